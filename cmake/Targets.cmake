@@ -1,0 +1,26 @@
+# The flags that Leaven's targets share.
+
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+  set(LEAVEN_GNU_LIKE ON)
+endif()
+
+function(leaven_target target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  if(LEAVEN_GNU_LIKE)
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
+      -Wno-missing-field-initializers $<$<BOOL:${LEAVEN_STRICT}>:-Werror>)
+  endif()
+endfunction()
+
+# For what a game links: nothing that needs the C++ library, and a section for each thing that it may not use.
+function(leaven_game_target target)
+  leaven_target(${target})
+  if(LEAVEN_GNU_LIKE)
+    target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections)
+  endif()
+endfunction()
+
+function(leaven_find_library name)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(${name} REQUIRED IMPORTED_TARGET GLOBAL ${name})
+endfunction()

@@ -1,0 +1,12 @@
+add_library(leaven_format OBJECT container.cpp)
+leaven_game_target(leaven_format)
+
+if(LEAVEN_TOOLS)
+  add_library(leaven_manual STATIC manual.cpp)
+  leaven_target(leaven_manual)
+
+  leaven_find_library(libdeflate)
+  add_library(leaven_files STATIC files/file_io.cpp files/png_writer.cpp)
+  leaven_target(leaven_files)
+  target_link_libraries(leaven_files PRIVATE PkgConfig::libdeflate)
+endif()

@@ -1,0 +1,79 @@
+// The constants of the bytecode format. docs/bytecode.md describes them in prose.
+#pragma once
+
+#include "formats/strict_float.hpp"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace leaven {
+
+inline constexpr uint8_t kFormatVersion = 1;
+
+inline constexpr uint32_t kMaxSide = 16384;
+inline constexpr uint32_t kDefaultSide = 256;
+inline constexpr uint32_t kMeasureSide = 64;
+inline constexpr uint32_t kMaxUnpackedBytes = 64U << 20;
+inline constexpr uint32_t kMaxNesting = 200;
+inline constexpr uint32_t kMaxAttempts = 1000;
+inline constexpr uint32_t kMaxRepeats = 65536;
+inline constexpr uint32_t kMaxNameLength = 64;
+inline constexpr uint32_t kMaxOutputs = 64;
+inline constexpr uint32_t kMaxRoutines = 1U << 18;
+inline constexpr uint32_t kMaxFieldId = 0xFFFF;
+
+// The first byte of an instruction. Code works on a stack, and a named value is simply left there.
+// n is a varint, a site is two bytes, and a body is its length followed by its code.
+// clang-format off
+enum class Code : uint8_t {
+  Number  = 0x00,  // ..0x3D, see number_codec.hpp                    -> number
+  Rgb     = 0x3E,  // r g b                                           -> colour
+  Rgba    = 0x3F,  // r g b a                                         -> colour
+  Ref     = 0x40,  // ..0x57: the distance is in the opcode           -> a copy of stack[top - distance]
+  Field   = 0x58,  // ..0x5F: the id is in the opcode          record -> record.id
+  FarRef  = 0x60,  // n
+  FarField= 0x61,  // n
+  List    = 0x62,  // n                                      n values -> list
+  Record  = 0x63,  // n, n ids                               n values -> record
+  Index   = 0x64,  //                                         list, i -> list[i]
+  If      = 0x65,  // body, body                            condition -> the first body's value, or the second's
+  Repeat  = 0x66,  // body                               value, count -> value = body(value, i) for each i
+  Collect = 0x67,  // body                                      count -> [body(i) for each i]
+  Pin     = 0x68,  // body                                       seed -> body(), drawn from that seed alone
+  Offset  = 0x69,  // body                                     offset -> body(), drawn anew
+  Require = 0x6A,  //                                       condition ->
+  Call    = 0x6B,  // routine                               arguments -> result
+  CallAt  = 0x6C,  // routine, site                         arguments -> result, in a scope of its own
+  Use     = 0x6D,  // asset, n, n params, m, m ids           n values -> record of the asset's m outputs
+  Block   = 0x6E,  // captures, arity, body                  captures -> block
+  Invoke  = 0x6F,  // n, site                      block, n arguments -> result
+  Operator= 0x70,  // ..0xFF, see operators.def: [mask] [site], given arguments -> result
+};
+// clang-format on
+
+inline constexpr uint32_t kNearRefs = 24;
+inline constexpr uint32_t kNearFields = 8;
+
+// A pack is a run of routines, each of which may refer only to those before it.
+enum class RoutineKind : uint8_t { Function, Constant, NumberParam, ColorParam, Texture };
+
+// The fields that colours and operators have. A recipe's own fields are numbered from Count up.
+#define LEAVEN_FIELDS(X) X(mask) X(random) X(border) X(u) X(v) X(distance) X(r) X(g) X(b) X(a)
+
+enum class Field : uint16_t {
+#define LEAVEN_FIELD_ENUMERATOR(name) name,
+  LEAVEN_FIELDS(LEAVEN_FIELD_ENUMERATOR)
+#undef LEAVEN_FIELD_ENUMERATOR
+      Count
+};
+
+// Outputs with these names store an index, counted from 1, in place of their letters.
+inline constexpr char kCommonOutputs[][10] = {"color",    "normal",    "height",  "roughness",
+                                              "metallic", "occlusion", "emission"};
+inline constexpr uint32_t kCommonOutputCount = sizeof kCommonOutputs / sizeof kCommonOutputs[0];
+
+constexpr bool is_name_start(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_name_part(char c) { return is_name_start(c) || is_digit(c); }
+
+}  // namespace leaven

@@ -1,0 +1,143 @@
+// The vocabulary of operators.def, and the numeric half of a row, which is all that a game links.
+#pragma once
+
+#include "formats/number_codec.hpp"
+
+#include <array>
+
+namespace leaven {
+
+inline constexpr uint32_t kMaxOperatorParams = 12;
+inline constexpr float kUnlimited = 3.4028234e38F;
+
+enum class ParamType : uint8_t {
+  Number,   // the same for every pixel
+  Whole,    // a Number, rounded to the nearest whole one
+  Choice,   // a Whole that is written as a word
+  Grey,     // a number or a grey raster
+  Image,    // a Grey or a colour, flat or raster
+  Layers,   // an Image, or a record of them that is treated field by field
+  Numbers,  // a list of Number
+  Images,   // a list of Image, which may be written out as separate arguments
+  Items,    // a list of anything, which may be written out as separate arguments
+  List,     // a list of anything
+};
+
+enum class Presence : uint8_t { Required, Defaulted, Optional };
+
+struct ParamSpec {
+  ParamType type = ParamType::Number;
+  Presence presence = Presence::Required;
+  float fallback = 0;
+  float low = -kUnlimited;
+  float high = kUnlimited;
+};
+
+// What an operator gives. Any raster among the arguments makes the result a raster.
+enum class Result : uint8_t {
+  Joined,   // a colour if an argument is one, else grey
+  Source,   // like the first argument
+  Grey,     // grey
+  Color,    // a colour
+  Number,   // a number, even from a raster
+  Element,  // an element of the first argument
+  Record,   // the grey rasters that the row's fields() lists
+};
+
+enum OperatorFlag : uint16_t {
+  kDraws = 1 << 0,     // takes a site and draws from the seed
+  kRaster = 1 << 1,    // gives a raster even from plain numbers
+  kStep = 1 << 2,      // its first argument is the previous step of a chain
+  kWithin = 1 << 3,    // its last argument is a mask, outside which the first comes through unchanged
+  kSyntax = 1 << 4,    // has no name in recipes, only a symbol
+  kWraps = 1 << 5,     // gives a result that tiles from arguments that tile
+  kShifts = 1 << 6,    // commutes with shifting its arguments
+  kScalable = 1 << 7,  // a large render, averaged down, matches a small one
+};
+
+namespace manifest {
+
+inline constexpr uint16_t kMaths = kStep | kWraps | kShifts;
+inline constexpr uint16_t kFilter = kStep | kWithin | kWraps | kShifts | kScalable;
+inline constexpr uint16_t kGenerator = kRaster | kWraps | kScalable;
+
+enum class Unit : uint8_t { None, Length, Angle };
+
+struct Param {
+  const char* name = "";
+  const char* description = "";
+  ParamSpec spec;
+  Unit unit = Unit::None;
+  const char* choices = "";  // words separated by spaces
+
+  [[nodiscard]] constexpr Param is(float fallback) const {
+    Param param = *this;
+    param.spec.presence = Presence::Defaulted;
+    param.spec.fallback = fallback;
+    return param;
+  }
+  [[nodiscard]] constexpr Param optional() const {
+    Param param = *this;
+    param.spec.presence = Presence::Optional;
+    return param;
+  }
+  [[nodiscard]] constexpr Param in(float low, float high) const {
+    Param param = *this;
+    param.spec.low = low;
+    param.spec.high = high;
+    return param;
+  }
+  [[nodiscard]] constexpr Param length() const { return {name, description, spec, Unit::Length}; }
+  [[nodiscard]] constexpr Param angle() const { return {name, description, spec, Unit::Angle}; }
+};
+
+constexpr Param typed(ParamType type, const char* name, const char* text) { return {name, text, {type}}; }
+constexpr Param number(const char* name, const char* text) { return typed(ParamType::Number, name, text); }
+constexpr Param whole(const char* name, const char* text) { return typed(ParamType::Whole, name, text); }
+constexpr Param grey(const char* name, const char* text) { return typed(ParamType::Grey, name, text); }
+constexpr Param image(const char* name, const char* text) { return typed(ParamType::Image, name, text); }
+constexpr Param layers(const char* name, const char* text) { return typed(ParamType::Layers, name, text); }
+
+constexpr Param choice(const char* name, const char* words, const char* text) {
+  float last = 0;
+  for (const char* at = words; *at != 0; ++at) last += *at == ' ' ? 1 : 0;
+  return {name, text, {ParamType::Choice, Presence::Defaulted, 0, 0, last}, Unit::None, words};
+}
+
+constexpr Param toggle(const char* name, const char* text) { return choice(name, "false true", text); }
+constexpr Param within() { return grey("within", "Where the step applies").optional().in(0, 1); }
+
+struct FieldRow {
+  Field field{};
+  const char* description = nullptr;
+};
+
+// The result column of a row: a Result, or fields(...).
+struct Gives {
+  Result result = Result::Record;
+  std::array<FieldRow, 6> fields{};
+};
+
+inline constexpr Gives kJoined{Result::Joined};
+inline constexpr Gives kLikeSource{Result::Source};
+inline constexpr Gives kGrey{Result::Grey};
+inline constexpr Gives kColor{Result::Color};
+inline constexpr Gives kNumber{Result::Number};
+inline constexpr Gives kElement{Result::Element};
+
+template <class... Rows>
+constexpr Gives fields(Rows... rows) {
+  return {Result::Record, {rows...}};
+}
+
+constexpr FieldRow field(Field field, const char* text) { return {field, text}; }
+
+// Evaluated by the compiler alone, so no name or description reaches a game.
+template <class... Params>
+consteval std::array<ParamSpec, sizeof...(Params)> specs(Params... params) {
+  static_assert(sizeof...(Params) <= kMaxOperatorParams);
+  return {params.spec...};
+}
+
+}  // namespace manifest
+}  // namespace leaven

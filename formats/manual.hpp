@@ -1,0 +1,33 @@
+// The manifest with its names and descriptions. Only tools link this.
+#pragma once
+
+#include "formats/manifest.hpp"
+
+#include <string_view>
+#include <vector>
+
+namespace leaven {
+
+struct OperatorInfo {
+  uint8_t opcode = 0;
+  std::string_view name;
+  std::string_view group;
+  std::string_view description;
+  Result result = Result::Joined;
+  uint16_t flags = 0;
+  std::vector<manifest::FieldRow> fields;
+  std::vector<manifest::Param> params;
+
+  [[nodiscard]] bool has(OperatorFlag flag) const { return (flags & flag) != 0; }
+};
+
+const std::vector<OperatorInfo>& all_operators();
+const OperatorInfo* find_operator(std::string_view name);
+const OperatorInfo* find_operator(uint8_t opcode);
+
+std::vector<std::string_view> choice_words(const manifest::Param& param);
+
+// The names of the fields below Field::Count, in order.
+const std::vector<std::string_view>& builtin_field_names();
+
+}  // namespace leaven

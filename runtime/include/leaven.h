@@ -1,0 +1,178 @@
+/* Leaven's runtime: expands compiled recipes into pixels. docs/runtime.md is the guide.
+ *
+ * Zeroed option structs, and null pointers to them, mean the defaults. Every `error` may be null.
+ * A pack never changes, so threads may share it. A context serves one thread at a time. */
+#ifndef LEAVEN_H
+#define LEAVEN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTBEGIN(modernize-use-using): this header is C */
+
+#define LEAVEN_VERSION "0.1.0"
+
+typedef enum leaven_status {
+  LEAVEN_OK,
+  LEAVEN_BAD_ARGUMENT, /* an unknown asset, output or param, or a value outside its limits */
+  LEAVEN_BAD_BYTECODE, /* not a pack, or a truncated or altered one */
+  LEAVEN_UNSUPPORTED,  /* a newer format, or an operator, zstd or instruction set that this build lacks */
+  LEAVEN_UNSATISFIED,  /* a `require` could not be met for this seed */
+  LEAVEN_OVER_MEMORY_BUDGET,
+  LEAVEN_OVER_WORK_BUDGET,
+  LEAVEN_OUT_OF_MEMORY
+} leaven_status;
+
+#define LEAVEN_NO_OFFSET 0xFFFFFFFFU
+
+typedef struct leaven_error {
+  leaven_status status;
+  uint32_t offset; /* of the instruction at fault, as `leaven inspect` lists it, or LEAVEN_NO_OFFSET */
+  char message[248];
+} leaven_error;
+
+/* Blocks must be aligned as malloc's are. With a job system, workers call these too. The default is malloc. */
+typedef struct leaven_allocator {
+  void* (*allocate)(void* user, size_t size);
+  void (*release)(void* user, void* block, size_t size);
+  void* user;
+} leaven_allocator;
+
+/* ---- Packs ---- */
+
+typedef struct leaven_pack leaven_pack;
+
+/* Verifies and copies the bytes, which may be freed afterwards. Returns null on failure. */
+leaven_pack* leaven_load(const void* bytes, size_t size, const leaven_allocator* allocator, leaven_error* error);
+void leaven_unload(leaven_pack* pack);
+
+/* The names in these three live as long as the pack. For an index out of range, `name` is null. */
+typedef struct leaven_asset_info {
+  const char* name;
+  uint32_t width, height;
+  uint32_t output_count, param_count;
+} leaven_asset_info;
+
+typedef struct leaven_output_info {
+  const char* name;
+  uint32_t channels; /* 1 for grey, 4 for colour */
+} leaven_output_info;
+
+typedef struct leaven_param_info {
+  const char* name;
+  uint32_t channels; /* 1 for a number, 4 for a colour */
+  float low, high;
+} leaven_param_info;
+
+uint32_t leaven_asset_count(const leaven_pack* pack);
+leaven_asset_info leaven_asset(const leaven_pack* pack, uint32_t asset);
+leaven_output_info leaven_output(const leaven_pack* pack, uint32_t asset, uint32_t output);
+leaven_param_info leaven_param(const leaven_pack* pack, uint32_t asset, uint32_t param);
+
+/* These return LEAVEN_NOT_FOUND for an unknown name, which leaven_expand refuses in turn. */
+#define LEAVEN_NOT_FOUND 0xFFFFFFFFU
+uint32_t leaven_find_asset(const leaven_pack* pack, const char* name);
+uint32_t leaven_find_output(const leaven_pack* pack, uint32_t asset, const char* name);
+uint32_t leaven_find_param(const leaven_pack* pack, uint32_t asset, const char* name);
+
+/* ---- Threads ---- */
+
+/* `run` calls task(data, i) once for each i below `count`, on any threads in any order, and returns when all have
+ * returned. `count` is at most `workers`, and tasks never wait for one another. */
+typedef struct leaven_jobs {
+  void (*run)(void* user, void (*task)(void* data, uint32_t index), void* data, uint32_t count);
+  void* user;
+  uint32_t workers;
+} leaven_jobs;
+
+/* A small job system for programs that have none. `threads` counts the calling one. Returns null on failure. */
+typedef struct leaven_pool leaven_pool;
+leaven_pool* leaven_pool_create(uint32_t threads, const leaven_allocator* allocator);
+leaven_jobs leaven_pool_jobs(leaven_pool* pool);
+void leaven_pool_destroy(leaven_pool* pool);
+
+/* ---- Expanding ---- */
+
+/* All give the same bits. */
+typedef enum leaven_simd { LEAVEN_SIMD_BEST, LEAVEN_SIMD_NONE, LEAVEN_SIMD_BASELINE, LEAVEN_SIMD_AVX2 } leaven_simd;
+
+/* Budgets are for each variant, and do not depend on threads or SIMD. */
+typedef struct leaven_options {
+  leaven_allocator allocator;
+  leaven_jobs jobs;    /* default: the calling thread alone */
+  uint64_t max_memory; /* bytes of working planes; default 1 GiB */
+  uint64_t max_work;   /* about one addition on one pixel each; default 200 billion */
+  uint64_t max_steps;  /* instructions; default 10 million */
+  leaven_simd simd;
+} leaven_options;
+
+/* Holds working memory, which it keeps from one expansion to the next. Returns null on failure. */
+typedef struct leaven_context leaven_context;
+leaven_context* leaven_context_create(const leaven_options* options, leaven_error* error);
+void leaven_context_destroy(leaven_context* context);
+
+/* Straight alpha, in the machine's byte order. Grey takes a colour's luminance. Floats are not clamped. */
+typedef enum leaven_format {
+  LEAVEN_RGBA8,
+  LEAVEN_RGB8,
+  LEAVEN_GREY8,
+  LEAVEN_RGBA16,
+  LEAVEN_RGB16,
+  LEAVEN_GREY16,
+  LEAVEN_RGBA_FLOAT,
+  LEAVEN_RGB_FLOAT,
+  LEAVEN_GREY_FLOAT
+} leaven_format;
+
+/* 0 for an unknown format. */
+size_t leaven_pixel_bytes(leaven_format format);
+
+typedef struct leaven_target {
+  uint32_t output;
+  leaven_format format;
+  void* pixels;  /* the top row first */
+  size_t stride; /* bytes from one row to the next; 0 for no gap */
+} leaven_target;
+
+typedef struct leaven_setting {
+  const char* name;
+  float value[4]; /* a number, or red, green, blue and alpha from 0 to 1 */
+} leaven_setting;
+
+typedef struct leaven_request {
+  uint32_t asset;
+  uint64_t seed;
+  uint32_t width, height; /* 0 and 0 for the declared size; one 0 keeps the aspect */
+  const leaven_target* targets;
+  uint32_t target_count; /* outputs asked for together share their work */
+  const leaven_setting* settings;
+  uint32_t setting_count;
+} leaven_request;
+
+/* Fills in the request's width and height where they are 0, and checks them. */
+leaven_status leaven_resolve_size(const leaven_pack* pack, leaven_request* request, leaven_error* error);
+
+/* Expands one variant, spreading its tiles over the workers. On failure no pixel is written. */
+leaven_status leaven_expand(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
+                            leaven_error* error);
+
+/* Expands many, a variant to each worker. `errors` has `count` entries. Returns the first failure, if any; the other
+ * requests are expanded all the same. */
+leaven_status leaven_expand_many(leaven_context* context, const leaven_pack* pack, const leaven_request* requests,
+                                 uint32_t count, leaven_error* errors);
+
+/* The value that a param has when it is not set. A default may be drawn, hence the seed. */
+leaven_status leaven_param_default(leaven_context* context, const leaven_pack* pack, uint32_t asset, uint32_t param,
+                                   uint64_t seed, float value[4], leaven_error* error);
+
+/* NOLINTEND(modernize-use-using) */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,62 @@
+// Owning wrappers for the handles of leaven.h. They throw nothing: test a new one with `if (!pack)`.
+#pragma once
+
+#include "leaven.h"
+
+#include <memory>
+#include <span>
+
+namespace leaven {
+
+template <class Object, void (*kDestroy)(Object*)>
+class Handle {
+ public:
+  explicit operator bool() const { return object_ != nullptr; }
+  [[nodiscard]] Object* get() const { return object_.get(); }
+
+ protected:
+  explicit Handle(Object* object) : object_(object) {}
+
+ private:
+  struct Destroy {
+    void operator()(Object* object) const { kDestroy(object); }
+  };
+  std::unique_ptr<Object, Destroy> object_;
+};
+
+class Pack : public Handle<leaven_pack, leaven_unload> {
+ public:
+  explicit Pack(std::span<const uint8_t> bytes, leaven_error* error = nullptr, const leaven_allocator* allocator = nullptr)
+      : Handle(leaven_load(bytes.data(), bytes.size(), allocator, error)) {}
+
+  [[nodiscard]] uint32_t asset_count() const { return leaven_asset_count(get()); }
+  [[nodiscard]] leaven_asset_info asset(uint32_t index) const { return leaven_asset(get(), index); }
+  [[nodiscard]] leaven_output_info output(uint32_t asset, uint32_t index) const { return leaven_output(get(), asset, index); }
+  [[nodiscard]] leaven_param_info param(uint32_t asset, uint32_t index) const { return leaven_param(get(), asset, index); }
+  [[nodiscard]] uint32_t find_asset(const char* name) const { return leaven_find_asset(get(), name); }
+  [[nodiscard]] uint32_t find_output(uint32_t asset, const char* name) const { return leaven_find_output(get(), asset, name); }
+  [[nodiscard]] uint32_t find_param(uint32_t asset, const char* name) const { return leaven_find_param(get(), asset, name); }
+};
+
+class Pool : public Handle<leaven_pool, leaven_pool_destroy> {
+ public:
+  explicit Pool(uint32_t threads, const leaven_allocator* allocator = nullptr) : Handle(leaven_pool_create(threads, allocator)) {}
+
+  [[nodiscard]] leaven_jobs jobs() const { return leaven_pool_jobs(get()); }
+};
+
+class Context : public Handle<leaven_context, leaven_context_destroy> {
+ public:
+  explicit Context(const leaven_options& options = {}, leaven_error* error = nullptr)
+      : Handle(leaven_context_create(&options, error)) {}
+
+  leaven_status expand(const Pack& pack, const leaven_request& request, leaven_error* error = nullptr) {
+    return leaven_expand(get(), pack.get(), &request, error);
+  }
+
+  leaven_status expand(const Pack& pack, std::span<const leaven_request> requests, leaven_error* errors = nullptr) {
+    return leaven_expand_many(get(), pack.get(), requests.data(), static_cast<uint32_t>(requests.size()), errors);
+  }
+};
+
+}  // namespace leaven

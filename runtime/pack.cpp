@@ -1,0 +1,149 @@
+// Loading a pack, and listing what it holds.
+#include "formats/container.hpp"
+#include "runtime/internal.hpp"
+
+#include <cstdlib>
+#include <cstring>
+
+#if defined(LEAVEN_WITH_ZSTD)
+#define ZSTD_STATIC_LINKING_ONLY  // for a decoder in the caller's memory
+#include <zstd.h>
+#endif
+
+namespace leaven::runtime {
+namespace {
+
+using vm::digits;
+using vm::Status;
+
+bool too_large(vm::Error& error) {
+  return error.fail(Status::BadBytecode, "the pack holds more than the limit of % MiB of bytecode", digits(kMaxUnpackedBytes >> 20));
+}
+
+#if defined(LEAVEN_WITH_ZSTD)
+bool unpack(Bytes packed, leaven_pack& pack, size_t& size) {
+  vm::Error& error = pack.heap.error;
+  const auto damaged = [&] { return error.fail(Status::BadBytecode, "the pack's zstd data is damaged"); };
+  const uint64_t stated = ZSTD_getFrameContentSize(packed.begin, packed.size());
+  if (stated == ZSTD_CONTENTSIZE_ERROR || stated == ZSTD_CONTENTSIZE_UNKNOWN) return damaged();
+  if (stated > kMaxUnpackedBytes) return too_large(error);
+  vm::Storage workspace(pack.heap);
+  if (!pack.payload.reserve(stated, 0) || !workspace.reserve(ZSTD_estimateDCtxSize(), 0)) return false;
+  ZSTD_DCtx* decoder = ZSTD_initStaticDCtx(workspace.data(), ZSTD_estimateDCtxSize());
+  if (decoder == nullptr) return error.fail(Status::BadArgument, "the allocator's blocks are not aligned");
+  size = ZSTD_decompressDCtx(decoder, pack.payload.data(), stated, packed.begin, packed.size());
+  return size == stated || damaged();
+}
+#else
+bool unpack(Bytes /*packed*/, leaven_pack& pack, size_t& /*size*/) {
+  return pack.heap.error.fail(Status::Unsupported, "this build of Leaven lacks zstd: compile the pack with --compress none");
+}
+#endif
+
+bool load(Bytes file, leaven_pack& pack) {
+  vm::Error& error = pack.heap.error;
+  if (!has_magic(file)) return error.fail(Status::BadBytecode, "this is not Leaven bytecode");
+  if (file.size() < kHeaderBytes) return error.fail(Status::BadBytecode, "the bytecode is truncated");
+  const Header header = read_header(file);
+  if (header.version > kFormatVersion) {
+    return error.fail(Status::Unsupported, "the bytecode has format version %, and this Leaven reads up to version %: use a newer one",
+                      digits(header.version), digits(kFormatVersion));
+  }
+  size_t size = header.payload.size();
+  if (size > kMaxUnpackedBytes) return too_large(error);
+  if (header.version == 0 || header.checksum != checksum_of(header)) {
+    return error.fail(Status::BadBytecode, "the bytecode is truncated or altered: its checksum does not match");
+  }
+  if ((header.flags & ~kFlagZstd) != 0) return error.fail(Status::Unsupported, "the pack has unknown flags %", digits(header.flags));
+  if (header.flags == kFlagZstd) {
+    if (!unpack(header.payload, pack, size)) return false;
+  } else if (size > 0) {
+    if (!pack.payload.reserve(size, 0)) return false;
+    std::memcpy(pack.payload.data(), header.payload.begin, size);
+  }
+  const vm::StandardFloats floats;
+  const auto* begin = static_cast<const uint8_t*>(pack.payload.data());
+  return pack.program.load({begin, begin + size}, vm::kOperatorTable);
+}
+
+template <class NameAt>
+uint32_t find_name(const char* name, NameAt name_at) {
+  for (uint32_t index = 0; name != nullptr && name_at(index) != nullptr; ++index) {
+    if (std::strcmp(name_at(index), name) == 0) return index;
+  }
+  return LEAVEN_NOT_FOUND;
+}
+
+const vm::Routine* asset_in(const leaven_pack* pack, uint32_t index) { return pack == nullptr ? nullptr : pack->asset(index); }
+
+}  // namespace
+
+vm::Allocator allocator_or_default(const leaven_allocator* allocator) {
+  if (allocator != nullptr && allocator->allocate != nullptr && allocator->release != nullptr) {
+    return {allocator->allocate, allocator->release, allocator->user};
+  }
+  return {[](void*, size_t size) { return std::malloc(size); }, [](void*, void* block, size_t) { std::free(block); }};
+}
+
+leaven_status report(const vm::Error& from, leaven_error* to) {
+  static_assert(static_cast<int>(Status::OutOfMemory) == LEAVEN_OUT_OF_MEMORY && sizeof to->message == sizeof from.message);
+  const auto status = static_cast<leaven_status>(from.status);
+  if (to != nullptr) {
+    to->status = status;
+    to->offset = from.offset;
+    std::memcpy(to->message, from.message, sizeof to->message);
+  }
+  return status;
+}
+
+}  // namespace leaven::runtime
+
+using namespace leaven::runtime;
+
+leaven_pack* leaven_load(const void* bytes, size_t size, const leaven_allocator* allocator, leaven_error* error) {
+  auto* pack = create<leaven_pack>(allocator_or_default(allocator), error);
+  const auto* begin = static_cast<const uint8_t*>(bytes);
+  if (pack == nullptr || load({begin, begin == nullptr ? begin : begin + size}, *pack)) return pack;
+  report(pack->heap.error, error);
+  leaven_unload(pack);
+  return nullptr;
+}
+
+void leaven_unload(leaven_pack* pack) {
+  if (pack != nullptr) destroy(pack, pack->heap.allocator);
+}
+
+uint32_t leaven_asset_count(const leaven_pack* pack) { return pack == nullptr ? 0 : pack->program.assets().size(); }
+
+leaven_asset_info leaven_asset(const leaven_pack* pack, uint32_t asset) {
+  const auto* found = asset_in(pack, asset);
+  if (found == nullptr) return {};
+  return {pack->program.name(found->name), found->width, found->height, found->output_count, found->param_count};
+}
+
+leaven_output_info leaven_output(const leaven_pack* pack, uint32_t asset, uint32_t output) {
+  const auto* owner = asset_in(pack, asset);
+  if (owner == nullptr || output >= owner->output_count) return {};
+  const auto& found = pack->program.output(*owner, output);
+  return {pack->program.name(found.name), found.color ? 4U : 1U};
+}
+
+leaven_param_info leaven_param(const leaven_pack* pack, uint32_t asset, uint32_t param) {
+  const auto* owner = asset_in(pack, asset);
+  if (owner == nullptr || param >= owner->param_count) return {};
+  const auto& found = pack->program.routines()[pack->program.param(*owner, param)];
+  if (found.kind == leaven::RoutineKind::ColorParam) return {pack->program.name(found.name), 4, 0, 1};
+  return {pack->program.name(found.name), 1, found.low, found.high};
+}
+
+uint32_t leaven_find_asset(const leaven_pack* pack, const char* name) {
+  return find_name(name, [&](uint32_t index) { return leaven_asset(pack, index).name; });
+}
+
+uint32_t leaven_find_output(const leaven_pack* pack, uint32_t asset, const char* name) {
+  return find_name(name, [&](uint32_t index) { return leaven_output(pack, asset, index).name; });
+}
+
+uint32_t leaven_find_param(const leaven_pack* pack, uint32_t asset, const char* name) {
+  return find_name(name, [&](uint32_t index) { return leaven_param(pack, asset, index).name; });
+}

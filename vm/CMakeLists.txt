@@ -1,0 +1,34 @@
+add_library(leaven_vm STATIC
+  $<TARGET_OBJECTS:leaven_format>
+  call.cpp decoder.cpp draws.cpp error.cpp interpreter.cpp jobs.cpp machine.cpp memory.cpp program.cpp value.cpp
+  verifier.cpp
+  kernels/dispatch.cpp
+  operators/color.cpp operators/descriptors.cpp operators/filters.cpp operators/lighting.cpp operators/maths.cpp
+  operators/measure.cpp operators/patterns.cpp operators/shapes.cpp operators/table.cpp
+  raster/formula.cpp raster/graph.cpp raster/placement.cpp raster/plan.cpp raster/renderer.cpp raster/resample.cpp)
+leaven_game_target(leaven_vm)
+if(LEAVEN_GNU_LIKE)
+  # This code runs once for each instruction, not for each pixel, so its size matters more than its speed.
+  target_compile_options(leaven_vm PRIVATE $<$<CONFIG:Release>:-Os>)
+endif()
+
+# The kernels are compiled once for each instruction set.
+function(leaven_kernels name)
+  add_library(leaven_kernels_${name} OBJECT
+    kernels/blur.cpp kernels/cells.cpp kernels/gather.cpp kernels/noise.cpp kernels/pointwise.cpp kernels/transfer.cpp)
+  leaven_game_target(leaven_kernels_${name})
+  target_compile_options(leaven_kernels_${name} PRIVATE ${ARGN})
+  target_sources(leaven_vm PRIVATE $<TARGET_OBJECTS:leaven_kernels_${name}>)
+endfunction()
+
+if(NOT LEAVEN_GNU_LIKE)
+  leaven_kernels(one_lane)
+  return()
+endif()
+leaven_kernels(one_lane $<$<CONFIG:Release>:-O2>)
+leaven_kernels(baseline -DLEAVEN_SIMD=baseline)
+target_compile_definitions(leaven_vm PRIVATE LEAVEN_WITH_BASELINE)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  leaven_kernels(avx2 -DLEAVEN_SIMD=avx2 -mavx2)
+  target_compile_definitions(leaven_vm PRIVATE LEAVEN_WITH_AVX2)
+endif()

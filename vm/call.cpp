@@ -1,0 +1,87 @@
+#include "vm/call.hpp"
+
+namespace leaven::vm {
+
+Value first_field(Workshop& workshop, Value value) {
+  if (value.tag != Tag::Record || value.count == 0) return value;
+  Value first = workshop.store.item(value, 0);
+  first.sources = workshop.draws.join(first.sources, value.sources);
+  return first;
+}
+
+bool Call::accept_items(const ParamSpec& spec, ParamType type, Value& compound) {
+  Store& store = workshop_.store;
+  compound = store.copy(compound);
+  workshop_.graph.add_effort(compound.count);
+  for (uint32_t i = 0; i < compound.count; ++i) {
+    Value item = store.item(compound, i);
+    const uint16_t field = item.field;
+    if (!accept(spec, type, item)) return false;
+    item.field = field;
+    store.item(compound, i) = item;
+  }
+  return true;
+}
+
+bool Call::accept(const ParamSpec& spec, ParamType type, Value& value) {
+  if (type < ParamType::Layers) value = first_field(workshop_, value);
+  sources_ = workshop_.draws.join(sources_, value.sources);
+  switch (type) {
+    case ParamType::Image: return value.is_image();
+    case ParamType::Layers: return value.tag == Tag::Record ? accept_items(spec, ParamType::Image, value) : value.is_image();
+    case ParamType::Numbers: return value.tag == Tag::List && accept_items(spec, ParamType::Number, value);
+    case ParamType::Images: return value.tag == Tag::List && value.count > 0 && accept_items(spec, ParamType::Image, value);
+    case ParamType::Items: return value.tag == Tag::List && value.count > 0;
+    case ParamType::List: return value.tag == Tag::List;
+    default: break;
+  }
+  if (type == ParamType::Grey ? value.tag != Tag::Scalar : !value.is_number()) return false;
+  Scalar scalar = workshop_.store.scalar(value);
+  if (spec.high != kUnlimited || type != ParamType::Grey) scalar = clamp(scalar, spec.low, spec.high);
+  if (type == ParamType::Whole || type == ParamType::Choice) scalar = floor(scalar + 0.5F);
+  value.term = scalar.term;
+  return true;
+}
+
+Value Call::limit_to(const Value& mask, const Value& result) {
+  const Store& store = workshop_.store;
+  const Value source = arguments_[0];
+  uint32_t layer = 0;
+  return map_layers(result, [&](const Color& changed) {
+    return mix(store.color(source.tag == Tag::Record ? store.item(source, layer++) : source), changed, store.scalar(mask));
+  });
+}
+
+Value Call::run(const Instruction& instruction, const Value* operands, uint64_t key) {
+  const Operator& op = *instruction.op;
+  uint32_t mask = instruction.index;
+  for (uint32_t i = 0; i < op.param_count; ++i) {
+    const ParamSpec& spec = op.params[i];
+    const bool given = spec.presence == Presence::Required || (mask & 1) != 0;
+    if (spec.presence != Presence::Required) mask >>= 1;
+    if (!given) {
+      if (spec.presence == Presence::Defaulted) arguments_[i] = give(spec.fallback);
+      continue;
+    }
+    arguments_[i] = *operands++;
+    if (!accept(spec, spec.type, arguments_[i])) return {};
+  }
+  if (workshop_.heap.error.failed()) return {};
+  if ((op.flags & kDraws) != 0) drawn_ = workshop_.draws.draw(key, sources_);
+  Value result = op.build(*this);
+  if ((op.flags & kWithin) != 0 && arguments_[op.param_count - 1].given()) result = limit_to(arguments_[op.param_count - 1], result);
+  result.sources = workshop_.draws.join(result.sources, sources_);
+  return result;
+}
+
+Value Call::give(std::initializer_list<Named> fields) const {
+  Value items[std::tuple_size_v<decltype(manifest::Gives::fields)>];
+  uint32_t count = 0;
+  for (const Named& named : fields) {
+    items[count] = give(named.value);
+    items[count++].field = static_cast<uint16_t>(named.field);
+  }
+  return workshop_.store.compound(Tag::Record, items, count);
+}
+
+}  // namespace leaven::vm

@@ -1,0 +1,107 @@
+// One use of an operator: what its builder sees.
+#pragma once
+
+#include "vm/program.hpp"
+#include "vm/raster/renderer.hpp"
+#include "vm/value.hpp"
+
+namespace leaven::vm {
+
+// What the interpreter and the builders share while a variant is made.
+struct Workshop {
+  explicit Workshop(Heap& memory) : heap(memory), graph(memory), store(memory, graph), draws(memory), renderer(memory) {}
+
+  Heap& heap;
+  Graph graph;
+  Store store;
+  Draws draws;
+  Renderer renderer;
+  Options options;
+  uint64_t work_spent = 0;
+};
+
+// An argument, already of its parameter's type and within its limits.
+class Argument {
+ public:
+  Argument() = default;
+  Argument(const Store& store, const Value& value) : store_(&store), value_(value) {}
+
+  [[nodiscard]] bool given() const { return value_.given(); }
+  [[nodiscard]] const Value& value() const { return value_; }
+  [[nodiscard]] float number() const { return value_.number(); }
+  [[nodiscard]] int32_t whole() const { return static_cast<int32_t>(value_.number()); }
+  [[nodiscard]] Scalar scalar() const { return store_->scalar(value_); }
+  [[nodiscard]] Color color() const { return store_->color(value_); }
+  [[nodiscard]] const Argument& or_else(const Argument& other) const { return given() ? *this : other; }
+
+  [[nodiscard]] uint32_t size() const { return value_.count; }
+  Argument operator[](uint32_t index) const { return {*store_, store_->item(value_, index)}; }
+
+ private:
+  const Store* store_ = nullptr;
+  Value value_;
+};
+
+class Call {
+ public:
+  Call(Workshop& workshop, const Routine& asset) : workshop_(workshop), asset_(asset) {}
+
+  // Fills in defaults, checks and clamps the arguments, and runs the builder. `key` names the draw, if it makes one.
+  Value run(const Instruction& instruction, const Value* operands, uint64_t key);
+
+  // Pass the operator's own params::of_NAME, so that a structured binding must match the manifest's row.
+  template <size_t kCount>
+  [[nodiscard]] std::array<Argument, kCount> arguments(const std::array<ParamSpec, kCount>& /*row*/) const {
+    std::array<Argument, kCount> arguments;
+    for (size_t i = 0; i < kCount; ++i) arguments[i] = argument(i);
+    return arguments;
+  }
+  [[nodiscard]] Argument argument(size_t index) const { return {workshop_.store, arguments_[index]}; }
+
+  [[nodiscard]] uint64_t drawn_bits() const { return drawn_; }
+  [[nodiscard]] float drawn_unit() const { return static_cast<float>(drawn_ >> 40) / 16777216; }
+
+  [[nodiscard]] Workshop& workshop() const { return workshop_; }
+  [[nodiscard]] Graph& graph() const { return workshop_.graph; }
+  [[nodiscard]] const Routine& asset() const { return asset_; }
+
+  [[nodiscard]] Scalar leaf(const Kernel& kernel) const { return make_node(graph(), kernel); }
+  static Value give(Scalar scalar) { return Store::make(scalar); }
+  [[nodiscard]] Value give(const Color& color) const { return workshop_.store.make(color); }
+
+  struct Named {
+    Field field;
+    Scalar value;
+  };
+  [[nodiscard]] Value give(std::initializer_list<Named> fields) const;
+
+  // Replaces an image, or each image in a record, by change(color).
+  template <class Change>
+  Value map_layers(const Value& layers, Change change) const {
+    Store& store = workshop_.store;
+    if (layers.tag != Tag::Record) return give(change(store.color(layers)));
+    const Value record = store.copy(layers);
+    for (uint32_t i = 0; i < record.count; ++i) {
+      Value layer = give(change(store.color(store.item(record, i))));
+      layer.field = store.item(record, i).field;
+      store.item(record, i) = layer;
+    }
+    return record;
+  }
+
+ private:
+  bool accept(const ParamSpec& spec, ParamType type, Value& value);
+  bool accept_items(const ParamSpec& spec, ParamType type, Value& compound);
+  Value limit_to(const Value& mask, const Value& result);
+
+  Workshop& workshop_;
+  const Routine& asset_;
+  Value arguments_[kMaxOperatorParams];
+  Sources sources_ = 0;
+  uint64_t drawn_ = 0;
+};
+
+// Where one value is needed, a record stands for its first field.
+Value first_field(Workshop& workshop, Value value);
+
+}  // namespace leaven::vm

@@ -1,0 +1,70 @@
+#include "vm/draws.hpp"
+
+#include "formats/hash.hpp"
+
+namespace leaven::vm {
+
+void Draws::begin_variant(bool track) {
+  track_ = track;
+  keys_.truncate(0);
+  index_.clear();
+  sets_.truncate(0);
+}
+
+void Draws::begin_attempt() {
+  for (const Set& set : sets_) {
+    if (set.first == 0) keys_[set.second].set = 0;
+  }
+  sets_.truncate(0);
+  groups_.truncate(0);
+}
+
+Sources Draws::add_set(Sources first, uint32_t second) { return sets_.push({first, second, kNone}) ? sets_.size() : 0; }
+
+uint64_t Draws::draw(uint64_t key, Sources& sources) {
+  if (!track_) return combine(key, 0);
+  uint32_t index = index_.find(key);
+  if (index == kNone) {
+    index = keys_.size();
+    if (!keys_.push({0, 0}) || !index_.add(key)) return 0;
+  }
+  if (keys_[index].set == 0) keys_[index].set = add_set(0, index);
+  sources = join(sources, keys_[index].set);
+  return combine(key, keys_[index].attempt);
+}
+
+Sources Draws::join(Sources a, Sources b) {
+  if (a == 0 || a == b) return b;
+  return b == 0 ? a : add_set(a, b);
+}
+
+uint32_t Draws::root_of(uint32_t group) {
+  while (groups_[group].parent != group) group = groups_[group].parent = groups_[groups_[group].parent].parent;
+  return group;
+}
+
+// A set that has a group already is not entered again, so all the constraints together take linear time.
+void Draws::constrain(Sources sources, bool held) {
+  const uint32_t group = groups_.size();
+  pending_.truncate(0);
+  for (bool room = groups_.push({group, !held}) && pending_.push(sources); room && pending_.size() > 0;) {
+    Set& set = sets_[pending_.back() - 1];
+    pending_.truncate(pending_.size() - 1);
+    if (set.group != kNone) {
+      Group& other = groups_[root_of(set.group)];
+      groups_[group].failed = groups_[group].failed || other.failed;
+      other.parent = group;
+      continue;
+    }
+    set.group = group;
+    if (set.first != 0) room = pending_.push(set.first) && pending_.push(set.second);
+  }
+}
+
+void Draws::redraw_failed_groups() {
+  for (const Set& set : sets_) {
+    if (set.first == 0 && set.group != kNone && groups_[root_of(set.group)].failed) ++keys_[set.second].attempt;
+  }
+}
+
+}  // namespace leaven::vm

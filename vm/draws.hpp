@@ -1,0 +1,59 @@
+// The draws of one variant, and which of them each constraint depends on.
+//
+// A draw is a hash of its key and its attempt. Every value carries the set of draws behind it. Constraints whose sets
+// overlap form a group, and when one of them fails, the whole group's draws go on to their next attempt.
+#pragma once
+
+#include "vm/memory.hpp"
+
+namespace leaven::vm {
+
+// A set of draws. 0 is the empty one.
+using Sources = uint32_t;
+
+class Draws {
+ public:
+  explicit Draws(Heap& heap) : keys_(heap), index_(heap), sets_(heap), groups_(heap), pending_(heap) {}
+
+  // Without tracking, which only constraints need, every set is empty.
+  void begin_variant(bool track);
+  void begin_attempt();
+
+  // Adds the draw to `sources`.
+  uint64_t draw(uint64_t key, Sources& sources);
+  Sources join(Sources a, Sources b);
+
+  // `sources` must not be empty.
+  void constrain(Sources sources, bool held);
+  void redraw_failed_groups();
+
+ private:
+  struct Key {
+    uint32_t attempt;
+    Sources set;  // of just this draw, if it has been made in this attempt
+  };
+
+  // One draw, or the union of two sets.
+  struct Set {
+    Sources first;  // 0 for one draw
+    uint32_t second;  // a set, or the draw's key
+    uint32_t group;
+  };
+
+  struct Group {
+    uint32_t parent;
+    bool failed;
+  };
+
+  Sources add_set(Sources first, uint32_t second);
+  uint32_t root_of(uint32_t group);
+
+  bool track_ = false;
+  Array<Key> keys_;
+  HashIndex index_;
+  Array<Set> sets_;
+  Array<Group> groups_;
+  Array<Sources> pending_;
+};
+
+}  // namespace leaven::vm

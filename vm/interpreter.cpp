@@ -1,0 +1,276 @@
+#include "vm/interpreter.hpp"
+
+#include "formats/hash.hpp"
+#include "vm/raster/resample.hpp"
+
+namespace leaven::vm {
+namespace {
+
+// Bodies and calls together. The compiler stops a little short of it.
+constexpr uint32_t kMaxDepth = kMaxNesting + 8;
+
+uint64_t whole_seed(float number) {
+  return static_cast<uint64_t>(static_cast<int64_t>(floor(clamp(number, -1e18F, 1e18F) + 0.5F).number()));
+}
+
+}  // namespace
+
+bool Interpreter::run(const Program& program, const Variant& variant, uint32_t only_param) {
+  program_ = &program;
+  variant_ = variant;
+  steps_ = 0;
+  workshop_.graph.take_effort();
+  const Routine& asset = program.routines()[variant.asset];
+  workshop_.draws.begin_variant(asset.constrained || only_param != kNone);
+  for (attempts_ = 1;; ++attempts_) {
+    const uint32_t last_broken = broken_;
+    broken_ = kNoOffset;
+    workshop_.graph.clear();
+    workshop_.store.clear();
+    workshop_.draws.begin_attempt();
+    stack_.truncate(0);
+    globals_.truncate(0);
+    if (begin_asset(asset, {variant.seed})) only_param == kNone ? run_asset(0) : run_global(only_param);
+
+    Error& error = workshop_.heap.error;
+    if (error.status == Status::OverWorkBudget && attempts_ > 1) {  // the retries used it up
+      error = {};
+      broken_ = last_broken;
+      return unsatisfied("seed %: the `require` at byte % still failed when the budget ran out, after % attempts");
+    }
+    if (failed() || broken_ == kNoOffset) return !failed();
+    if (attempts_ == kMaxAttempts) return unsatisfied("seed %: the `require` at byte % still fails after % attempts");
+    workshop_.draws.redraw_failed_groups();
+  }
+}
+
+bool Interpreter::unsatisfied(const char* pattern) {
+  Error& error = workshop_.heap.error;
+  if (!failed()) error.offset = broken_;
+  return error.fail(Status::Unsatisfied, pattern, digits(variant_.seed), digits(broken_), digits(attempts_));
+}
+
+bool Interpreter::begin_asset(const Routine& asset, const Scope& scope) {
+  const auto earlier = static_cast<uint32_t>(&asset - program_->routines().begin());  // all that it can refer to
+  steps_ += earlier / 8 + variant_.setting_count;
+  use_ = {&asset, globals_.size(), {scope.seed, 0, scope.control}};
+  if (globals_.size() + earlier > kMaxValues) {
+    return workshop_.heap.error.fail(Status::OverMemoryBudget, "too many assets use one another");
+  }
+  if (!globals_.extend(earlier, {})) return false;
+  for (uint32_t i = 0; i < variant_.setting_count; ++i) {
+    const auto& [routine, value] = variant_.settings[i];
+    const bool grey = program_->routines()[routine].kind == RoutineKind::NumberParam;
+    set_param(routine, workshop_.store.make(Color{{value[0], value[1], value[2]}, value[3], grey}));
+  }
+  return !failed();
+}
+
+void Interpreter::set_param(uint32_t routine, Value value) {
+  const Routine& param = program_->routines()[routine];
+  if (param.kind == RoutineKind::NumberParam) {
+    value = as_number(value);
+    value.term = clamp(value.number(), param.low, param.high).term;
+  }
+  if (use_.globals + routine < globals_.size()) globals_[use_.globals + routine] = value;
+}
+
+void Interpreter::run_asset(uint32_t base) {
+  const Routine& asset = *use_.asset;
+  const Scope scope = {use_.scope.seed, combine_name(0, program_->name(asset.name)), use_.scope.control};
+  run_body(asset.code, base, scope, asset.output_count);
+  for (uint32_t i = base; i < stack_.size() && !failed(); ++i) {
+    stack_[i] = first_field(workshop_, stack_[i]);
+    if (!stack_[i].is_image()) mismatch();
+  }
+}
+
+// Leaves the top `results` values at `base`, and drops the rest.
+void Interpreter::run_body(Bytes code, uint32_t base, const Scope& scope, uint32_t results) {
+  Error& error = workshop_.heap.error;
+  if (++depth_ > kMaxDepth) error.fail(Status::OverWorkBudget, "calls and bodies nest more than % deep", digits(kMaxNesting));
+  for (ByteReader reader(code); !reader.done() && !failed();) {
+    const Instruction instruction = program_->decode(reader);
+    offset_ = instruction.offset;
+    execute(instruction, scope);
+    steps_ += 1 + workshop_.graph.take_effort();
+    if (steps_ > workshop_.options.budget.steps) {
+      error.fail(Status::OverWorkBudget, "the recipe runs for more than its budget of % steps", digits(workshop_.options.budget.steps));
+    }
+    if (failed() && error.offset == kNoOffset) error.offset = instruction.offset;
+  }
+  --depth_;
+  if (failed()) return;
+  for (uint32_t i = 0; i < results; ++i) stack_[base + i] = stack_[stack_.size() - results + i];
+  stack_.truncate(base + results);
+}
+
+void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
+  const uint32_t base = stack_.size() - instruction.pops;
+  switch (instruction.code) {
+    case Code::If:
+    case Code::Repeat:
+    case Code::Collect:
+    case Code::Pin:
+    case Code::Offset: return run_control(instruction, scope, base);
+    case Code::Use: return run_use(instruction, scope, base);
+    case Code::Invoke: return run_invoke(instruction, scope, base);
+    case Code::Call:
+    case Code::CallAt: {
+      const Routine& routine = program_->routines()[instruction.index];
+      if (routine.kind != RoutineKind::Function) return run_global(instruction.index);
+      const uint64_t path = instruction.code == Code::CallAt ? combine(scope.path, instruction.site) : scope.path;
+      return run_body(routine.code, base, {scope.seed, path, scope.control});
+    }
+    default: return run_flat(instruction, scope, base);
+  }
+}
+
+// The instructions that run no other code. Kept out of line, since its frame is large and its callers recurse.
+[[gnu::noinline]] void Interpreter::run_flat(const Instruction& instruction, const Scope& scope, uint32_t base) {
+  Store& store = workshop_.store;
+  const Value* operands = stack_.begin() + base;
+  const float* literal = instruction.value;
+  switch (instruction.code) {
+    case Code::Number: return replace(base, Store::make(literal[0]));
+    case Code::Rgb: return replace(base, store.make(Color{{literal[0], literal[1], literal[2]}, literal[3], false}));
+    case Code::Ref: return replace(base, Value(stack_[base - 1 - instruction.index]));
+    case Code::Field: return replace(base, joined(store.field(operands[0], instruction.index), operands[0].sources));
+    case Code::List: return replace(base, store.compound(Tag::List, operands, instruction.pops));
+    case Code::Record: return replace(base, record(instruction, base));
+    case Code::Index: return replace(base, index(operands[0], as_number(operands[1])));
+    case Code::Require: require(as_number(operands[0]), scope); return stack_.truncate(base);
+    case Code::Block: {
+      Value block = store.compound(Tag::Block, operands, instruction.pops);
+      block.code = instruction.offset;
+      return replace(base, block);
+    }
+    default:
+      workshop_.graph.set_origin(instruction.offset);
+      const uint64_t key = combine(combine(scope.seed, scope.path), instruction.site);
+      return replace(base, Call(workshop_, *use_.asset).run(instruction, operands, key));
+  }
+}
+
+// The instructions that take a number from the top of the stack and run a body as it says.
+void Interpreter::run_control(const Instruction& instruction, const Scope& scope, uint32_t base) {
+  const Value decider = as_number(stack_.back());
+  stack_.truncate(stack_.size() - 1);
+  Scope inner = {scope.seed, scope.path, workshop_.draws.join(scope.control, decider.sources)};
+  const float number = decider.number();
+  if (instruction.code == Code::Repeat || instruction.code == Code::Collect) {
+    run_loop(instruction, inner, number);
+  } else {
+    if (instruction.code == Code::Pin) inner = {whole_seed(number), 0, inner.control};
+    if (instruction.code == Code::Offset && whole_seed(number) != 0) inner.seed = combine(scope.seed, whole_seed(number));
+    run_body(instruction.code == Code::If && number == 0 ? instruction.second : instruction.body, base, inner);
+  }
+  if (!failed()) stack_.back() = joined(stack_.back(), decider.sources);
+}
+
+// Repeat keeps its one value on the stack, and Collect leaves each lap's there.
+void Interpreter::run_loop(const Instruction& instruction, const Scope& inner, float count) {
+  const bool collects = instruction.code == Code::Collect;
+  const uint32_t base = stack_.size() - (collects ? 0 : 1);
+  const auto laps = static_cast<uint32_t>(clamp(count, 0, float{kMaxRepeats}).number() + 0.5F);
+  for (uint32_t lap = 0; lap < laps && !failed(); ++lap) {
+    ++steps_;
+    replace(stack_.size(), Store::make(static_cast<float>(lap)));
+    run_body(instruction.body, collects ? base + lap : base, {inner.seed, combine(~inner.path, lap), inner.control});
+    if (steps_ > workshop_.options.budget.steps) return;  // the caller's loop reports it
+  }
+  if (collects && !failed()) replace(base, workshop_.store.compound(Tag::List, stack_.begin() + base, laps));
+}
+
+void Interpreter::run_global(uint32_t routine) {
+  const uint32_t slot = use_.globals + routine;
+  if (slot >= globals_.size()) return mismatch();  // a block carried in from a later asset
+  if (!globals_[slot].given()) {
+    run_body(program_->routines()[routine].code, stack_.size(), Scope(use_.scope));
+    if (failed()) return;
+    set_param(routine, stack_.back());
+    stack_.truncate(stack_.size() - 1);
+  }
+  replace(stack_.size(), globals_[slot]);
+}
+
+void Interpreter::run_use(const Instruction& instruction, const Scope& scope, uint32_t base) {
+  const Routine& asset = program_->routines()[instruction.index];
+  const AssetUse outer = use_;
+  if (!begin_asset(asset, scope)) return;
+  ByteReader params(instruction.body);
+  for (uint32_t i = base; i < stack_.size(); ++i) set_param(params.varint(), stack_[i]);
+  stack_.truncate(base);
+  run_asset(base);
+  globals_.truncate(use_.globals);
+  use_ = outer;
+  workshop_.graph.set_origin(instruction.offset);
+  for (uint32_t i = base; i < stack_.size() && !failed(); ++i) {
+    const Color sized = keep_size(workshop_.graph, workshop_.store.color(stack_[i]), asset.width, asset.height);
+    stack_[i] = joined(workshop_.store.make(sized), stack_[i].sources);
+  }
+  if (!failed()) replace(base, record(instruction, base));
+}
+
+// A block's body sees its arguments, and above them what it captured.
+void Interpreter::run_invoke(const Instruction& instruction, const Scope& scope, uint32_t base) {
+  const Value block = stack_[base];
+  if (block.tag != Tag::Block) return mismatch();
+  ByteReader reader = program_->reader_at(block.code);
+  const Instruction made = program_->decode(reader);
+  if (made.index + 1 != instruction.pops) return mismatch();
+  steps_ += block.count;
+  for (uint32_t i = 0; i < block.count; ++i) replace(stack_.size(), workshop_.store.item(block, i));
+  run_body(made.body, base, {scope.seed, combine(scope.path, instruction.site), workshop_.draws.join(scope.control, block.sources)});
+  if (!failed()) stack_.back() = joined(stack_.back(), block.sources);
+}
+
+void Interpreter::require(const Value& condition, const Scope& scope) {
+  const bool held = condition.number() != 0;
+  const Observer& observer = workshop_.options.observer;
+  if (observer.tested != nullptr) observer.tested(observer.user, offset_, held);
+  const Sources sources = workshop_.draws.join(condition.sources, scope.control);
+  if (!held && (broken_ == kNoOffset || sources == 0)) broken_ = offset_;
+  if (sources != 0) {
+    workshop_.draws.constrain(sources, held);
+  } else if (!held) {
+    unsatisfied("seed %: the `require` at byte % fails, and depends on no draw that could be tried again");
+  }
+}
+
+Value Interpreter::record(const Instruction& instruction, uint32_t base) {
+  ByteReader ids(instruction.second);
+  for (uint32_t i = base; i < stack_.size(); ++i) stack_[i].field = static_cast<uint16_t>(ids.varint());
+  return workshop_.store.compound(Tag::Record, stack_.begin() + base, stack_.size() - base);
+}
+
+Value Interpreter::index(const Value& list, const Value& position) {
+  if (list.tag != Tag::List) return {};
+  const Sources sources = workshop_.draws.join(list.sources, position.sources);
+  if (list.count == 0) return joined(Store::make(0), sources);
+  const auto at = static_cast<uint32_t>(clamp(position.number(), 0, static_cast<float>(list.count - 1)).number() + 0.5F);
+  return joined(workshop_.store.item(list, at), sources);
+}
+
+Value Interpreter::as_number(const Value& value) {
+  const Value number = first_field(workshop_, value);
+  if (number.is_number()) return number;
+  mismatch();
+  return Store::make(0);
+}
+
+Value Interpreter::joined(Value value, Sources sources) {
+  value.sources = workshop_.draws.join(value.sources, sources);
+  return value;
+}
+
+void Interpreter::replace(uint32_t base, const Value& value) {
+  if (!value.given()) return mismatch();
+  if (base == kMaxValues) workshop_.heap.error.fail(Status::OverMemoryBudget, "the recipe holds more than % values", digits(kMaxValues));
+  stack_.truncate(base);
+  if (!failed()) stack_.push(value);
+}
+
+void Interpreter::mismatch() { malformed(workshop_.heap.error, offset_, "a value of the wrong kind"); }
+
+}  // namespace leaven::vm

@@ -1,0 +1,80 @@
+// Runs an asset's code for one seed: the draws, constraints, calls and loops. Rasters only become graph nodes.
+#pragma once
+
+#include "vm/call.hpp"
+
+namespace leaven::vm {
+
+// A param that the caller has set.
+struct Setting {
+  uint32_t routine = 0;
+  float value[4] = {};
+};
+
+struct Variant {
+  uint32_t asset = 0;  // a routine
+  uint64_t seed = 0;
+  const Setting* settings = nullptr;
+  uint32_t setting_count = 0;
+};
+
+class Interpreter {
+ public:
+  explicit Interpreter(Workshop& workshop) : workshop_(workshop), stack_(workshop.heap), globals_(workshop.heap) {}
+
+  // Retries until every constraint holds. Then result(i) is the asset's i-th output, or with `only_param`, result(0)
+  // is the value of that routine.
+  bool run(const Program& program, const Variant& variant, uint32_t only_param = kNone);
+
+  [[nodiscard]] Color result(uint32_t index) const { return workshop_.store.color(stack_[index]); }
+
+ private:
+  // Where draws are made. `seed` is the variant's unless pinned or offset, and `path` tells calls and laps apart.
+  struct Scope {
+    uint64_t seed = 0;
+    uint64_t path = 0;
+    Sources control = 0;  // the draws that decided that this code runs
+  };
+
+  // One use of an asset. Its params and its file's constants are worked out once, when first read.
+  struct AssetUse {
+    const Routine* asset = nullptr;
+    uint32_t globals = 0;
+    Scope scope;
+  };
+
+  bool begin_asset(const Routine& asset, const Scope& scope);
+  void set_param(uint32_t routine, Value value);
+  void run_asset(uint32_t base);
+  void run_body(Bytes code, uint32_t base, const Scope& scope, uint32_t results = 1);
+  void execute(const Instruction& instruction, const Scope& scope);
+  void run_flat(const Instruction& instruction, const Scope& scope, uint32_t base);
+  void run_control(const Instruction& instruction, const Scope& scope, uint32_t base);
+  void run_loop(const Instruction& instruction, const Scope& inner, float count);
+  void run_global(uint32_t routine);
+  void run_use(const Instruction& instruction, const Scope& scope, uint32_t base);
+  void run_invoke(const Instruction& instruction, const Scope& scope, uint32_t base);
+  void require(const Value& condition, const Scope& scope);
+  Value record(const Instruction& instruction, uint32_t base);
+  Value index(const Value& list, const Value& position);
+  Value as_number(const Value& value);
+  Value joined(Value value, Sources sources);
+  void replace(uint32_t base, const Value& value);
+  void mismatch();
+  bool unsatisfied(const char* pattern);
+  [[nodiscard]] bool failed() const { return workshop_.heap.error.failed(); }
+
+  Workshop& workshop_;
+  const Program* program_ = nullptr;
+  Variant variant_;
+  AssetUse use_;
+  Array<Value> stack_;
+  Array<Value> globals_;
+  uint32_t offset_ = 0;
+  uint32_t depth_ = 0;
+  uint64_t steps_ = 0;
+  uint32_t attempts_ = 0;
+  uint32_t broken_ = kNoOffset;  // the first constraint that failed in this attempt
+};
+
+}  // namespace leaven::vm

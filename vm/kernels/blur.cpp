@@ -1,0 +1,148 @@
+// A near-Gaussian blur as three box filters with fractional ends (Gwosdek, Grewenig, Bruhn and Weickert,
+// "Theoretical foundations of Gaussian convolution by extended box filtering", 2011).
+//
+// The running sums are integers, scaled to each line's largest value. Unlike floats they leave no residue behind a
+// bright spot, and they give the same result wherever the line starts, so blurring commutes with shifting exactly.
+#include "vm/kernels/kernels.hpp"
+#include "vm/kernels/maths.hpp"
+
+namespace leaven::vm::LEAVEN_SIMD {
+namespace {
+
+constexpr int kVectors = kStripLanes / kLanes;
+
+// Adding this to a float under 2^22 leaves its nearest integer in the low bits. Lines are kept in that form.
+constexpr float kRounder = 12582912;
+constexpr uint32_t kRounderBits = 0x4B400000;
+
+constexpr float kLargestValue = 1e18F;
+
+struct Box {
+  int32_t radius;     // whole pixels on each side of the middle one
+  float inner_weight;
+  float end_weight;   // of the pixel just beyond each end
+  int32_t precision;  // bits in a value, few enough that a window's sum fits
+};
+
+Box box_for(float deviation) {
+  const float variance = deviation * deviation / 3;
+  const auto radius = static_cast<int32_t>(least_lane(sqrt(splat(12 * variance + 1))) * 0.5F - 0.5F);
+  const auto r = static_cast<float>(radius);
+  const float end = (2 * r + 1) * (variance - r * (r + 1) / 3) / (2 * ((r + 1) * (r + 1) - variance));
+  const float weight = 1 / (2 * r + 1 + 2 * end);
+  int32_t precision = 21;
+  while ((int64_t{2} * radius + 1) << precision > INT32_MAX) --precision;
+  return {radius, weight, end * weight, precision};
+}
+
+const float* entry(const float* line, int index) { return line + ptrdiff_t{index} * kStripLanes; }
+
+// The window around entry 0. It may go round the line many times.
+void first_sums(const float* line, int length, int radius, U (&sums)[kVectors]) {
+  const int window = 2 * radius + 1;
+  const auto laps = static_cast<uint32_t>(window / length);
+  for (U& sum : sums) sum = U{} - kRounderBits * static_cast<uint32_t>(window);
+  int index = (length - radius % length) % length;
+  for (int i = 0; i < (laps > 0 ? length : window); ++i, index = index + 1 == length ? 0 : index + 1) {
+    const uint32_t times = laps + (i < window % length ? 1 : 0);
+    for (ptrdiff_t v = 0; v < kVectors; ++v) sums[v] += load<U>(entry(line, index) + v * kLanes) * times;
+  }
+}
+
+void box_filter(const float* from, float* to, int length, const Box& box) {
+  U sums[kVectors];
+  first_sums(from, length, box.radius, sums);
+  const F inner_weight = splat(box.inner_weight);
+  const F end_weight = splat(box.end_weight);
+  int ahead = (box.radius + 1) % length;
+  int tail = (length - box.radius % length) % length;
+  U behind[kVectors];
+  for (ptrdiff_t v = 0; v < kVectors; ++v) behind[v] = load<U>(entry(from, (tail + length - 1) % length) + v * kLanes);
+
+  for (int left = length; left > 0;) {
+    int run = length - (ahead > tail ? ahead : tail);  // until one of them wraps
+    run = run < left ? run : left;
+    const float* entering = entry(from, ahead);
+    const float* leaving = entry(from, tail);
+    for (ptrdiff_t at = 0; at < ptrdiff_t{run} * kStripLanes; at += kStripLanes) {
+#pragma GCC unroll 4
+      for (ptrdiff_t v = 0; v < kVectors; ++v) {
+        const U next = load<U>(entering + at + v * kLanes);
+        const F ends = to_float(bits_as<I>(next + behind[v] - 2 * kRounderBits));
+        store(to + at + v * kLanes, (to_float(bits_as<I>(sums[v])) * inner_weight + ends * end_weight) + kRounder);
+        behind[v] = load<U>(leaving + at + v * kLanes);
+        sums[v] += next - behind[v];
+      }
+    }
+    to += ptrdiff_t{run} * kStripLanes;
+    left -= run;
+    ahead = ahead + run == length ? 0 : ahead + run;
+    tail = tail + run == length ? 0 : tail + run;
+  }
+}
+
+// Rewrites a line in fixed point, and gives for each lane the power of two that undoes it.
+void to_fixed_point(float* line, int length, int32_t precision, F (&units)[kVectors]) {
+  const float* end = entry(line, length);
+  F scales[kVectors];
+  for (F& largest : scales) largest = splat(1 / kLargestValue);
+  for (const float* at = line; at != end; at += kStripLanes) {
+    for (ptrdiff_t v = 0; v < kVectors; ++v) scales[v] = max(abs(load(at + v * kLanes)), scales[v]);
+  }
+  for (int v = 0; v < kVectors; ++v) {
+    const I exponent = bits_as<I>(min(scales[v], splat(kLargestValue))) >> 23;
+    scales[v] = bits_as<F>((253 + precision - exponent) << 23);
+    units[v] = 1 / scales[v];
+  }
+  for (float* at = line; at != end; at += kStripLanes) {
+    for (ptrdiff_t v = 0; v < kVectors; ++v) {
+      const F value = load(at + v * kLanes);
+      store(at + v * kLanes, (abs(value) <= kLargestValue ? value * scales[v] : F{}) + kRounder);
+    }
+  }
+}
+
+void from_fixed_point(const float* line, int length, const F (&units)[kVectors], float* to, ptrdiff_t to_stride) {
+  for (int i = 0; i < length; ++i, line += kStripLanes, to += to_stride) {
+    for (ptrdiff_t v = 0; v < kVectors; ++v) store(to + v * kLanes, (load(line + v * kLanes) - kRounder) * units[v]);
+  }
+}
+
+}  // namespace
+
+void filter_blur(const Strip& strip) {
+  const Plane& plane = strip.plane;
+  const int length = strip.vertical ? plane.height : plane.width;
+  const float pixels = static_cast<float>(length) / (strip.vertical ? strip.domain.aspect : 1);
+  const float deviation = strip.settings.real[strip.vertical ? 1 : 0] * pixels;
+  if (deviation == 0) return;
+  const Box box = box_for(deviation < kMaxSide ? deviation : kMaxSide);
+
+  const int padded = (length + kStripLanes - 1) / kStripLanes * kStripLanes;
+  float* line = strip.scratch;
+  float* spare = line + ptrdiff_t{padded} * kStripLanes;
+  const ptrdiff_t stride = plane.stride;
+  float* corner = plane.data + strip.first * (strip.vertical ? 1 : stride);
+
+  if (strip.vertical) {
+    for (ptrdiff_t y = 0; y < length; ++y) std::memcpy(line + y * kStripLanes, corner + y * stride, sizeof(F) * kVectors);
+  } else {
+    for (ptrdiff_t y = 0; y < kStripLanes; y += kLanes) {
+      for (ptrdiff_t x = 0; x < length; x += kLanes) transpose(corner + y * stride + x, stride, line + x * kStripLanes + y, kStripLanes);
+    }
+  }
+
+  F units[kVectors];
+  to_fixed_point(line, length, box.precision, units);
+  box_filter(line, spare, length, box);
+  box_filter(spare, line, length, box);
+  box_filter(line, spare, length, box);
+  if (strip.vertical) return from_fixed_point(spare, length, units, corner, stride);
+
+  from_fixed_point(spare, length, units, line, kStripLanes);
+  for (ptrdiff_t y = 0; y < kStripLanes; y += kLanes) {
+    for (ptrdiff_t x = 0; x < length; x += kLanes) transpose(line + x * kStripLanes + y, kStripLanes, corner + y * stride + x, stride);
+  }
+}
+
+}  // namespace leaven::vm::LEAVEN_SIMD

@@ -1,0 +1,194 @@
+// The one SIMD wrapper. F, I and U hold kLanes floats, ints and unsigned ints, and take the ordinary operators.
+//
+// Each kernel file is compiled once for each instruction set, with LEAVEN_SIMD naming its namespace. Without that
+// macro this header gives the one-lane build in standard C++, which is also what folds constants.
+#pragma once
+
+#include "vm/raster/kernel.hpp"
+
+#include <cstring>
+
+#if !defined(LEAVEN_SIMD)
+#define LEAVEN_SIMD one_lane
+#define LEAVEN_LANES 1
+#elif defined(__AVX2__)
+#define LEAVEN_LANES 8
+#else
+#define LEAVEN_LANES 4
+#endif
+
+#if LEAVEN_LANES == 1
+#include <cmath>
+#elif defined(__SSE2__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+namespace leaven::vm::LEAVEN_SIMD {
+
+inline constexpr int kLanes = LEAVEN_LANES;
+
+#if LEAVEN_LANES == 1
+using F = float;
+using I = int32_t;
+using U = uint32_t;
+#else
+using F = float __attribute__((vector_size(4 * LEAVEN_LANES)));
+using I = int32_t __attribute__((vector_size(4 * LEAVEN_LANES)));
+using U = uint32_t __attribute__((vector_size(4 * LEAVEN_LANES)));
+#endif
+
+template <class To = F>
+inline To load(const void* from) {
+  To lanes;
+  std::memcpy(&lanes, from, sizeof lanes);
+  return lanes;
+}
+
+template <class From>
+inline void store(void* to, From lanes) {
+  std::memcpy(to, &lanes, sizeof lanes);
+}
+
+template <class To, class From>
+inline To bits_as(From lanes) {
+  static_assert(sizeof(To) == sizeof(From));
+  return load<To>(&lanes);
+}
+
+inline F splat(float x) { return x - F{}; }
+
+// 0, 1, 2 and so on.
+inline F lane_numbers() {
+  static constexpr float kNumbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+  return load(kNumbers);
+}
+
+// to_int truncates, and its argument must fit.
+#if LEAVEN_LANES == 1
+inline I to_int(F x) { return static_cast<I>(x); }
+inline F to_float(I x) { return static_cast<F>(x); }
+#else
+inline I to_int(F x) { return __builtin_convertvector(x, I); }
+inline F to_float(I x) { return __builtin_convertvector(x, F); }
+#endif
+
+// Both give `b` when either is a NaN, as x86 does.
+#if LEAVEN_LANES == 8
+inline F min(F a, F b) { return _mm256_min_ps(a, b); }
+inline F max(F a, F b) { return _mm256_max_ps(a, b); }
+#elif LEAVEN_LANES == 4 && defined(__SSE2__)
+inline F min(F a, F b) { return _mm_min_ps(a, b); }
+inline F max(F a, F b) { return _mm_max_ps(a, b); }
+#else
+inline F min(F a, F b) { return a < b ? a : b; }
+inline F max(F a, F b) { return a > b ? a : b; }
+#endif
+
+// A NaN becomes `low`.
+inline F clamp(F x, float low, float high) { return min(max(x, splat(low)), splat(high)); }
+
+inline F abs(F x) { return bits_as<F>(bits_as<U>(x) & 0x7FFFFFFFU); }
+
+// 0 below zero and for a NaN.
+inline F sqrt(F x) {
+  x = max(x, F{});
+#if LEAVEN_LANES == 1
+  return std::sqrt(x);
+#elif LEAVEN_LANES == 8
+  return _mm256_sqrt_ps(x);
+#elif defined(__SSE2__)
+  return _mm_sqrt_ps(x);
+#elif defined(__aarch64__)
+  return vsqrtq_f32(x);
+#else
+  return F{__builtin_sqrtf(x[0]), __builtin_sqrtf(x[1]), __builtin_sqrtf(x[2]), __builtin_sqrtf(x[3])};
+#endif
+}
+
+// The builds differ only in the sign of a zero, which nothing can observe.
+inline F floor(F x) {
+#if LEAVEN_LANES == 8
+  return _mm256_floor_ps(x);
+#elif LEAVEN_LANES == 4 && defined(__aarch64__)
+  return vrndmq_f32(x);
+#else
+  constexpr float kAllWhole = 8388608;
+  const F truncated = to_float(to_int(clamp(x, -kAllWhole, kAllWhole)));
+  const F below = truncated - (truncated > x ? splat(1) : F{});
+  return abs(x) < kAllWhole ? below : x;
+#endif
+}
+
+// A bit for each lane where a comparison held.
+#if LEAVEN_LANES == 1
+inline uint32_t lane_bits(bool held) { return held ? 1 : 0; }
+#elif LEAVEN_LANES == 8
+inline uint32_t lane_bits(I held) { return static_cast<uint32_t>(_mm256_movemask_ps(bits_as<F>(held))); }
+#elif defined(__SSE2__)
+inline uint32_t lane_bits(I held) { return static_cast<uint32_t>(_mm_movemask_ps(bits_as<F>(held))); }
+#else
+inline uint32_t lane_bits(I held) {
+  return static_cast<uint32_t>((held[0] & 1) | (held[1] & 2) | (held[2] & 4) | (held[3] & 8));
+}
+#endif
+
+inline float least_lane(F x) {
+  float lanes[kLanes];
+  store(lanes, x);
+  float least = lanes[0];
+  for (const float lane : lanes) least = lane < least ? lane : least;
+  return least;
+}
+
+inline float greatest_lane(F x) { return -least_lane(-x); }
+
+// Copies a square of kLanes by kLanes, with rows and columns exchanged.
+inline void transpose(const float* from, ptrdiff_t from_stride, float* to, ptrdiff_t to_stride) {
+#if LEAVEN_LANES == 8
+  for (ptrdiff_t half = 0; half < 8; half += 4) {
+    const auto pair = [&](ptrdiff_t row) {
+      const float* upper = from + row * from_stride + half;
+      return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(upper)), _mm_loadu_ps(upper + 4 * from_stride), 1);
+    };
+    const F low01 = _mm256_unpacklo_ps(pair(0), pair(1));
+    const F high01 = _mm256_unpackhi_ps(pair(0), pair(1));
+    const F low23 = _mm256_unpacklo_ps(pair(2), pair(3));
+    const F high23 = _mm256_unpackhi_ps(pair(2), pair(3));
+    store(to + half * to_stride, F{_mm256_shuffle_ps(low01, low23, 0x44)});
+    store(to + (half + 1) * to_stride, F{_mm256_shuffle_ps(low01, low23, 0xEE)});
+    store(to + (half + 2) * to_stride, F{_mm256_shuffle_ps(high01, high23, 0x44)});
+    store(to + (half + 3) * to_stride, F{_mm256_shuffle_ps(high01, high23, 0xEE)});
+  }
+#elif LEAVEN_LANES == 4
+  const F a = load(from);
+  const F b = load(from + from_stride);
+  const F c = load(from + 2 * from_stride);
+  const F d = load(from + 3 * from_stride);
+  for (int i = 0; i < 4; ++i) store(to + i * to_stride, F{a[i], b[i], c[i], d[i]});
+#else
+  (void)from_stride;
+  (void)to_stride;
+  *to = *from;
+#endif
+}
+
+inline F gather(const float* from, I index) {
+#if LEAVEN_LANES == 8
+  return F{from[index[0]], from[index[1]], from[index[2]], from[index[3]],
+           from[index[4]], from[index[5]], from[index[6]], from[index[7]]};
+#elif LEAVEN_LANES == 4
+  return F{from[index[0]], from[index[1]], from[index[2]], from[index[3]]};
+#else
+  return from[index];
+#endif
+}
+
+inline void prefetch([[maybe_unused]] const float* address) {
+#if LEAVEN_LANES > 1
+  __builtin_prefetch(address);
+#endif
+}
+
+}  // namespace leaven::vm::LEAVEN_SIMD

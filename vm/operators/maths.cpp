@@ -1,0 +1,119 @@
+// Arithmetic, the same for numbers, colours and rasters, and the random forms that are built on it.
+#include "vm/call.hpp"
+
+namespace leaven::vm {
+namespace {
+
+// Applies a formula to each channel of up to three arguments. The first colour's alpha is kept.
+template <class Formula>
+Value per_channel(Call& call, int count, Formula formula) {
+  Color in[3];
+  Color result;
+  for (int i = count; i-- > 0;) {
+    in[i] = call.argument(i).color();
+    if (!in[i].grey) result = in[i];
+  }
+  for (int c = 0; c < (result.grey ? 1 : 3); ++c) result.rgb[c] = formula(in[0].rgb[c], in[1].rgb[c], in[2].rgb[c]);
+  return call.give(result);
+}
+
+// One instance of per_channel serves all the formulas that need no draw.
+Value apply(Call& call, size_t count, Scalar (*formula)(Scalar, Scalar, Scalar)) {
+  return per_channel(call, static_cast<int>(count), formula);
+}
+
+Scalar truth(Scalar x) { return select(x, 1, 0); }
+
+}  // namespace
+
+#define LEAVEN_FORMULA(name, value)                                                                                    \
+  Value build_##name(Call& call) {                                                                                     \
+    return apply(call, params::of_##name.size(),                                                                       \
+                 [](Scalar a, [[maybe_unused]] Scalar b, [[maybe_unused]] Scalar c) { return value; }); \
+  }
+
+// clang-format off
+LEAVEN_FORMULA(add,        a + b)
+LEAVEN_FORMULA(subtract,   a - b)
+LEAVEN_FORMULA(multiply,   a * b)
+LEAVEN_FORMULA(divide,     a / b)
+LEAVEN_FORMULA(negate,     0 - a)
+LEAVEN_FORMULA(less,       less(a, b))
+LEAVEN_FORMULA(at_most,    pointwise(kernel::at_most, a, b))
+LEAVEN_FORMULA(both,       select(a, truth(b), 0))
+LEAVEN_FORMULA(either,     select(a, 1, truth(b)))
+LEAVEN_FORMULA(min,        min(a, b))
+LEAVEN_FORMULA(max,        max(a, b))
+LEAVEN_FORMULA(abs,        abs(a))
+LEAVEN_FORMULA(floor,      floor(a))
+LEAVEN_FORMULA(fract,      fract(a))
+LEAVEN_FORMULA(mod,        mod(a, b))
+LEAVEN_FORMULA(sqrt,       sqrt(a))
+LEAVEN_FORMULA(pow,        pow(a, b))
+LEAVEN_FORMULA(exp,        pointwise(kernel::exp, a))
+LEAVEN_FORMULA(log,        pointwise(kernel::log, a))
+LEAVEN_FORMULA(sin,        sin(a))
+LEAVEN_FORMULA(cos,        cos(a))
+LEAVEN_FORMULA(atan2,      pointwise(kernel::atan2, a, b))
+LEAVEN_FORMULA(clamp,      clamp(a, b, c))
+LEAVEN_FORMULA(smoothstep, ease(rise(a, b, c)))
+// clang-format on
+
+Value build_equal(Call& call) {
+  const Color a = call.argument(0).color();
+  const Color b = call.argument(1).color();
+  Scalar same = equal(a.alpha, b.alpha);
+  for (int c = 0; c < (a.grey && b.grey ? 1 : 3); ++c) same = same * equal(a.rgb[c], b.rgb[c]);
+  return Call::give(same);
+}
+
+Value build_px(Call& call) { return Call::give(call.argument(0).number() / static_cast<float>(call.asset().width)); }
+
+Value build_length(Call& call) { return Call::give(static_cast<float>(call.argument(0).size())); }
+
+Value build_range(Call& call) {
+  const auto [a, b] = call.arguments(params::of_range);
+  return call.give(mix(a.color(), b.color(), call.drawn_unit()));
+}
+
+Value build_whole_range(Call& call) {
+  const auto [a, b] = call.arguments(params::of_whole_range);
+  const auto low = static_cast<int64_t>(-floor(0 - min(a.scalar(), b.scalar())).number());
+  const auto high = static_cast<int64_t>(floor(max(a.scalar(), b.scalar())).number());
+  const uint64_t choices = high < low ? 1 : high - low + 1;
+  return Call::give(static_cast<float>(low + static_cast<int64_t>((call.drawn_bits() >> 32) * choices >> 32)));
+}
+
+Value build_spread(Call& call) {
+  const int form = call.argument(2).whole();
+  const bool relative = (form & 1) != 0;
+  const float share = (form & 2) != 0 ? call.drawn_unit() : 2 * call.drawn_unit() - 1;
+  return per_channel(call, 2, [&](Scalar x, Scalar amount, Scalar) { return x + (relative ? x * amount : amount) * share; });
+}
+
+// Box and Muller, 1958.
+Value build_gaussian(Call& call) {
+  const float turn = static_cast<float>(call.drawn_bits() & 0xFFFFFF) / 16777216;
+  const Scalar deviate = sqrt(-2 * pointwise(kernel::log, 1 - call.drawn_unit())) * cos(turn * 2 * kPi);
+  return per_channel(call, 2, [&](Scalar mean, Scalar sd, Scalar) { return mean + sd * deviate; });
+}
+
+Value build_pick(Call& call) {
+  const auto [choices, weights] = call.arguments(params::of_pick);
+  const uint32_t weighted = weights.size() < choices.size() ? weights.size() : choices.size();
+  float total = 0;
+  for (uint32_t i = 0; i < weighted; ++i) total += weights[i].number();
+  auto chosen = static_cast<uint32_t>((call.drawn_bits() >> 32) * choices.size() >> 32);
+  float left = total * call.drawn_unit();
+  for (uint32_t i = 0; i < weighted && left >= 0; ++i) {
+    if (weights[i].number() > 0) chosen = i;
+    left -= weights[i].number();
+  }
+  return choices[chosen].value();
+}
+
+Value build_chance(Call& call) { return Call::give(less(call.drawn_unit(), call.argument(0).scalar())); }
+
+Value build_random(Call& call) { return Call::give(random(call.argument(0).scalar(), call.drawn_bits())); }
+
+}  // namespace leaven::vm

@@ -1,0 +1,48 @@
+// Numbers from rasters. They are measured at one small size, so a seed picks the same variant at every output size.
+#include "vm/call.hpp"
+
+namespace leaven::vm {
+namespace {
+
+struct Summary {
+  float average = 0;
+  float lowest = kUnlimited;
+  float highest = -kUnlimited;
+};
+
+Summary measure(Call& call) {
+  const Scalar source = call.argument(0).scalar();
+  if (source.constant()) return {source.number(), source.number(), source.number()};
+
+  const Routine& asset = call.asset();
+  const uint32_t longer = asset.width > asset.height ? asset.width : asset.height;
+  const uint32_t width = (asset.width * kMeasureSide + longer - 1) / longer;
+  const uint32_t height = (asset.height * kMeasureSide + longer - 1) / longer;
+  Workshop& workshop = call.workshop();
+  Array<float> pixels(workshop.heap);
+  if (!pixels.assign(width * height, 0)) return {};
+
+  const Sink sink = {{source.term}, {reinterpret_cast<uint8_t*>(pixels.begin()), width * sizeof(float), SampleType::F32, 1}};
+  Options options = workshop.options;
+  options.jobs = {};
+  workshop.renderer.render(workshop.graph, width, height, &sink, 1, options, workshop.work_spent);
+  workshop.graph.add_effort(workshop.graph.size() / 16 + uint64_t{4} * workshop.renderer.plan().steps().size() + pixels.size() / 16);
+
+  Summary summary;
+  double sum = 0;
+  for (const float pixel : pixels) {
+    sum += pixel;
+    summary.lowest = pixel < summary.lowest ? pixel : summary.lowest;
+    summary.highest = pixel > summary.highest ? pixel : summary.highest;
+  }
+  summary.average = static_cast<float>(sum / pixels.size());
+  return summary;
+}
+
+}  // namespace
+
+Value build_average(Call& call) { return Call::give(measure(call).average); }
+Value build_lowest(Call& call) { return Call::give(measure(call).lowest); }
+Value build_highest(Call& call) { return Call::give(measure(call).highest); }
+
+}  // namespace leaven::vm

@@ -1,0 +1,96 @@
+// Reads the routines of a pack.
+#include "vm/program.hpp"
+
+namespace leaven::vm {
+namespace {
+
+uint32_t read_side(ByteReader& reader, uint32_t side) {
+  return side >= 1 && side <= kMaxSide ? side : reader.fail();
+}
+
+}  // namespace
+
+bool malformed(Error& error, uint32_t offset, const char* fault) {
+  if (!error.failed()) error.offset = offset;
+  return error.fail(Status::BadBytecode, "the bytecode is malformed at byte %: %", digits(offset), word(fault));
+}
+
+bool Program::load(Bytes payload, const OperatorTable& table) {
+  payload_ = payload;
+  for (uint32_t i = 0; i < table.count; ++i) {
+    operators_[table.operators[i]->opcode - static_cast<int>(Code::Operator)] = table.operators[i];
+  }
+  for (const auto& common : kCommonOutputs) {
+    for (const char letter : common) names_.push(letter);
+  }
+  for (ByteReader reader(payload); !reader.done() && !heap_.error.failed();) read_routine(reader);
+  return !heap_.error.failed();
+}
+
+// The last letter has its top bit set. Names reach file names and generated code, so only identifiers pass.
+uint32_t Program::read_name(ByteReader& reader) {
+  const uint32_t start = names_.size();
+  for (uint32_t length = 0, byte = 0; byte < 0x80 && !reader.failed(); ++length) {
+    byte = reader.byte();
+    const auto letter = static_cast<char>(byte & 0x7F);
+    if (length == kMaxNameLength || !(length == 0 ? is_name_start(letter) : is_name_part(letter))) reader.fail();
+    names_.push(letter);
+  }
+  names_.push(0);
+  return start;
+}
+
+void Program::read_asset(ByteReader& reader, Routine& asset) {
+  asset.name = read_name(reader);
+  const uint32_t size = reader.varint();
+  asset.width = read_side(reader, size >> 1);
+  asset.height = (size & 1) == 0 ? asset.width : read_side(reader, reader.varint());
+
+  asset.first_output = outputs_.size();
+  asset.output_count = reader.varint();
+  if (asset.output_count == 0 || asset.output_count > kMaxOutputs) reader.fail();
+  for (uint32_t i = 0; i < asset.output_count && !reader.failed(); ++i) {
+    const uint32_t entry = reader.byte();
+    const uint32_t common = entry >> 1;
+    if (common > kCommonOutputCount) reader.fail();
+    const uint32_t name = common == 0 ? read_name(reader) : (common - 1) * uint32_t{sizeof kCommonOutputs[0]};
+    outputs_.push({name, (entry & 1) != 0});
+  }
+
+  asset.first_param = params_.size();
+  asset.param_count = reader.varint();
+  if (asset.param_count > routines_.size()) reader.fail();
+  for (uint32_t i = 0; i < asset.param_count && !reader.failed(); ++i) {
+    const uint32_t param = reader.varint();
+    if (param >= routines_.size() || !routines_[param].is_param()) reader.fail();
+    params_.push(param);
+  }
+  assets_.push(routines_.size());
+}
+
+void Program::read_routine(ByteReader& reader) {
+  Routine routine;
+  routine.start = offset_of(reader.position());
+  const uint32_t head = reader.varint();  // the kind, and above it a function's arity or whether a param has limits
+  const uint32_t detail = head >> 4;
+  routine.kind = static_cast<RoutineKind>(head & 15);
+  if (routine.kind == RoutineKind::Function) {
+    routine.arity = detail;
+  } else if (routine.kind > RoutineKind::Texture || detail > (routine.kind == RoutineKind::NumberParam ? 1 : 0)) {
+    reader.fail();
+  } else if (routine.kind == RoutineKind::Texture) {
+    read_asset(reader, routine);
+  } else if (routine.is_param()) {
+    routine.name = read_name(reader);
+    if (detail == 1) {
+      routine.low = read_number(reader.byte(), reader);
+      routine.high = read_number(reader.byte(), reader);
+    }
+  }
+  routine.code = reader.body();
+  if (reader.failed() || routine.low > routine.high) malformed(heap_.error, routine.start, "a bad routine header");
+  if (routines_.size() == kMaxRoutines) malformed(heap_.error, routine.start, "too many routines");
+  if (!heap_.error.failed() && verify(*this, routine, heap_.error)) routines_.push(routine);
+}
+
+}  // namespace leaven::vm

@@ -1,0 +1,90 @@
+// Bytecode that has been read and verified. It does not change afterwards, so any number of threads may run it.
+#pragma once
+
+#include "formats/byte_reader.hpp"
+#include "vm/memory.hpp"
+#include "vm/operator.hpp"
+
+namespace leaven::vm {
+
+struct Output {
+  uint32_t name = 0;
+  bool color = false;
+};
+
+struct Routine {
+  RoutineKind kind = RoutineKind::Function;
+  bool constrained = false;  // it can reach a `require`
+  uint32_t start = 0;        // the offset of its header
+  uint32_t arity = 0;
+  uint32_t name = 0;  // of a param or an asset
+  Bytes code;
+
+  float low = -kUnlimited;  // of a number param
+  float high = kUnlimited;
+
+  uint32_t width = 0;  // the rest are an asset's
+  uint32_t height = 0;
+  uint32_t first_output = 0;
+  uint32_t output_count = 0;
+  uint32_t first_param = 0;
+  uint32_t param_count = 0;
+
+  [[nodiscard]] bool is_param() const { return kind == RoutineKind::NumberParam || kind == RoutineKind::ColorParam; }
+};
+
+struct Instruction {
+  Code code = Code::Number;  // Rgb, Ref and Field also stand for their other encodings
+  uint32_t offset = 0;
+  uint32_t pops = 0;
+  uint32_t index = 0;  // a distance, field, routine, block's arity or operator's mask of optional arguments
+  uint16_t site = 0;
+  float value[4] = {};
+  const Operator* op = nullptr;
+  Bytes body;    // or the params that Use sets
+  Bytes second;  // the other body of If, or the field ids of Record and Use
+  uint32_t second_count = 0;
+};
+
+class Program {
+ public:
+  explicit Program(Heap& heap) : heap_(heap), routines_(heap), assets_(heap), outputs_(heap), params_(heap), names_(heap) {}
+
+  // The payload must outlive the program.
+  bool load(Bytes payload, const OperatorTable& table);
+
+  // Fails the reader on a malformed instruction.
+  Instruction decode(ByteReader& reader) const;
+
+  [[nodiscard]] const Array<Routine>& routines() const { return routines_; }
+  [[nodiscard]] const Array<uint32_t>& assets() const { return assets_; }
+  [[nodiscard]] const Output& output(const Routine& asset, uint32_t i) const { return outputs_[asset.first_output + i]; }
+  [[nodiscard]] uint32_t param(const Routine& asset, uint32_t i) const { return params_[asset.first_param + i]; }
+  [[nodiscard]] const char* name(uint32_t id) const { return &names_[id]; }
+  [[nodiscard]] uint32_t offset_of(const uint8_t* at) const { return static_cast<uint32_t>(at - payload_.begin); }
+  [[nodiscard]] ByteReader reader_at(uint32_t offset) const { return ByteReader({payload_.begin + offset, payload_.end}); }
+
+ private:
+  void read_routine(ByteReader& reader);
+  void read_asset(ByteReader& reader, Routine& asset);
+  uint32_t read_name(ByteReader& reader);
+  void decode_operator(uint8_t opcode, ByteReader& reader, Instruction& instruction) const;
+  void decode_control(ByteReader& reader, Instruction& instruction) const;
+
+  Heap& heap_;
+  Bytes payload_;
+  const Operator* operators_[256 - static_cast<int>(Code::Operator)] = {};
+  Array<Routine> routines_;
+  Array<uint32_t> assets_;
+  Array<Output> outputs_;
+  Array<uint32_t> params_;
+  Array<char> names_;
+};
+
+// Checks the structure of a routine that is about to join the program, and sets `constrained`.
+bool verify(const Program& program, Routine& routine, Error& error);
+
+// Sets the error for a fault in structure. Always returns false.
+bool malformed(Error& error, uint32_t offset, const char* fault);
+
+}  // namespace leaven::vm

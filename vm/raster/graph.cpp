@@ -1,0 +1,57 @@
+#include "vm/raster/graph.hpp"
+
+#include "formats/hash.hpp"
+
+#include <bit>
+#include <cstring>
+
+namespace leaven::vm {
+
+void Graph::clear() {
+  nodes_.truncate(0);
+  index_.clear();
+}
+
+uint64_t Graph::take_effort() {
+  const uint64_t effort = effort_;
+  effort_ = 0;
+  return effort;
+}
+
+Term Graph::add(Node node) {
+  if (heap_.error.failed()) return {};
+  ++effort_;
+  const Kernel& kernel = *node.kernel;
+  node.origin = origin_;
+  node.varies = kernel.role != Role::Pointwise && kernel.role != Role::OfDomain;
+  node.movable = !node.varies || (kernel.traits & kMovable) != 0;
+  node.hash = reinterpret_cast<uintptr_t>(node.kernel);
+  uint64_t words[sizeof(Settings) / sizeof(uint64_t)];
+  std::memcpy(words, &node.settings, sizeof words);
+  for (const uint64_t word : words) node.hash = scramble(node.hash) ^ word;
+  for (int i = 0; i < kernel.inputs; ++i) {
+    Term& term = node.in[i];
+    if (term.constant()) {
+      // One zero and one NaN, so that every platform finds the same nodes equal.
+      term.value = term.value == term.value ? term.value + 0.0F : std::bit_cast<float>(0x7FC00000);
+      node.hash = scramble(node.hash) ^ std::bit_cast<uint32_t>(term.value);
+      continue;
+    }
+    const Node& input = nodes_[term.node()];
+    const bool stays_put = i == 0 && kernel.role == Role::Gather;
+    node.hash = scramble(node.hash) ^ (input.hash + term.output());
+    node.varies = node.varies || input.varies;
+    node.movable = node.movable && (input.movable || stays_put);
+  }
+  node.hash = scramble(node.hash);
+
+  const uint32_t twin = index_.find(node.hash);
+  if (twin != kNone && nodes_[twin].kernel == node.kernel) return Term::of(twin, 0);
+  if (nodes_.size() == kMaxNodes) {
+    heap_.error.fail(Status::OverWorkBudget, "the recipe makes more than % raster steps", digits(kMaxNodes));
+    return {};
+  }
+  return nodes_.push(node) && index_.add(node.hash) ? Term::of(nodes_.size() - 1, 0) : Term{};
+}
+
+}  // namespace leaven::vm

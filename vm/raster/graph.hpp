@@ -1,0 +1,60 @@
+// What a run of the bytecode builds: one node for each grey plane that it describes. No pixel is computed here.
+#pragma once
+
+#include "vm/memory.hpp"
+#include "vm/raster/kernel.hpp"
+
+namespace leaven::vm {
+
+inline constexpr uint32_t kMaxNodes = 1U << 18;
+
+// A constant, or one output of a node.
+struct Term {
+  uint32_t ref = 0;  // 0 for a constant
+  float value = 0;
+
+  static Term of(uint32_t node, uint32_t output) { return {(node + 1) << 3 | output, 0}; }
+  [[nodiscard]] bool constant() const { return ref == 0; }
+  [[nodiscard]] uint32_t node() const { return (ref >> 3) - 1; }
+  [[nodiscard]] uint32_t output() const { return ref & 7; }
+  bool operator==(const Term&) const = default;
+};
+
+struct Node {
+  const Kernel* kernel = nullptr;
+  Term in[kMaxInputs] = {};
+  Settings settings = {};
+  uint32_t origin = 0;  // the offset of the instruction that made it
+  bool varies = false;  // from pixel to pixel, not just with the domain
+  bool movable = false;
+  uint64_t hash = 0;  // of its content, inputs included
+};
+
+// Inputs always come before their users, and equal nodes are stored once.
+class Graph {
+ public:
+  explicit Graph(Heap& heap) : heap_(heap), nodes_(heap), index_(heap) {}
+
+  void clear();
+  void set_origin(uint32_t offset) { origin_ = offset; }
+
+  // Gives the node's first output, or the constant 0 after an error.
+  Term add(Node node);
+
+  [[nodiscard]] uint32_t size() const { return nodes_.size(); }
+  const Node& operator[](uint32_t index) const { return nodes_[index]; }
+  [[nodiscard]] Heap& heap() const { return heap_; }
+
+  // Nodes added or looked at since the last call, which the interpreter charges as steps.
+  uint64_t take_effort();
+  void add_effort(uint64_t effort) { effort_ += effort; }
+
+ private:
+  Heap& heap_;
+  Array<Node> nodes_;
+  HashIndex index_;
+  uint32_t origin_ = 0;
+  uint64_t effort_ = 0;
+};
+
+}  // namespace leaven::vm

@@ -1,0 +1,125 @@
+// What the planner and the kernels agree on. Plain data only: this header is also compiled for AVX2, and an inline
+// function here could be linked in that form into code that runs on older processors.
+#pragma once
+
+#include "formats/format.hpp"
+
+namespace leaven::vm {
+
+enum class Simd : uint8_t { OneLane, Baseline, Avx2 };
+inline constexpr int kSimdCount = 3;
+
+// A tape runs over one batch at a time, and down the batches of a tile in order.
+inline constexpr int kBatchWidth = 64;
+inline constexpr int kBatchHeight = 4;
+inline constexpr int kBatchLanes = kBatchWidth * kBatchHeight;
+inline constexpr int kTileHeight = 64;
+
+// Pointwise kernels advance this many lanes at a time, so a constant needs only so many.
+inline constexpr int kGroupLanes = 32;
+
+// Line filters take this many rows or columns at a time.
+inline constexpr int kStripLanes = 16;
+
+inline constexpr int kMaxInputs = 4;
+inline constexpr int kMaxKernelOutputs = 5;
+
+// The pixels that a node is evaluated on. They need not be square: `aspect` is the canvas's height over its width.
+struct Domain {
+  int32_t width;
+  int32_t height;
+  float aspect;
+};
+
+// Its rows are padded to whole batches, and their number to whole strips.
+struct Plane {
+  float* data;
+  int32_t width;
+  int32_t height;
+  int32_t stride;
+};
+
+enum class SampleType : uint8_t { U8, U16, F32 };
+
+// The caller's pixels.
+struct Target {
+  uint8_t* pixels;
+  size_t stride;
+  SampleType type;
+  uint8_t channels;  // 1, 3 or 4
+};
+
+// A node's numbers. Each kernel says what it keeps here.
+struct Settings {
+  uint32_t seed;
+  int32_t whole[3];
+  float real[2];
+};
+
+struct Step;
+
+struct Batch {
+  float* frame;  // this worker's registers, constants and scratch
+  Domain domain;
+  int32_t x;
+  int32_t y;
+};
+
+using BatchFunction = void (*)(const Step&, const Batch&);
+
+// One instruction of a tape. Operands are offsets into the frame.
+struct Step {
+  BatchFunction run;
+  uint32_t in[kMaxInputs];
+  uint8_t advance[kMaxInputs];  // kGroupLanes, or 0 for a constant
+  uint32_t out[kMaxKernelOutputs];
+  uint32_t wanted;   // a bit for each output that is used
+  uint32_t scratch;  // private to this step, and kept between the batches of a tile
+  Settings settings;
+  Plane plane;
+  const Target* target;
+};
+
+// kStripLanes rows or columns of a plane, to filter in place.
+struct Strip {
+  Plane plane;
+  Domain domain;
+  Settings settings;
+  bool vertical;
+  int32_t first;
+  float* scratch;  // two lines of kStripLanes, each as long as the strip rounded up to kStripLanes
+};
+
+using StripFunction = void (*)(const Strip&);
+
+enum class Role : uint8_t {
+  Pointwise,   // each lane from the same lane of its inputs
+  Positional,  // may also look at the batch's position and the domain
+  Gather,      // its first input is a stored plane, which it reads anywhere
+  LineFilter,  // its input is stored, then filtered in place along rows and then columns
+  OfDomain,    // one number for a whole domain
+};
+
+enum KernelTrait : uint8_t {
+  kUnitRange = 1 << 0,  // gives values from 0 to 1
+  kMovable = 1 << 1,    // depends on position only through its inputs, so it can be evaluated anywhere
+  kPeriodic = 1 << 2,   // wraps its coordinate inputs itself
+  kWritesAll = 1 << 3,  // writes its unwanted outputs too
+};
+
+struct Kernel {
+  Role role = Role::Pointwise;
+  uint8_t inputs = 0;
+  uint8_t outputs = 1;
+  uint8_t traits = 0;
+  uint16_t cost = 1;  // at most about this many additions a pixel; the unit of the work budget
+  uint32_t scratch = 0;
+  BatchFunction run[kSimdCount] = {};
+  StripFunction filter[kSimdCount] = {};
+  float (*fold)(float, float, float) = nullptr;
+  float (*of_domain)(const Domain&) = nullptr;
+  Domain (*source_domain)(const Settings&, const Domain&) = nullptr;  // of a gathered plane, if not the consumer's
+  uint64_t (*extra_cost)(const Settings&, const Domain&) = nullptr;
+};
+
+}  // namespace leaven::vm

@@ -1,0 +1,291 @@
+#include "vm/raster/plan.hpp"
+
+#include "vm/kernels/kernels.hpp"
+
+#include <algorithm>
+
+namespace leaven::vm {
+namespace {
+
+const Kernel kLoad = {.role = Role::Positional, .cost = kTransferCost, .run = LEAVEN_PER_SIMD(run_load)};
+const Kernel kStore = {.role = Role::Positional, .inputs = 1, .cost = kTransferCost, .run = LEAVEN_PER_SIMD(run_store)};
+const Kernel kWrite = {.role = Role::Positional, .inputs = 4, .cost = 16, .run = LEAVEN_PER_SIMD(run_write)};
+
+// Keeps the rows of a tile from falling into the same cache sets.
+constexpr uint32_t kRowPadding = 16;
+
+constexpr uint64_t kLargestFrame = 1U << 30;
+
+Plane layout_of(const Domain& domain) {
+  return {nullptr, domain.width, domain.height, static_cast<int32_t>(round_up(domain.width, kBatchWidth) + kRowPadding)};
+}
+
+uint64_t padded_pixels(const Domain& domain, uint32_t rows) {
+  return uint64_t{round_up(domain.width, kBatchWidth)} * round_up(domain.height, rows);
+}
+
+// Sorts by falling depth, then by domain, then by node, which puts inputs before their users.
+constexpr int kNodeBits = 20;
+constexpr int kDomainBits = 12;
+uint64_t sort_key(const Instance& instance) {
+  return (uint64_t{~instance.depth} << kDomainBits | instance.domain) << kNodeBits | instance.node;
+}
+constexpr uint64_t kLastTape = uint64_t{~0U} << kDomainBits;
+
+}  // namespace
+
+Plan::Plan(Heap& heap)
+    : heap_(heap), placement_(heap), passes_(heap), steps_(heap), constants_(heap), notes_(heap), planes_(heap),
+      homes_(heap), registers_(heap), order_(heap), lists_(heap) {}
+
+bool Plan::build(const Graph& graph, const Domain& domain, const Sink* sinks, uint32_t sink_count, Simd simd, bool fuse) {
+  graph_ = &graph;
+  simd_ = static_cast<int>(simd);
+  plane_floats_ = frame_floats_ = work_ = 0;
+  passes_.truncate(0);
+  steps_.truncate(0);
+  constants_.truncate(0);
+  notes_.truncate(0);
+  planes_.truncate(0);
+  order_.truncate(0);
+  if (!placement_.place(graph, domain, sinks, sink_count, fuse) || !homes_.assign(placement_.instances().size(), {})) return false;
+  for (const Instance& instance : placement_.instances()) {
+    if (!instance.constant && !order_.push(sort_key(instance))) return false;
+  }
+  std::make_heap(order_.begin(), order_.end());  // a heap sort is a tenth the code of std::sort
+  std::sort_heap(order_.begin(), order_.end());
+
+  const uint64_t* key = order_.begin();
+  for (uint64_t tape = 0; tape != kLastTape && !heap_.error.failed();) {
+    tape = key == order_.end() ? kLastTape : *key >> kNodeBits;
+    begin_tape(tape & ((1U << kDomainBits) - 1));
+    for (; key != order_.end() && *key >> kNodeBits == tape && !heap_.error.failed(); ++key) {
+      emit_instance(placement_.find(*key & ((1U << kNodeBits) - 1), tape_domain_));
+    }
+    for (uint32_t i = 0; i < sink_count && tape == kLastTape; ++i) emit_sink(sinks[i]);
+    end_tape();
+  }
+  if (!heap_.error.failed()) pool_planes();
+  return !heap_.error.failed();
+}
+
+void Plan::begin_tape(uint32_t domain) {
+  tape_domain_ = domain;
+  tape_ = {placement_.domain(domain), steps_.size(), 0, constants_.size()};
+  tape_floats_ = 0;
+  registers_.truncate(0);
+}
+
+void Plan::end_tape() {
+  if (heap_.error.failed()) return;
+  tape_.step_count = steps_.size() - tape_.first_step;
+  tape_.constant_count = constants_.size() - tape_.first_constant;
+  allocate_registers();
+  frame_floats_ = std::max(frame_floats_, tape_floats_);
+  passes_.push(tape_);
+  emit_filters(tape_.first_step, steps_.size());
+}
+
+// A line filter is noted on the step that stores its input.
+void Plan::emit_filters(uint32_t first_step, uint32_t end_step) {
+  const Domain& domain = tape_.domain;
+  for (uint32_t step = first_step; step < end_step; ++step) {
+    const Kernel& kernel = *notes_[step].kernel;
+    if (kernel.role != Role::LineFilter) continue;
+    for (const bool vertical : {false, true}) passes_.push({domain, step, 0, 0, 0, kernel.filter[simd_], vertical});
+    const uint64_t line = uint64_t{round_up(std::max(domain.width, domain.height), kStripLanes)} * kStripLanes;
+    frame_floats_ = std::max(frame_floats_, 2 * line);
+  }
+}
+
+void Plan::emit_instance(uint32_t index) {
+  const Instance& instance = placement_.instances()[index];
+  const Node& node = (*graph_)[instance.node];
+  if (node.kernel->role == Role::LineFilter) {
+    store(index, 0, value_of(instance.in[0], node.in[0].output()), node.origin);
+    if (heap_.error.failed()) return;
+    notes_.back().kernel = node.kernel;
+    steps_.back().settings = node.settings;
+    work_ += padded_pixels(tape_.domain, kStripLanes) * node.kernel->cost;
+    return;
+  }
+  compute(index);
+  for (uint32_t output = 0; output < kMaxKernelOutputs; ++output) {
+    if ((instance.stored >> output & 1) != 0) store(index, output, homes_[index].registers[output], node.origin);
+  }
+}
+
+void Plan::emit_sink(const Sink& sink) {
+  Step step = blank_step(kWrite);
+  step.target = &sink.target;
+  for (int i = 0; i < kMaxInputs; ++i) {
+    const Term channel = sink.channels[i];
+    set_input(step, i, channel, channel.constant() ? kNone : placement_.find(channel.node(), 0), false);
+  }
+  push_step(step, {&kWrite});
+}
+
+void Plan::compute(uint32_t index) {
+  const Instance& instance = placement_.instances()[index];
+  const Node& node = (*graph_)[instance.node];
+  const Kernel& kernel = *node.kernel;
+  Step step = blank_step(kernel);
+  StepNote note = {&kernel, kNone, node.origin};
+  step.settings = node.settings;
+  step.wanted = instance.wanted;
+  for (int i = 0; i < kernel.inputs; ++i) {
+    if (i == 0 && kernel.role == Role::Gather) {
+      note.plane = read_plane(instance.in[0], node.in[0].output());
+    } else {
+      set_input(step, i, node.in[i], instance.in[i], kernel.role == Role::Pointwise);
+    }
+  }
+  Home& home = home_in_this_pass(index);
+  for (int output = 0; output < kernel.outputs; ++output) {
+    const bool written = (instance.wanted >> output & 1) != 0 || (kernel.traits & kWritesAll) != 0;
+    if (written) step.out[output] = home.registers[output] = new_register({steps_.size()});
+  }
+  step.scratch = reserve_frame(kernel.scratch);
+  push_step(step, note);
+}
+
+void Plan::store(uint32_t index, uint32_t output, uint32_t source, uint32_t origin) {
+  if (!planes_.push({tape_domain_, passes_.size(), passes_.size()})) return;
+  homes_[index].planes[output] = planes_.size() - 1;
+  Step step = blank_step(kStore);
+  step.in[0] = source;
+  push_step(step, {&kStore, planes_.size() - 1, origin});
+}
+
+void Plan::set_input(Step& step, int slot, Term term, uint32_t instance, bool pointwise) {
+  if (instance != kNone && !placement_.instances()[instance].constant) {
+    step.in[slot] = value_of(instance, term.output());
+    step.advance[slot] = kGroupLanes;
+    return;
+  }
+  const uint32_t lanes = pointwise ? kGroupLanes : kBatchLanes;
+  const uint32_t offset = reserve_frame(lanes);
+  constants_.push({offset, lanes, instance == kNone ? term.value : placement_.instances()[instance].value});
+  step.in[slot] = new_register({0, offset, true});
+}
+
+Plan::Home& Plan::home_in_this_pass(uint32_t index) {
+  Home& home = homes_[index];
+  if (home.pass != passes_.size()) std::fill_n(home.registers, kMaxKernelOutputs, kNone);
+  home.pass = passes_.size();
+  return home;
+}
+
+// What an earlier pass made is loaded if it was stored. If it was not, it is cheap, so the recursion is shallow.
+uint32_t Plan::value_of(uint32_t index, uint32_t output) {
+  Home& home = home_in_this_pass(index);
+  if (home.registers[output] != kNone || heap_.error.failed()) return home.registers[output];
+  if (home.planes[output] == kNone) {
+    compute(index);
+  } else {
+    Step step = blank_step(kLoad);
+    step.out[0] = home.registers[output] = new_register({steps_.size()});
+    push_step(step, {&kLoad, read_plane(index, output), (*graph_)[placement_.instances()[index].node].origin});
+  }
+  return home.registers[output];
+}
+
+uint32_t Plan::read_plane(uint32_t index, uint32_t output) {
+  const uint32_t plane = homes_[index].planes[output];
+  planes_[plane].last_pass = passes_.size();
+  return plane;
+}
+
+uint32_t Plan::new_register(Register value) { return registers_.push(value) ? registers_.size() - 1 : kNone; }
+
+Step Plan::blank_step(const Kernel& kernel) const {
+  Step step = {};
+  step.run = kernel.run[simd_];
+  std::fill_n(step.in, kMaxInputs, kNone);
+  std::fill_n(step.out, kMaxKernelOutputs, kNone);
+  return step;
+}
+
+void Plan::push_step(const Step& step, const StepNote& note) {
+  if (heap_.error.failed()) return;
+  for (const uint32_t input : step.in) {
+    if (input != kNone) registers_[input].last_use = steps_.size();
+  }
+  const Kernel& kernel = *note.kernel;
+  const uint64_t extra = kernel.extra_cost == nullptr ? 0 : kernel.extra_cost(step.settings, tape_.domain);
+  work_ += padded_pixels(tape_.domain, kBatchHeight) * (kernel.cost + extra);
+  steps_.push(step);
+  notes_.push(note);
+}
+
+uint32_t Plan::reserve_frame(uint32_t floats) {
+  const auto offset = static_cast<uint32_t>(tape_floats_);
+  tape_floats_ += floats;
+  if (tape_floats_ > kLargestFrame) heap_.error.fail(Status::OverMemoryBudget, "the recipe holds too many rasters at once");
+  return offset;
+}
+
+// Turns register numbers into offsets. The register freed last is taken first, since it is still in the cache.
+void Plan::allocate_registers() {
+  Array<uint32_t>& spare = lists_;
+  spare.truncate(0);
+  for (uint32_t index = tape_.first_step; index < steps_.size(); ++index) {
+    Step& step = steps_[index];
+    const auto resolve = [&](uint32_t& operand) {
+      Register* value = operand == kNone ? nullptr : &registers_[operand];
+      operand = value == nullptr ? 0 : value->offset;
+      if (value == nullptr || value->constant || value->last_use != index) return;
+      spare.push(value->offset);
+      value->last_use = kNone;
+    };
+    const bool in_place = notes_[index].kernel->role == Role::Pointwise;
+    if (in_place) std::for_each_n(step.in, kMaxInputs, resolve);
+    for (const uint32_t output : step.out) {
+      if (output == kNone) continue;
+      registers_[output].offset = spare.size() > 0 ? spare.back() : reserve_frame(kBatchLanes);
+      if (spare.size() > 0) spare.truncate(spare.size() - 1);
+    }
+    if (!in_place) std::for_each_n(step.in, kMaxInputs, resolve);
+    std::for_each_n(step.out, kMaxKernelOutputs, resolve);
+  }
+}
+
+// A plane takes over the memory of a dead one of the same domain. Planes are in the order of their first pass.
+void Plan::pool_planes() {
+  if (!lists_.assign(passes_.size() + placement_.domain_count(), kNone)) return;
+  uint32_t* dying = lists_.begin();
+  uint32_t* spare = dying + passes_.size();
+  uint32_t pass = 0;
+  for (uint32_t index = 0; index < planes_.size(); ++index) {
+    PlaneUse& plane = planes_[index];
+    for (; pass < plane.first_pass; ++pass) {
+      while (dying[pass] != kNone) {
+        const uint32_t dead = dying[pass];
+        dying[pass] = planes_[dead].next;
+        planes_[dead].next = spare[planes_[dead].domain];
+        spare[planes_[dead].domain] = dead;
+      }
+    }
+    if (spare[plane.domain] != kNone) {
+      plane.offset = planes_[spare[plane.domain]].offset;
+      spare[plane.domain] = planes_[spare[plane.domain]].next;
+    } else {
+      const Plane layout = layout_of(placement_.domain(plane.domain));
+      plane.offset = plane_floats_;
+      plane_floats_ += static_cast<uint64_t>(layout.stride) * round_up(layout.height, kStripLanes);
+    }
+    plane.next = dying[plane.last_pass];
+    dying[plane.last_pass] = index;
+  }
+}
+
+void Plan::bind_planes(float* memory) {
+  for (uint32_t index = 0; index < steps_.size(); ++index) {
+    if (notes_[index].plane == kNone) continue;
+    const PlaneUse& plane = planes_[notes_[index].plane];
+    steps_[index].plane = layout_of(placement_.domain(plane.domain));
+    steps_[index].plane.data = memory + plane.offset;
+  }
+}
+
+}  // namespace leaven::vm

@@ -1,0 +1,116 @@
+// The planner's second half: tapes with registers, pooled planes, and what they will cost.
+#pragma once
+
+#include "vm/raster/placement.hpp"
+
+namespace leaven::vm {
+
+// A tape over every pixel of a domain, or one direction of a line filter.
+struct Pass {
+  Domain domain = {};
+  uint32_t first_step = 0;
+  uint32_t step_count = 0;
+  uint32_t first_constant = 0;
+  uint32_t constant_count = 0;
+  StripFunction filter = nullptr;  // takes its plane and settings from the first step
+  bool vertical = false;
+};
+
+struct Constant {
+  uint32_t offset;
+  uint32_t lanes;
+  float value;
+};
+
+class Plan {
+ public:
+  explicit Plan(Heap& heap);
+
+  // The sinks must outlive the plan's use.
+  bool build(const Graph& graph, const Domain& domain, const Sink* sinks, uint32_t sink_count, Simd simd, bool fuse);
+
+  // Points the steps at their planes, in `memory` of plane_floats().
+  void bind_planes(float* memory);
+
+  [[nodiscard]] const Array<Pass>& passes() const { return passes_; }
+  [[nodiscard]] const Array<Step>& steps() const { return steps_; }
+  [[nodiscard]] const Array<Constant>& constants() const { return constants_; }
+  [[nodiscard]] uint32_t origin_of(uint32_t step) const { return notes_[step].origin; }
+
+  // None of these depends on the instruction set or the number of threads.
+  [[nodiscard]] uint64_t plane_floats() const { return plane_floats_; }
+  [[nodiscard]] uint64_t frame_floats() const { return frame_floats_; }
+  [[nodiscard]] uint64_t work() const { return work_; }
+
+ private:
+  // A value on a tape, from the step that makes it to the last that reads it.
+  struct Register {
+    uint32_t last_use = 0;
+    uint32_t offset = kNone;
+    bool constant = false;
+  };
+
+  struct StepNote {
+    const Kernel* kernel = nullptr;
+    uint32_t plane = kNone;
+    uint32_t origin = kNoOffset;
+  };
+
+  struct PlaneUse {
+    uint32_t domain = 0;
+    uint32_t first_pass = 0;
+    uint32_t last_pass = 0;
+    uint32_t next = kNone;  // in a list of planes that die together, or that are free
+    uint64_t offset = 0;
+  };
+
+  // Where an instance's outputs are to be found.
+  struct Home {
+    uint32_t pass = kNone;  // in which `registers` hold
+    uint32_t registers[kMaxKernelOutputs] = {};
+    uint32_t planes[kMaxKernelOutputs] = {kNone, kNone, kNone, kNone, kNone};
+  };
+
+  void begin_tape(uint32_t domain);
+  void end_tape();
+  void emit_instance(uint32_t index);
+  void emit_sink(const Sink& sink);
+  void emit_filters(uint32_t first_step, uint32_t end_step);
+  void compute(uint32_t index);
+  void store(uint32_t index, uint32_t output, uint32_t source, uint32_t origin);
+  void set_input(Step& step, int slot, Term term, uint32_t instance, bool pointwise);
+  uint32_t value_of(uint32_t index, uint32_t output);
+  Home& home_in_this_pass(uint32_t index);
+  uint32_t read_plane(uint32_t index, uint32_t output);
+  uint32_t new_register(Register value);
+  Step blank_step(const Kernel& kernel) const;
+  void push_step(const Step& step, const StepNote& note);
+  void allocate_registers();
+  uint32_t reserve_frame(uint32_t floats);
+  void pool_planes();
+
+  Heap& heap_;
+  Placement placement_;
+  Array<Pass> passes_;
+  Array<Step> steps_;
+  Array<Constant> constants_;
+  Array<StepNote> notes_;
+  Array<PlaneUse> planes_;
+  Array<Home> homes_;
+  Array<Register> registers_;
+  Array<uint64_t> order_;
+  Array<uint32_t> lists_;
+
+  const Graph* graph_ = nullptr;
+  int simd_ = 0;
+  Pass tape_;
+  uint32_t tape_domain_ = 0;
+  uint64_t tape_floats_ = 0;
+  uint64_t plane_floats_ = 0;
+  uint64_t frame_floats_ = 0;
+  uint64_t work_ = 0;
+};
+
+inline uint32_t round_up(uint32_t count, uint32_t multiple) { return (count + multiple - 1) / multiple * multiple; }
+
+}  // namespace leaven::vm

@@ -1,0 +1,112 @@
+#include "vm/raster/renderer.hpp"
+
+#include <algorithm>
+
+namespace leaven::vm {
+namespace {
+
+// A task is a few tiles side by side, or a few strips.
+constexpr int kTaskWidth = 4 * kBatchWidth;
+constexpr int kTaskLines = 2 * kStripLanes;
+
+constexpr uintptr_t kCacheLine = 64;
+
+struct PassRun {
+  const Plan& plan;
+  const Pass& pass;
+  const Observer& observer;
+  float* frames;
+  size_t frame_floats;
+};
+
+int tasks_across(const Domain& domain) { return (domain.width + kTaskWidth - 1) / kTaskWidth; }
+int lines_of(const Pass& pass) { return pass.vertical ? pass.domain.width : pass.domain.height; }
+
+uint32_t task_count(const Pass& pass) {
+  if (pass.filter != nullptr) return (lines_of(pass) + kTaskLines - 1) / kTaskLines;
+  return tasks_across(pass.domain) * ((pass.domain.height + kTileHeight - 1) / kTileHeight);
+}
+
+void run_observed(const PassRun& run, const Batch& batch) {
+  for (uint32_t index = run.pass.first_step; index < run.pass.first_step + run.pass.step_count; ++index) {
+    if (index == run.pass.first_step || run.plan.origin_of(index) != run.plan.origin_of(index - 1)) {
+      run.observer.working(run.observer.user, run.plan.origin_of(index));
+    }
+    run.plan.steps()[index].run(run.plan.steps()[index], batch);
+  }
+}
+
+void run_tiles(void* data, uint32_t worker, uint32_t task) {
+  const PassRun& run = *static_cast<PassRun*>(data);
+  const Pass& pass = run.pass;
+  Batch batch = {run.frames + worker * run.frame_floats, pass.domain, 0, 0};
+  for (uint32_t i = 0; i < pass.constant_count; ++i) {
+    const Constant& constant = run.plan.constants()[pass.first_constant + i];
+    std::fill_n(batch.frame + constant.offset, constant.lanes, constant.value);
+  }
+  const int left = static_cast<int>(task) % tasks_across(pass.domain) * kTaskWidth;
+  const int top = static_cast<int>(task) / tasks_across(pass.domain) * kTileHeight;
+  const int right = std::min(left + kTaskWidth, pass.domain.width);
+  const int bottom = std::min(top + kTileHeight, pass.domain.height);
+  const Step* first = run.plan.steps().begin() + pass.first_step;
+  const Step* end = first + pass.step_count;
+  for (batch.x = left; batch.x < right; batch.x += kBatchWidth) {
+    for (batch.y = top; batch.y < bottom; batch.y += kBatchHeight) {
+      if (run.observer.working != nullptr) {
+        run_observed(run, batch);
+        continue;
+      }
+      for (const Step* step = first; step != end; ++step) step->run(*step, batch);
+    }
+  }
+}
+
+void run_strips(void* data, uint32_t worker, uint32_t task) {
+  const PassRun& run = *static_cast<PassRun*>(data);
+  const Pass& pass = run.pass;
+  const Step& step = run.plan.steps()[pass.first_step];
+  if (run.observer.working != nullptr) run.observer.working(run.observer.user, run.plan.origin_of(pass.first_step));
+  Strip strip = {step.plane, pass.domain, step.settings, pass.vertical, static_cast<int>(task) * kTaskLines,
+                 run.frames + worker * run.frame_floats};
+  for (const int end = std::min(strip.first + kTaskLines, lines_of(pass)); strip.first < end; strip.first += kStripLanes) {
+    pass.filter(strip);
+  }
+}
+
+}  // namespace
+
+bool Renderer::render(const Graph& graph, uint32_t width, uint32_t height, const Sink* sinks, uint32_t sink_count,
+                      const Options& options, uint64_t& spent) {
+  const Domain domain = {static_cast<int32_t>(width), static_cast<int32_t>(height),
+                         static_cast<float>(height) / static_cast<float>(width)};
+  if (!plan_.build(graph, domain, sinks, sink_count, options.simd, options.fuse)) return false;
+
+  const uint64_t frame_bytes = plan_.frame_floats() * sizeof(float);
+  const uint64_t needed = plan_.plane_floats() * sizeof(float) + frame_bytes;
+  if (needed > options.budget.memory) {
+    return heap_.error.fail(Status::OverMemoryBudget, "this needs % bytes of memory, over the budget of %", digits(needed),
+                            digits(options.budget.memory));
+  }
+  spent += plan_.work();
+  if (spent > options.budget.work) {
+    return heap_.error.fail(Status::OverWorkBudget, "this needs % units of work, over the budget of %", digits(spent),
+                            digits(options.budget.work));
+  }
+
+  // Further workers join as far as the budget has room for their registers, so they never cause a refusal.
+  const uint64_t wanted = options.observer.working != nullptr ? 0 : options.jobs.workers - 1;
+  const uint64_t helpers = std::min(wanted, (options.budget.memory - needed) / (frame_bytes + 1));
+  if (!memory_.reserve(needed + helpers * frame_bytes + kCacheLine, 0)) return false;
+  const uintptr_t misalignment = reinterpret_cast<uintptr_t>(memory_.data()) % kCacheLine;
+  float* planes = static_cast<float*>(memory_.data()) + (kCacheLine - misalignment) / sizeof(float);
+  plan_.bind_planes(planes);
+
+  for (const Pass& pass : plan_.passes()) {
+    PassRun run = {plan_, pass, options.observer, planes + plan_.plane_floats(), static_cast<size_t>(plan_.frame_floats())};
+    for_each_item(options.jobs, static_cast<uint32_t>(helpers + 1), task_count(pass),
+                  pass.filter != nullptr ? run_strips : run_tiles, &run);
+  }
+  return true;
+}
+
+}  // namespace leaven::vm
