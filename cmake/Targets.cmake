@@ -24,3 +24,11 @@ function(leaven_find_library name)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(${name} REQUIRED IMPORTED_TARGET GLOBAL ${name})
 endfunction()
+
+# For code that touches no pixels, where a quick build matters more than the last of the speed.
+function(leaven_tool_target target)
+  leaven_target(${target})
+  if(LEAVEN_GNU_LIKE)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()

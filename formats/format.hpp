@@ -57,6 +57,10 @@ inline constexpr uint32_t kNearFields = 8;
 // A pack is a run of routines, each of which may refer only to those before it.
 enum class RoutineKind : uint8_t { Function, Constant, NumberParam, ColorParam, Texture };
 
+// A routine starts with a varint: its kind, plus 16 times a detail. That is a function's arity, or one of these.
+inline constexpr uint32_t kLimitedParam = 1;   // its limits follow its name
+inline constexpr uint32_t kImportedAsset = 1;  // other assets use it, but the pack does not list it
+
 // The fields that colours and operators have. A recipe's own fields are numbered from Count up.
 #define LEAVEN_FIELDS(X) X(mask) X(random) X(border) X(u) X(v) X(distance) X(r) X(g) X(b) X(a)
 

@@ -36,6 +36,7 @@ struct ParamSpec {
 // What an operator gives. Any raster among the arguments makes the result a raster.
 enum class Result : uint8_t {
   Joined,   // a colour if an argument is one, else grey
+  Paint,    // as Joined, and always a colour without its second argument
   Source,   // like the first argument
   Grey,     // grey
   Color,    // a colour
@@ -119,6 +120,7 @@ struct Gives {
 };
 
 inline constexpr Gives kJoined{Result::Joined};
+inline constexpr Gives kPaint{Result::Paint};
 inline constexpr Gives kLikeSource{Result::Source};
 inline constexpr Gives kGrey{Result::Grey};
 inline constexpr Gives kColor{Result::Color};

@@ -65,24 +65,25 @@ void Program::read_asset(ByteReader& reader, Routine& asset) {
     if (param >= routines_.size() || !routines_[param].is_param()) reader.fail();
     params_.push(param);
   }
-  assets_.push(routines_.size());
 }
 
 void Program::read_routine(ByteReader& reader) {
   Routine routine;
   routine.start = offset_of(reader.position());
-  const uint32_t head = reader.varint();  // the kind, and above it a function's arity or whether a param has limits
+  const uint32_t head = reader.varint();  // the kind, and a detail above it
   const uint32_t detail = head >> 4;
   routine.kind = static_cast<RoutineKind>(head & 15);
+  const bool has_switch = routine.kind == RoutineKind::NumberParam || routine.kind == RoutineKind::Texture;
   if (routine.kind == RoutineKind::Function) {
     routine.arity = detail;
-  } else if (routine.kind > RoutineKind::Texture || detail > (routine.kind == RoutineKind::NumberParam ? 1 : 0)) {
+  } else if (routine.kind > RoutineKind::Texture || detail > (has_switch ? 1 : 0)) {
     reader.fail();
   } else if (routine.kind == RoutineKind::Texture) {
     read_asset(reader, routine);
+    if (detail != kImportedAsset) assets_.push(routines_.size());
   } else if (routine.is_param()) {
     routine.name = read_name(reader);
-    if (detail == 1) {
+    if (detail == kLimitedParam) {
       routine.low = read_number(reader.byte(), reader);
       routine.high = read_number(reader.byte(), reader);
     }

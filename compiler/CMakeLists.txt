@@ -1,0 +1,20 @@
+find_package(fmt REQUIRED)
+leaven_find_library(libzstd)
+
+# The standard library goes into the compiler as text.
+set(standard_files std/images.recipe std/maths.recipe)
+set(LEAVEN_STANDARD_FILES "")
+foreach(name IN LISTS standard_files)
+  file(READ ${name} text)
+  string(APPEND LEAVEN_STANDARD_FILES "      {\"${name}\", R\"recipe(${text})recipe\"},\n")
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${standard_files})
+configure_file(standard_files.cpp.in standard_files.cpp @ONLY)
+
+add_library(leaven_compiler STATIC
+  checker.cpp compiler.cpp disassembler.cpp modules.cpp types.cpp ${CMAKE_CURRENT_BINARY_DIR}/standard_files.cpp
+  encode/chunk.cpp encode/code_writer.cpp encode/linker.cpp
+  lower/calls.cpp lower/lowerer.cpp lower/statements.cpp lower/values.cpp
+  syntax/diagnostics.cpp syntax/expressions.cpp syntax/lexer.cpp syntax/parser.cpp syntax/source.cpp)
+leaven_tool_target(leaven_compiler)
+target_link_libraries(leaven_compiler PUBLIC leaven_vm leaven_manual leaven_files fmt::fmt PRIVATE PkgConfig::libzstd)

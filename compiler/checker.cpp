@@ -1,0 +1,341 @@
+#include "compiler/checker.hpp"
+
+#include "compiler/syntax/parser.hpp"
+#include "compiler/types.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace leaven::compiler {
+
+// One walk through a routine.
+struct Frame {
+  const Routine* routine = nullptr;
+  const Node* caller = nullptr;
+  const Frame* outer = nullptr;
+  std::vector<const Type*> types;  // by node
+};
+
+namespace {
+
+using Kind = Type::Kind;
+using TypeList = std::vector<const Type*>;
+
+constexpr uint64_t kMaxSteps = 8'000'000;
+
+class Checker {
+ public:
+  explicit Checker(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+
+  // Functions are also checked alone, so that a fault shows before anything calls them.
+  void check_alone(Routine& routine) {
+    if (routine.regions.empty()) return;
+    try {
+      call(routine, TypeList(routine.regions[0].inputs.size(), types_.unknown()), nullptr);
+    } catch (const std::length_error& error) {
+      diagnostics_.error(routine.syntax->name, error.what());
+    }
+  }
+
+ private:
+  struct Known {
+    const Type* result;
+    uint32_t depth;
+  };
+
+  const Type* type_of(const Node* node) const { return frame_->types[node->id]; }
+
+  // A fault inside a function is also shown at the call. In the standard library it is shown only there.
+  const Type* fail(const Span& span, const std::string& message) {
+    const Frame* frame = frame_;
+    const Span* place = &span;
+    std::string_view library_function;
+    for (; frame->routine->module->standard && frame->caller != nullptr; frame = frame->outer) {
+      place = &frame->caller->span;
+      library_function = frame->routine->name();
+    }
+    const std::string lead = library_function.empty() ? "" : fmt::format("in `{}`, ", library_function);
+    if (diagnostics_.error(*place, lead + message) && frame->caller != nullptr && frame->routine->kind == RoutineKind::Function) {
+      diagnostics_.note(frame->caller->span, fmt::format("in this call of `{}`", frame->routine->name()));
+    }
+    return types_.unknown();
+  }
+
+  static const Type* single(const Type* type) { return type->is(Kind::Record) ? type->items[0] : type; }
+
+  bool fits(ParamType wanted, const Type* type) {
+    if (wanted < ParamType::Layers) type = single(type);
+    if (type->is(Kind::Unknown)) return true;
+    const auto all_fit = [&](ParamType each) {
+      return std::all_of(type->items.begin(), type->items.end(), [&](const Type* item) { return fits(each, item); });
+    };
+    switch (wanted) {
+      case ParamType::Grey: return type->is(Kind::Image) && !type->color;
+      case ParamType::Image: return type->is(Kind::Image);
+      case ParamType::Layers: return type->is(Kind::Image) || (type->is(Kind::Record) && all_fit(ParamType::Image));
+      case ParamType::Numbers: return type->is(Kind::List) && all_fit(ParamType::Number);
+      case ParamType::Images: return type->is(Kind::List) && !type->items.empty() && all_fit(ParamType::Image);
+      case ParamType::Items: return type->is(Kind::List) && !type->items.empty();
+      case ParamType::List: return type->is(Kind::List);
+      default: return type->is(Kind::Image) && !type->color && !type->raster;
+    }
+  }
+
+  bool expect(ParamType wanted, const Type* type, const Span& span, std::string_view what, std::string_view raster_advice = "") {
+    if (fits(wanted, type)) return true;
+    constexpr std::string_view kWanted[] = {"a number", "a whole number", "one of its words", "a number or a grey raster",
+                                            "a number, colour or raster", "an image or a record of images", "a list of numbers",
+                                            "two or more colours or numbers", "two or more choices, or a list of them", "a list"};
+    const Type& found = *single(type);
+    std::string_view advice;
+    if (wanted <= ParamType::Grey && found.color) advice = "; use .luminance() or a channel such as .r";
+    if (wanted < ParamType::Grey && found.raster) advice = raster_advice.empty() ? "; it cannot differ from pixel to pixel" : raster_advice;
+    fail(span, fmt::format("{} needs {}, but this is {}{}", what, kWanted[static_cast<int>(wanted)], describe(found), advice));
+    return false;
+  }
+
+  // Where the operand was written, if that is in the statement at fault.
+  static const Span& place_of(const Node& user, size_t operand) {
+    const Node& value = *user.in[operand];
+    return value.statement == user.statement && value.origin == Origin::Instruction && value.span.source == user.span.source ? value.span : user.span;
+  }
+
+  void expect_number(const Node& node, size_t operand, std::string_view what, std::string_view advice = "") {
+    expect(ParamType::Number, type_of(node.in[operand]), place_of(node, operand), what, advice);
+  }
+
+  const Type* joined(const Type* a, const Type* b, const Span& span, std::string_view what) {
+    const Type* both = types_.join(a, b);
+    return both != nullptr ? both : fail(span, fmt::format("{} must be of one kind, and are not", what));
+  }
+
+  void reach_depth(uint32_t depth) {
+    deepest_ = std::max(deepest_, depth);
+    if (depth > kMaxNesting) throw std::length_error(fmt::format("calls and blocks here are nested more than {} deep", kMaxNesting));
+  }
+
+  const Type* call(Routine& routine, const TypeList& arguments, const Node* caller) {
+    if (routine.regions.empty()) return types_.unknown();
+    if (const auto known = known_.find({&routine, arguments}); known != known_.end()) {
+      reach_depth(depth_ + known->second.depth);
+      return known->second.result;
+    }
+    for (const Frame* frame = frame_; frame != nullptr; frame = frame->outer) {
+      if (frame->routine == &routine) {
+        return fail(caller == nullptr ? routine.syntax->name : caller->span, fmt::format("`{}` uses itself, directly or through others; use `repeat` in place of recursion", routine.name()));
+      }
+    }
+    steps_ += routine.nodes.size() / 8;
+    Frame frame = {&routine, caller, frame_, TypeList(routine.nodes.size())};
+    const uint32_t deepest_before = std::exchange(deepest_, depth_);
+    const Scoped entered(frame_, &frame);
+    if (routine.kind == RoutineKind::Texture) {  // its params are part of it, even those that it never reads
+      for (Routine* param : declared_params(routine)) call(*param, {}, nullptr);
+    }
+    const Type* result = finish(routine, walk(routine.regions[0], arguments));
+    known_[{&routine, arguments}] = {result, deepest_ - depth_};
+    deepest_ = std::max(deepest_, deepest_before);
+    return result;
+  }
+
+  const Type* finish(Routine& routine, const Type* result) {
+    if (routine.kind == RoutineKind::Texture) return outputs_of(routine);
+    if (!routine.is_param() || result->is(Kind::Unknown)) return result;
+    const Span& span = (*routine.syntax)[0].span;
+    if (!result->is(Kind::Image) || result->raster) return fail(span, "a param is a number or a colour, but this is " + describe(*result));
+    if (result->color && routine.syntax->children.size() > 1) return fail(span, "a colour param takes no limits");
+    if (result->color) routine.kind = RoutineKind::ColorParam;
+    return result;
+  }
+
+  const Type* outputs_of(Routine& asset) {
+    TypeList items;
+    std::vector<std::string_view> names;
+    for (const Node* result : asset.regions[0].results) {
+      OutputInfo& output = asset.outputs[items.size()];
+      expect(ParamType::Image, type_of(result), result->span, fmt::format("the output `{}`", output.name));
+      output.color = single(type_of(result))->color;
+      items.push_back(types_.image(output.color, true));
+      names.push_back(output.name);
+    }
+    return items.empty() ? types_.unknown() : types_.record(items, names);
+  }
+
+  const Type* walk(const Region& region, const TypeList& arguments) {
+    const Scoped depth(depth_, depth_ + 1);
+    reach_depth(depth_);
+    for (size_t i = 0; i < region.inputs.size(); ++i) frame_->types[region.inputs[i]->id] = arguments[i];
+    for (const Node* node : region.nodes) {
+      steps_ += 1 + node->in.size();
+      if (steps_ > kMaxSteps) throw std::length_error("this is too intricate to check; nest fewer loops and calls");
+      const Type* type = node->origin == Origin::Broken ? types_.unknown() : infer(*node);
+      frame_->types[node->id] = type->depth > kMaxNesting ? fail(node->span, fmt::format("this is nested more than {} deep", kMaxNesting)) : type;
+    }
+    return region.results.empty() ? types_.unknown() : type_of(region.results.back());
+  }
+
+  const Type* infer(const Node& node) {
+    TypeList in;
+    for (const Node* operand : node.in) in.push_back(type_of(operand));
+    const Type* number = types_.image(false, false);
+    switch (node.code) {
+      case Code::Rgb: return types_.image(true, false);
+      case Code::List: return types_.list(in);
+      case Code::Record: return types_.record(in, node.names);
+      case Code::Field: return field(node, *in[0]);
+      case Code::Index: return index(node, in[0]);
+      case Code::If: {
+        expect_number(node, 0, "`if`", "; to choose pixel by pixel, write mix(a, b, mask)");
+        const Type* first = walk(*node.bodies[0], {});
+        return joined(first, walk(*node.bodies[1], {}), node.span, "the values on the two sides of this `if`");
+      }
+      case Code::Repeat: return repeat(node, in[0]);
+      case Code::Collect:
+        expect_number(node, 0, "`repeat`");
+        return types_.list({walk(*node.bodies[0], {number})}, false);
+      case Code::Pin:
+      case Code::Offset: expect_number(node, 0, "`seed:`"); return walk(*node.bodies[0], {});
+      case Code::Require: expect_number(node, 0, "`require`", "; measure it first, as in average(mask) > 0.2"); return number;
+      case Code::Call: return call(*node.routine, in, &node);
+      case Code::Use: return use(node);
+      case Code::Block: return types_.block(node, *frame_);
+      case Code::Invoke: return invoke(in);
+      case Code::Operator: return apply(node, in);
+      default: return number;
+    }
+  }
+
+  const Type* field(const Node& node, const Type& of) {
+    const std::string_view name = node.names[0];
+    if (of.is(Kind::Unknown)) return &of;
+    std::vector<std::string_view> names = of.is(Kind::Image) ? std::vector<std::string_view>{"r", "g", "b", "a"} : of.names;
+    const auto at = static_cast<size_t>(std::find(names.begin(), names.end(), name) - names.begin());
+    if (at < names.size()) return of.is(Kind::Image) ? types_.image(false, of.raster) : of.items[at];
+
+    std::erase(names, "");
+    std::vector<std::string_view> functions;
+    for (const OperatorInfo& op : all_operators()) functions.push_back(op.name);
+    std::string hint = did_you_mean(name, names);
+    if (hint.empty() && find_operator(name) != nullptr) hint = fmt::format("; to call the function, write `{}()`", name);
+    if (hint.empty() && !of.is(Kind::Record)) hint = did_you_mean(name, functions);
+    if (hint.empty()) hint = suggest_or_list(name, names, "its fields are");
+    return fail(node.span, fmt::format("{} has no field `{}`{}", describe(of), name, hint));
+  }
+
+  const Type* index(const Node& node, const Type* list) {
+    expect_number(node, 1, "an index");
+    if (!expect(ParamType::List, list, place_of(node, 0), "an index") || list->is(Kind::Unknown)) return types_.unknown();
+    if (!list->sized || !node.in[1]->is_number()) return element(list, node.span);
+    const float at = node.in[1]->literal.number;
+    if (at >= 0 && at < static_cast<float>(list->items.size()) && at == std::floor(at)) return list->items[static_cast<size_t>(at)];
+    return fail(node.span, fmt::format("there is no item {} in a list of {}; the first is 0", at, list->items.size()));
+  }
+
+  const Type* element(const Type* list, const Span& span) {
+    steps_ += list->items.size() / 8;
+    const Type* item = types_.element(list);
+    return item != nullptr ? item : fail(span, "the items to choose from must be of one kind, and are not");
+  }
+
+  // A number that the loop turns into a raster must be taken as a raster from the start.
+  const Type* repeat(const Node& node, const Type* carried) {
+    expect_number(node, 1, "`repeat`");
+    for (;;) {
+      const Type* after = walk(*node.bodies[0], {carried, types_.image(false, false)});
+      const Type* both = joined(carried, after, node.span, "a name's values before and after a lap of this `repeat`");
+      if (both == carried) return carried;
+      carried = both;
+    }
+  }
+
+  const Type* use(const Node& node) {
+    for (size_t i = 0; i < node.in.size(); ++i) {
+      Routine& param = *node.settings[i];
+      const Type* given = single(type_of(node.in[i]));
+      const std::string what = fmt::format("`{}`", param.name());
+      if (!call(param, {}, &node)->color) expect_number(node, i, what);
+      if (!expect(ParamType::Image, given, place_of(node, i), what)) continue;
+      if (given->raster) fail(place_of(node, i), what + " cannot differ from pixel to pixel");
+      const float literal = node.in[i]->literal.number;
+      if (node.in[i]->is_number() && (literal < param.low || literal > param.high)) {
+        fail(place_of(node, i), fmt::format("{} must be from {} to {}", what, param.low, param.high));
+      }
+    }
+    return call(*node.routine, {}, &node);
+  }
+
+  const Type* invoke(const TypeList& in) {
+    const Type& block = *in[0];
+    if (!block.is(Kind::Block)) return types_.unknown();
+    const Region& body = *block.block->bodies[0];
+    const Scoped entered(frame_, block.frame);
+    if (body.inputs.size() + 1 != in.size()) {
+      return fail(block.block->span, fmt::format("this block is given {} values, but names {}; name them first, as in {{ x -> x * 2 }}",
+                                                 in.size() - 1, body.inputs.size()));
+    }
+    return walk(body, TypeList(in.begin() + 1, in.end()));
+  }
+
+  const Type* apply(const Node& node, const TypeList& in) {
+    const OperatorInfo& op = *node.op;
+    bool color = false;
+    bool raster = op.has(kRaster);
+    bool known = true;
+    const auto take = [&](const Type* image) {
+      color = color || single(image)->color;
+      raster = raster || single(image)->raster;
+      known = known && !single(image)->is(Kind::Unknown);
+    };
+    for (size_t i = 0; i < in.size(); ++i) {
+      const manifest::Param& param = op.params[node.params[i]];
+      const std::string what = op.has(kSyntax) ? std::string(op.description.substr(0, op.description.find('`', 1) + 1))
+                                               : fmt::format("`{}` of `{}`", param.name, op.name);
+      known = expect(param.spec.type, in[i], place_of(node, i), what) && known;
+      take(in[i]);
+      if (param.spec.type == ParamType::Images) std::for_each(in[i]->items.begin(), in[i]->items.end(), take);
+    }
+    if (op.result == Result::Number) return types_.image(false, false);
+    if (op.result == Result::Element) return in[0]->is(Kind::List) && !in[0]->items.empty() ? element(in[0], node.span) : types_.unknown();
+    if (op.result == Result::Record) return fields_of(op);
+    if (!known) return types_.unknown();
+    if (op.result == Result::Source) return like_source(op, *in[0], raster);
+    if (op.result == Result::Paint) color = color || in.size() < 2 || node.params[1] != 1;
+    return types_.image(op.result == Result::Color || (op.result != Result::Grey && color), raster);
+  }
+
+  const Type* fields_of(const OperatorInfo& op) {
+    std::vector<std::string_view> names;
+    for (const manifest::FieldRow& row : op.fields) names.push_back(builtin_field_names()[static_cast<size_t>(row.field)]);
+    return types_.record(TypeList(names.size(), types_.image(false, true)), names);
+  }
+
+  const Type* like_source(const OperatorInfo& op, const Type& source, bool raster) {
+    if (!source.is(Kind::Record) || op.params[0].spec.type != ParamType::Layers) return types_.image(single(&source)->color, raster);
+    TypeList layers;
+    for (const Type* layer : source.items) layers.push_back(types_.image(single(layer)->color, true));
+    return types_.record(layers, source.names);
+  }
+
+  Diagnostics& diagnostics_;
+  Types types_;
+  std::map<std::pair<const Routine*, TypeList>, Known> known_;
+  Frame* frame_ = nullptr;
+  uint32_t depth_ = 0;
+  uint32_t deepest_ = 0;
+  uint64_t steps_ = 0;
+};
+
+}  // namespace
+
+void check(Modules& modules, Diagnostics& diagnostics) {
+  Checker checker(diagnostics);
+  for (Module& module : modules.all()) {
+    for (Routine& routine : module.routines) {
+      if (!diagnostics.full()) checker.check_alone(routine);
+    }
+  }
+}
+
+}  // namespace leaven::compiler

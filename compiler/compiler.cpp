@@ -1,0 +1,54 @@
+#include "compiler/compiler.hpp"
+
+#include "compiler/checker.hpp"
+#include "compiler/lower/lowerer.hpp"
+#include "formats/container.hpp"
+#include "formats/files/file_io.hpp"
+
+#include <zstd.h>
+
+#include <algorithm>
+
+namespace leaven::compiler {
+
+std::string read_recipe_file(const std::filesystem::path& path) { return read_file(path, kMaxSourceBytes); }
+
+Compilation::Compilation(const std::vector<std::filesystem::path>& recipes, FileReader reader)
+    : modules_(std::move(reader), diagnostics_) {
+  std::vector<Module*> roots;
+  for (const std::filesystem::path& recipe : recipes) roots.push_back(modules_.load(recipe));
+  for (Module& module : modules_.all()) {
+    for (Routine& routine : module.routines) {
+      if (!diagnostics_.full()) Lowerer(modules_, routine, diagnostics_).run();
+    }
+  }
+  check(modules_, diagnostics_);
+  if (ok()) linked_ = link(roots, diagnostics_);
+}
+
+std::vector<uint8_t> Compilation::pack(Compression compression) const { return make_pack(linked_.payload.bytes, compression); }
+
+const SourceNote* Compilation::note_at(uint32_t offset) const {
+  const std::vector<SourceNote>& notes = linked_.payload.notes;
+  const auto after = std::upper_bound(notes.begin(), notes.end(), offset, [](uint32_t at, const SourceNote& note) { return at < note.offset; });
+  return after == notes.begin() || offset >= linked_.payload.bytes.size() ? nullptr : &*(after - 1);
+}
+
+std::vector<uint8_t> make_pack(const std::vector<uint8_t>& payload, Compression compression) {
+  constexpr int kLevel = 19;
+  std::vector<uint8_t> file(kHeaderBytes + ZSTD_compressBound(payload.size()));
+  size_t size = payload.size();
+  bool compressed = false;
+  if (compression != Compression::None) {
+    const size_t packed = ZSTD_compress(file.data() + kHeaderBytes, file.size() - kHeaderBytes, payload.data(), size, kLevel);
+    if (ZSTD_isError(packed) != 0) throw Failure(std::string("zstd failed: ") + ZSTD_getErrorName(packed));
+    compressed = compression == Compression::Zstd || packed < size;
+    if (compressed) size = packed;
+  }
+  if (!compressed) std::copy(payload.begin(), payload.end(), file.begin() + kHeaderBytes);
+  file.resize(kHeaderBytes + size);
+  seal(file.data(), file.size(), compressed ? kFlagZstd : 0);
+  return file;
+}
+
+}  // namespace leaven::compiler

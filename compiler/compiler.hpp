@@ -1,0 +1,41 @@
+// Recipes in, a pack out.
+#pragma once
+
+#include "compiler/encode/linker.hpp"
+#include "compiler/modules.hpp"
+
+namespace leaven::compiler {
+
+enum class Compression : uint8_t { Auto, None, Zstd };
+
+std::string read_recipe_file(const std::filesystem::path& path);
+
+class Compilation {
+ public:
+  explicit Compilation(const std::vector<std::filesystem::path>& recipes, FileReader reader = read_recipe_file);
+  Compilation(const Compilation&) = delete;
+  Compilation& operator=(const Compilation&) = delete;
+
+  [[nodiscard]] bool ok() const { return !diagnostics_.failed(); }
+  [[nodiscard]] const Diagnostics& diagnostics() const { return diagnostics_; }
+
+  // Every file that was read, imports included.
+  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return modules_.files(); }
+
+  // The rest need ok(). Auto uses zstd only where that is smaller.
+  [[nodiscard]] std::vector<uint8_t> pack(Compression compression = Compression::None) const;
+  [[nodiscard]] const Linked& linked() const { return linked_; }
+
+  // Where the instruction at an offset of the payload was written, or null.
+  [[nodiscard]] const SourceNote* note_at(uint32_t offset) const;
+
+ private:
+  Diagnostics diagnostics_;
+  Modules modules_;
+  Linked linked_;
+};
+
+// Puts the header in front of a payload.
+std::vector<uint8_t> make_pack(const std::vector<uint8_t>& payload, Compression compression);
+
+}  // namespace leaven::compiler

@@ -1,0 +1,124 @@
+#include "compiler/disassembler.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace leaven::compiler {
+namespace {
+
+constexpr size_t kShownBytes = 6;
+
+std::string_view mnemonic(const vm::Instruction& instruction) {
+  constexpr std::string_view kControl[] = {"list", "record", "index", "if", "repeat", "collect", "pin",
+                                           "offset", "require", "call", "call", "use", "block", "invoke"};
+  switch (instruction.code) {
+    case Code::Number: return "number";
+    case Code::Rgb: return "color";
+    case Code::Ref: return "copy";
+    case Code::Field: return "field";
+    case Code::Operator: return find_operator(instruction.op->opcode)->name;
+    default: return kControl[static_cast<int>(instruction.code) - static_cast<int>(Code::List)];
+  }
+}
+
+class Listing {
+ public:
+  Listing(const vm::Program& program, const Compilation* source) : program_(program), source_(source) {}
+
+  std::string run() {
+    for (uint32_t index = 0; index < program_.routines().size(); ++index) {
+      const vm::Routine& routine = program_.routines()[index];
+      if (index > 0) text_ += '\n';
+      line(routine.start, routine.code.begin, 0, heading(routine, index));
+      body(routine.code, 1);
+    }
+    return std::move(text_);
+  }
+
+ private:
+  void line(uint32_t offset, const uint8_t* end, int indent, const std::string& meaning) {
+    const uint8_t* begin = program_.reader_at(offset).position();
+    const auto size = static_cast<size_t>(end - begin);
+    const std::string bytes = fmt::format("{:02x}{}", fmt::join(begin, begin + std::min(size, kShownBytes), " "), size > kShownBytes ? ".." : "");
+    text_ += fmt::format("{:5}  {:<20} {:{}}{}\n", offset, bytes, "", 2 * indent, meaning);
+  }
+
+  [[nodiscard]] std::string routine_name(uint32_t index) const {
+    const vm::Routine& routine = program_.routines()[index];
+    if (routine.is_param() || routine.kind == RoutineKind::Texture) return program_.name(routine.name);
+    return source_ == nullptr ? fmt::format("#{}", index) : std::string(source_->linked().routines[index]->name());
+  }
+
+  [[nodiscard]] std::string heading(const vm::Routine& routine, uint32_t index) const {
+    const std::string name = routine_name(index);
+    if (routine.kind == RoutineKind::Function) return fmt::format("fn {}, {} arguments", name, routine.arity);
+    if (routine.kind == RoutineKind::Constant) return "constant " + name;
+    if (routine.is_param()) return "param " + name + (routine.high == kUnlimited ? "" : fmt::format(" in {}..{}", routine.low, routine.high));
+    std::vector<std::string_view> outputs;
+    for (uint32_t i = 0; i < routine.output_count; ++i) outputs.emplace_back(program_.name(program_.output(routine, i).name));
+    return fmt::format("texture {}, {}x{}, out {}", name, routine.width, routine.height, fmt::join(outputs, ", "));
+  }
+
+  static std::string given_params(const vm::Instruction& instruction) {
+    const OperatorInfo& op = *find_operator(instruction.op->opcode);
+    std::vector<std::string_view> names;
+    uint32_t mask = instruction.index;
+    for (const manifest::Param& param : op.params) {
+      const bool required = param.spec.presence == Presence::Required;
+      if (required || (mask & 1) != 0) names.emplace_back(param.name);
+      if (!required) mask >>= 1;
+    }
+    return op.has(kSyntax) || names.empty() ? "" : fmt::format("({})", fmt::join(names, ", "));
+  }
+
+  [[nodiscard]] std::string operands(const vm::Instruction& instruction) const {
+    const auto channel = [&](int c) { return std::lround(instruction.value[c] * 255); };
+    const std::string site = fmt::format(" @{:04x}", instruction.site);
+    switch (instruction.code) {
+      case Code::Number: return fmt::format(" {}", instruction.value[0]);
+      case Code::Rgb: return fmt::format(" #{:02x}{:02x}{:02x}{:02x}", channel(0), channel(1), channel(2), channel(3));
+      case Code::Ref: return fmt::format(" {} back", instruction.index);
+      case Code::Field:
+        if (instruction.index < builtin_field_names().size()) return fmt::format(" {}", builtin_field_names()[instruction.index]);
+        return source_ == nullptr ? fmt::format(" #{}", instruction.index) : fmt::format(" {}", source_->note_at(instruction.offset)->span.text());
+      case Code::List:
+      case Code::Record: return fmt::format(" of {}", instruction.pops);
+      case Code::Call:
+      case Code::Use: return " " + routine_name(instruction.index);
+      case Code::CallAt: return " " + routine_name(instruction.index) + site;
+      case Code::Block: return fmt::format(" of {} arguments, capturing {}", instruction.index, instruction.pops);
+      case Code::Invoke: return fmt::format(" with {}{}", instruction.pops - 1, site);
+      case Code::Operator: return given_params(instruction) + ((instruction.op->flags & kDraws) != 0 ? site : "");
+      default: return "";
+    }
+  }
+
+  void body(Bytes code, int indent) {
+    for (ByteReader reader(code); !reader.done();) {
+      const vm::Instruction instruction = program_.decode(reader);
+      const bool nests = instruction.body.begin != nullptr && instruction.code != Code::Use;
+      line(instruction.offset, nests ? instruction.body.begin : reader.position(), indent,
+           std::string(mnemonic(instruction)) + operands(instruction));
+      if (nests) body(instruction.body, indent + 1);
+      if (instruction.code != Code::If) continue;
+      line(program_.offset_of(instruction.body.end), instruction.second.begin, indent, "else");
+      body(instruction.second, indent + 1);
+    }
+  }
+
+  const vm::Program& program_;
+  const Compilation* source_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string disassemble(const vm::Program& program, const Compilation* source) { return Listing(program, source).run(); }
+
+std::string instruction_name(const vm::Program& program, uint32_t offset) {
+  ByteReader reader = program.reader_at(offset);
+  return std::string(mnemonic(program.decode(reader)));
+}
+
+}  // namespace leaven::compiler

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compiler/compiler.hpp"
+#include "vm/program.hpp"
+
+namespace leaven::compiler {
+
+// A line for each instruction: its offset, its bytes and their meaning. With `source`, functions and fields have names.
+std::string disassemble(const vm::Program& program, const Compilation* source);
+
+// What the instruction at this offset is called.
+std::string instruction_name(const vm::Program& program, uint32_t offset);
+
+}  // namespace leaven::compiler

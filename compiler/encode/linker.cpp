@@ -1,0 +1,135 @@
+#include "compiler/encode/linker.hpp"
+
+#include "compiler/encode/code_writer.hpp"
+#include "compiler/modules.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace leaven::compiler {
+namespace {
+
+// The recursion here follows calls, whose depth the checker has bounded.
+class Linker {
+ public:
+  Linker(const std::vector<Module*>& roots, Diagnostics& diagnostics) : roots_(roots), diagnostics_(diagnostics) {}
+
+  Linked run() {
+    std::map<std::string_view, const Routine*> assets;
+    for (const Module* module : roots_) {
+      for (const Routine& routine : module->routines) {
+        if (routine.kind != RoutineKind::Texture) continue;
+        const auto [known, fresh] = assets.emplace(routine.name(), &routine);
+        if (!fresh && known->second != &routine) {
+          diagnostics_.error(routine.syntax->name, fmt::format("the pack already has an asset called `{}`, from {}", routine.name(),
+                                                               known->second->module->source.name()));
+        }
+        place(routine);
+      }
+    }
+    if (linkage_.field_ids.size() > kMaxFieldId || linked_.routines.size() > kMaxRoutines || linked_.payload.bytes.size() > kMaxUnpackedBytes) {
+      diagnostics_.error({}, fmt::format("a pack holds at most {} MiB of bytecode, {} routines and {} names of fields",
+                                         kMaxUnpackedBytes >> 20, kMaxRoutines, kMaxFieldId));
+    }
+    return std::move(linked_);
+  }
+
+ private:
+  using Sites = std::map<uint16_t, const Node*>;
+
+  CodeWriter& writer_for(const Routine& routine) {
+    if (const auto known = writers_.find(&routine); known != writers_.end()) return known->second;
+    for (const Node& node : routine.nodes) {
+      if (node.routine != nullptr) writer_for(*node.routine);
+    }
+    CodeWriter& writer = writers_.try_emplace(&routine, routine, linkage_).first->second;
+    linkage_.facts[&routine] = writer.facts();
+    return writer;
+  }
+
+  void place(const Routine& routine) {
+    if (linkage_.indices.contains(&routine)) return;
+    CodeWriter& writer = writer_for(routine);
+    std::vector<const Routine*> params;
+    if (routine.kind == RoutineKind::Texture) params = settable_params(routine);
+    for (const Routine* param : params) place(*param);
+    for (const Routine* needed : writer.needs()) place(*needed);
+
+    Sites own_scope;
+    const bool global = routine.kind != RoutineKind::Function && routine.kind != RoutineKind::Texture;
+    for (const Node* node : writer.sites()) check_site(*node, global ? global_sites_[routine.module] : own_scope);
+
+    linked_.payload.note(routine.syntax->name, routine.syntax->span);
+    write_header(routine, params);
+    linked_.payload.body(writer.write());
+    linkage_.indices[&routine] = static_cast<uint32_t>(linked_.routines.size());
+    linked_.routines.push_back(&routine);
+  }
+
+  void check_site(const Node& node, Sites& scope) {
+    if (node.seeded) return;
+    const auto [known, fresh] = scope.emplace(static_cast<uint16_t>(node.site), &node);
+    if (fresh || known->second->site == node.site) return;
+    if (diagnostics_.warning(node.span, "by chance this has the same site as another draw, so the two move together; give its "
+                                        "binding a site of its own, as in `name@2 = ...`, or add `seed: +1` to the call")) {
+      diagnostics_.note(known->second->span, "the other draw");
+    }
+  }
+
+  // Its own and its file's, then those that it reaches in imports and other assets. The first of each name counts.
+  std::vector<const Routine*> settable_params(const Routine& asset) {
+    const std::vector<Routine*> declared = declared_params(asset);
+    std::vector<const Routine*> reached(declared.begin(), declared.end());
+    reached.push_back(&asset);
+    std::set<const Routine*> seen(reached.begin(), reached.end());
+    std::set<std::string_view> names;
+    std::vector<const Routine*> params;
+    for (size_t next = 0; next < reached.size(); ++next) {
+      const Routine& routine = *reached[next];
+      if (routine.is_param() && names.insert(routine.name()).second) params.push_back(&routine);
+      for (const Routine* needed : writer_for(routine).needs()) {
+        if (seen.insert(needed).second) reached.push_back(needed);
+      }
+    }
+    return params;
+  }
+
+  void write_header(const Routine& routine, const std::vector<const Routine*>& params) {
+    Chunk& out = linked_.payload;
+    const bool limited = routine.low != -kUnlimited || routine.high != kUnlimited;
+    const bool imported = routine.kind == RoutineKind::Texture && std::find(roots_.begin(), roots_.end(), routine.module) == roots_.end();
+    const size_t detail = limited ? kLimitedParam : (imported ? kImportedAsset : routine.regions[0].inputs.size());
+    out.varint(static_cast<size_t>(routine.kind) | detail << 4);
+    if (routine.is_param() || routine.kind == RoutineKind::Texture) out.name(routine.name());
+    if (limited) {
+      out.number(routine.low);
+      out.number(routine.high);
+    }
+    if (routine.kind != RoutineKind::Texture) return;
+
+    out.varint(routine.width * 2 + (routine.height != routine.width ? 1 : 0));
+    if (routine.height != routine.width) out.varint(routine.height);
+    out.varint(routine.outputs.size());
+    for (const OutputInfo& output : routine.outputs) {
+      const auto common = static_cast<uint32_t>(std::find(std::begin(kCommonOutputs), std::end(kCommonOutputs), output.name) - kCommonOutputs);
+      out.byte((common == kCommonOutputCount ? 0 : common + 1) << 1 | (output.color ? 1 : 0));
+      if (common == kCommonOutputCount) out.name(output.name);
+    }
+    out.varint(params.size());
+    for (const Routine* param : params) out.varint(linkage_.indices.at(param));
+  }
+
+  const std::vector<Module*>& roots_;
+  Diagnostics& diagnostics_;
+  Linkage linkage_;
+  std::map<const Routine*, CodeWriter> writers_;
+  std::map<const Module*, Sites> global_sites_;  // a file's params and constants draw in one scope
+  Linked linked_;
+};
+
+}  // namespace
+
+Linked link(const std::vector<Module*>& roots, Diagnostics& diagnostics) { return Linker(roots, diagnostics).run(); }
+
+}  // namespace leaven::compiler

@@ -1,0 +1,93 @@
+// What lowering makes of the syntax: for each routine, a graph of values with names, arguments and sites resolved.
+// It holds no types, so one graph serves every call.
+#pragma once
+
+#include "compiler/syntax/tree.hpp"
+#include "formats/manual.hpp"
+
+#include <deque>
+#include <map>
+#include <memory>
+
+namespace leaven::compiler {
+
+struct Module;
+struct Region;
+struct Routine;
+
+// What lowering gives in place of a value that it has reported, and a routine's or body's own arguments.
+enum class Origin : uint8_t { Instruction, Broken, Input };
+
+// One instruction, with its operands in the order in which they go on the stack.
+struct Node {
+  Code code = Code::Number;
+  Span span;
+  std::vector<Node*> in;
+  Origin origin = Origin::Instruction;
+  uint32_t id = 0;  // its place in its routine, after all its operands
+  Region* home = nullptr;
+  const Syntax* statement = nullptr;
+
+  Literal literal;
+  const OperatorInfo* op = nullptr;
+  std::vector<uint32_t> params;  // which of the operator's parameters each operand is
+  Routine* routine = nullptr;
+  std::vector<Routine*> settings;      // the params that Use sets
+  std::vector<std::string_view> names;  // of a Record's fields, or of the one Field
+  std::vector<Region*> bodies;
+
+  uint64_t site = 0;  // the whole hash, of which the bytecode keeps 16 bits
+  bool seeded = false;  // by `seed:`, so that its site cannot meet the others
+
+  [[nodiscard]] bool is_number() const { return origin == Origin::Instruction && code == Code::Number; }
+};
+
+// A routine's code, or the body of an `if`, loop, `seed:` or block.
+struct Region {
+  Region* parent = nullptr;
+  std::vector<Node*> inputs;
+  std::vector<Node*> nodes;
+  std::vector<Node*> results;
+};
+
+struct OutputInfo {
+  std::string_view name;
+  bool color = false;
+};
+
+struct Routine {
+  RoutineKind kind = RoutineKind::Function;  // the checker tells the two kinds of param apart
+  const Syntax* syntax = nullptr;
+  Module* module = nullptr;
+  Routine* owner = nullptr;  // the asset that a param is declared in
+
+  std::deque<Node> nodes;
+  std::deque<Region> regions;  // the first is its code
+
+  float low = -kUnlimited;
+  float high = kUnlimited;
+  uint32_t width = kDefaultSide;
+  uint32_t height = kDefaultSide;
+  std::vector<OutputInfo> outputs;
+  std::vector<Routine*> params;  // declared inside an asset
+
+  [[nodiscard]] std::string_view name() const { return syntax->text(); }
+  [[nodiscard]] bool broken() const { return syntax->form == Form::Broken; }
+  [[nodiscard]] bool is_param() const { return kind == RoutineKind::NumberParam || kind == RoutineKind::ColorParam; }
+};
+
+struct Module {
+  Module(std::string name, std::string_view bytes) : source(std::move(name), bytes) {}
+
+  Source source;
+  Tree tree;
+  bool standard = false;
+  bool incomplete = false;  // an import failed, so an unknown name may not be the user's fault
+  std::deque<Routine> routines;
+  std::map<std::string_view, Routine*> names;
+  std::vector<Routine*> params;
+  std::vector<Module*> imports;
+  std::map<std::string_view, Module*> aliases;
+};
+
+}  // namespace leaven::compiler

@@ -1,0 +1,293 @@
+// Finds what is called, and matches arguments to its parameters.
+#include "compiler/lower/lowerer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace leaven::compiler {
+namespace {
+
+constexpr uint32_t kMaxDefaultsDepth = 8;
+
+bool gathers(const manifest::Param& param) { return param.spec.type == ParamType::Images || param.spec.type == ParamType::Items; }
+bool is_whole(ParamType type) { return type == ParamType::Whole || type == ParamType::Choice; }
+bool takes_block(const Syntax& parameter) { return !parameter.alias_text().empty(); }
+
+std::span<const Syntax> parameters_of(const Routine& function) {
+  return std::span(function.syntax->children).first(function.syntax->children.size() - 1);
+}
+
+// A step's first argument is the chain so far. The step does not name or seed its draws, so adding a step changes none.
+bool is_step(const OperatorInfo* op, const Routine* routine) {
+  if (op != nullptr) return op->has(kStep);
+  if (routine->kind != RoutineKind::Function || parameters_of(*routine).empty()) return false;
+  const Syntax& first = parameters_of(*routine)[0];
+  return first.children.empty() && !takes_block(first);
+}
+
+std::string limits_text(const manifest::Param& param) {
+  const ParamSpec& spec = param.spec;
+  if (param.unit == manifest::Unit::Angle) return fmt::format("{:g}deg to {:g}deg", spec.low / kDegree, spec.high / kDegree);
+  return fmt::format("{} to {}", spec.low, spec.high);
+}
+
+}  // namespace
+
+// An asset comes last, so that a texture called `bricks` can use the operator.
+std::optional<Lowerer::Callee> Lowerer::find_callee(const Span& name, const Module* qualifier) {
+  if (qualifier != nullptr) {
+    const auto found = qualifier->names.find(name.text());
+    return found == qualifier->names.end() ? std::nullopt : std::optional(Callee{name, nullptr, found->second});
+  }
+  if (const Local* found = local(name.text()); found != nullptr && found->block) return Callee{name, nullptr, nullptr, found->node};
+  const auto of_kind = [&](RoutineKind kind) {
+    return modules_.find(*module_, name, [kind](const Routine& routine) { return routine.kind == kind; });
+  };
+  if (Routine* function = of_kind(RoutineKind::Function)) return Callee{name, nullptr, function};
+  if (const OperatorInfo* op = find_operator(name.text()); op != nullptr && !op->has(kSyntax)) return Callee{name, op};
+  if (Routine* asset = of_kind(RoutineKind::Texture)) return Callee{name, nullptr, asset};
+  return std::nullopt;
+}
+
+Node* Lowerer::call(const Span& name, const Module* qualifier, Node* piped, const Syntax* arguments) {
+  const Statements given = arguments == nullptr ? Statements() : Statements(arguments->children);
+  const std::optional<Callee> callee = find_callee(name, qualifier);
+  if (!callee && qualifier != nullptr) {
+    Names names;
+    for (const auto& entry : qualifier->names) names.push_back(entry.first);
+    return fail(name, fmt::format("{} has no `{}`{}", qualifier->source.name(), name.text(), suggest_or_list(name.text(), names, "it has")));
+  }
+  if (!callee && name.text() == "int") {
+    if (given.size() != (piped == nullptr ? 1 : 0)) return fail(name, "`int` takes one value, as in int(1..6)");
+    if (piped == nullptr && given[0][0].form == Form::Range) return whole_value(given[0][0]);
+    return apply("floor", name, {piped == nullptr ? value(given[0][0]) : piped});
+  }
+  if (!callee) return unknown(name, true);
+  if (callee->block != nullptr) return invoke(*callee, piped, given);
+
+  Routine* routine = callee->routine;
+  if (routine != nullptr && routine->kind != RoutineKind::Function) {
+    if (arguments == nullptr || routine->broken()) return global(*routine, name);
+    if (routine->kind != RoutineKind::Texture) return fail(name, fmt::format("`{}` is a value, not a function", name.text()));
+  }
+  Matched matched = match(*callee, piped, given);
+  if (is_step(callee->op, routine) && !matched.slots[0].empty()) lowered(matched.slots[0][0]);
+  const auto body = [&] {
+    if (callee->op != nullptr) return call_operator(*callee, matched);
+    return routine->kind == RoutineKind::Function ? call_function(*callee, matched) : use_asset(*callee, matched);
+  };
+  return matched.seed == nullptr ? body() : seeded(*matched.seed, body);
+}
+
+Lowerer::Names Lowerer::parameter_names(const Callee& callee) {
+  Names names;
+  if (callee.op != nullptr) {
+    for (const manifest::Param& param : callee.op->params) names.emplace_back(param.name);
+  } else if (callee.routine->kind == RoutineKind::Function) {
+    for (const Syntax& parameter : parameters_of(*callee.routine)) names.push_back(parameter.text());
+  } else {
+    for (const Routine* param : declared_params(*callee.routine)) names.push_back(param->name());
+  }
+  return names;
+}
+
+Lowerer::Matched Lowerer::match(const Callee& callee, Node* piped, Statements arguments) {
+  const Names names = parameter_names(callee);
+  const bool function = callee.routine != nullptr && callee.routine->kind == RoutineKind::Function;
+  Matched matched = {std::vector<std::vector<Given>>(names.size())};
+  const auto refuse = [&](const Span& span, const std::string& message) {
+    fail(span, message + decimal_comma_hint(span));
+    matched.failed = true;
+  };
+  size_t position = 0;
+  bool named = false;
+  const auto place = [&](const Given& given) {
+    if (named) return refuse(given.span, "an argument without a name cannot follow one with a name");
+    if (position == names.size() || names[position] == "within") {
+      return refuse(given.span, fmt::format("too many arguments for `{}`{}", callee.name.text(), position == names.size() ? "" : "; name the mask, as in `within: mask`"));
+    }
+    matched.slots[position].push_back(given);
+    if (callee.op == nullptr || !gathers(callee.op->params[position])) ++position;
+  };
+  if (piped != nullptr) place({nullptr, piped, callee.name});
+
+  for (const Syntax& argument : arguments) {
+    const Given given = {&argument[0], nullptr, argument.span};
+    const std::string_view label = argument.text();
+    size_t index = static_cast<size_t>(std::find(names.begin(), names.end(), label) - names.begin());
+    if (argument[0].form == Form::Lambda && function) {  // it goes to the first block parameter that is still free
+      const auto parameters = parameters_of(*callee.routine);
+      for (index = 0; index < names.size() && !(takes_block(parameters[index]) && matched.slots[index].empty());) ++index;
+    }
+    const Syntax** special = label == "seed" ? &matched.seed : nullptr;
+    if (label == "within" && index == names.size() && function && is_step(nullptr, callee.routine)) special = &matched.within;
+
+    if (argument[0].form == Form::Lambda && index == names.size()) {
+      refuse(argument.span, fmt::format("`{}` takes no block here", callee.name.text()));
+    } else if (label.empty() && index == names.size()) {
+      place(given);
+    } else if (special == nullptr && index == names.size()) {
+      refuse(argument.name, fmt::format("`{}` has no parameter `{}`{}", callee.name.text(), label, suggest_or_list(label, names, "it has")));
+    } else if (special != nullptr ? *special != nullptr : !matched.slots[index].empty()) {
+      refuse(argument.name, fmt::format("`{}` is given twice", label));
+    } else if (special != nullptr) {
+      *special = given.syntax;
+    } else {
+      matched.slots[index].push_back(given);
+    }
+    named = named || !label.empty();
+  }
+  return matched;
+}
+
+Node* Lowerer::lowered(Given& given) {
+  if (given.node == nullptr) given.node = value(*given.syntax);
+  return given.node;
+}
+
+Node* Lowerer::call_operator(const Callee& callee, Matched& matched) {
+  const OperatorInfo& op = *callee.op;
+  Node node = {Code::Operator, callee.name};
+  node.op = &op;
+  for (uint32_t i = 0; i < op.params.size(); ++i) {
+    const manifest::Param& param = op.params[i];
+    if (matched.slots[i].empty()) {
+      if (param.spec.presence != Presence::Required || matched.failed) continue;
+      return fail(callee.name, fmt::format("`{}` needs its `{}`: {}", op.name, param.name, param.description));
+    }
+    Node* operand = operator_argument(op, i, matched.slots[i]);
+    if (param.spec.presence == Presence::Defaulted && operand->is_number() && operand->literal.number == param.spec.fallback) continue;
+    node.in.push_back(operand);
+    node.params.push_back(i);
+  }
+  if (matched.failed) return broken();
+  check_list_lengths(node);
+  if (op.has(kDraws)) assign_site(node, op.name);
+  return add(std::move(node));
+}
+
+Node* Lowerer::operator_argument(const OperatorInfo& op, size_t index, std::vector<Given>& given) {
+  const manifest::Param& param = op.params[index];
+  const auto site = under(op.name, param.name);
+  const Scoped choice(choice_, param.spec.type == ParamType::Choice ? &param : choice_);
+  if (given.size() > 1) {
+    Node list = {Code::List, given[0].span.through(given.back().span)};
+    for (Given& item : given) list.in.push_back(lowered(item));
+    return add(std::move(list));
+  }
+  const Syntax* syntax = given[0].syntax;
+  if (syntax == nullptr) return given[0].node;
+  check_literal(param, *syntax);
+  return is_whole(param.spec.type) ? whole_value(*syntax) : lowered(given[0]);
+}
+
+void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) {
+  const auto outside = [&](const Syntax& part) {
+    const std::optional<float> number = literal_number(part);
+    return number && (*number < param.spec.low || *number > param.spec.high);
+  };
+  if (syntax.form == Form::List && param.spec.type == ParamType::Numbers) {
+    for (const Syntax& item : syntax.children) check_literal(param, item);
+  }
+  if (syntax.form == Form::Range && (outside(syntax[0]) || outside(syntax[1]))) {
+    diagnostics_.warning(syntax.span, fmt::format("`{}` goes from {}, so part of this range is clamped", param.name, limits_text(param)));
+  }
+  const std::optional<float> number = literal_number(syntax);
+  if (!number) return;
+  const bool bare = is_digit(syntax.span.text().back());
+  if (param.unit == manifest::Unit::Angle && bare && (std::abs(*number) > 2 * kPi + 0.01F || outside(syntax))) {
+    fail(syntax.span, fmt::format("an angle without a unit is in radians; did you mean `{}deg`?", syntax.span.text()));
+  } else if (outside(syntax)) {
+    const bool pixels = param.unit == manifest::Unit::Length && bare && *number > 0;
+    fail(syntax.span, fmt::format("`{}` must be from {}{}{}", param.name, limits_text(param), decimal_comma_hint(syntax.span),
+                                  pixels ? fmt::format("; a length is a fraction of the width, so did you mean `{}px`?", syntax.span.text()) : ""));
+  } else if (is_whole(param.spec.type) && *number != std::floor(*number)) {
+    fail(syntax.span, fmt::format("`{}` must be a whole number", param.name));
+  }
+}
+
+// A list of numbers, such as weights, goes with the list before it.
+void Lowerer::check_list_lengths(const Node& call) {
+  for (size_t i = 1; i < call.in.size(); ++i) {
+    const manifest::Param& param = call.op->params[call.params[i]];
+    const Node& numbers = *call.in[i];
+    const Node& items = *call.in[i - 1];
+    if (param.spec.type != ParamType::Numbers || numbers.code != Code::List || items.code != Code::List) continue;
+    if (numbers.in.size() == items.in.size()) continue;
+    fail(numbers.span, fmt::format("`{}` has {} numbers for {} {}{}", param.name, numbers.in.size(), items.in.size(),
+                                   call.op->params[call.params[i - 1]].name, decimal_comma_hint(numbers.span)));
+  }
+}
+
+Node* Lowerer::block_argument(const Given& given) {
+  if (given.syntax != nullptr && given.syntax->form == Form::Lambda) return lambda(*given.syntax);
+  const Local* passed = given.syntax != nullptr && given.syntax->form == Form::Name ? local(given.syntax->text()) : nullptr;
+  return passed != nullptr && passed->block ? passed->node : fail(given.span, "a block is needed here; write it after the call, as in f(a) { x -> x * 2 }");
+}
+
+// A default is lowered here at the call, where it sees its own file's names and the parameters before it.
+Node* Lowerer::call_function(const Callee& callee, Matched& matched) {
+  Routine& function = *callee.routine;
+  Node node = {Code::Call, callee.name};
+  node.routine = &function;
+  Scope earlier;
+  for (const Syntax& parameter : parameters_of(function)) {
+    std::vector<Given>& given = matched.slots[node.in.size()];
+    const auto site = under(function.name(), parameter.text());
+    if (!given.empty()) {
+      node.in.push_back(takes_block(parameter) ? block_argument(given[0]) : lowered(given[0]));
+    } else if (parameter.children.empty() || takes_block(parameter)) {
+      return matched.failed ? broken() : fail(callee.name, fmt::format("`{}` needs its `{}`", function.name(), parameter.text()));
+    } else if (defaults_depth_ == kMaxDefaultsDepth) {
+      return fail(parameter.span, fmt::format("defaults that call functions with defaults may go only {} deep", kMaxDefaultsDepth));
+    } else {
+      const Scoped scope(scope_, &earlier);
+      const Scoped<const Module*> module(module_, function.module);
+      const Scoped depth(defaults_depth_, defaults_depth_ + 1);
+      const Scoped<const manifest::Param*> choice(choice_, nullptr);
+      node.in.push_back(value(parameter[0]));
+    }
+    earlier.names[parameter.text()] = {node.in.back(), takes_block(parameter)};
+  }
+  if (matched.failed) return broken();
+  assign_site(node, function.name());
+  Node* result = add(std::move(node));
+  if (matched.within == nullptr) return result;
+  const auto site = under(function.name(), "within");
+  return apply("mix", callee.name, {result->in[0], result, value(*matched.within)});
+}
+
+Node* Lowerer::use_asset(const Callee& callee, Matched& matched) {
+  Node node = {Code::Use, callee.name};
+  node.routine = callee.routine;
+  const std::vector<Routine*> params = declared_params(*callee.routine);
+  for (size_t i = 0; i < params.size(); ++i) {
+    if (matched.slots[i].empty()) continue;
+    const auto site = under(callee.routine->name(), params[i]->name());
+    node.in.push_back(lowered(matched.slots[i][0]));
+    node.settings.push_back(params[i]);
+  }
+  return add(std::move(node));
+}
+
+Node* Lowerer::invoke(const Callee& callee, Node* piped, Statements arguments) {
+  Node node = {Code::Invoke, callee.name, {callee.block}};
+  if (piped != nullptr) node.in.push_back(piped);
+  const Syntax* seed = nullptr;
+  for (const Syntax& argument : arguments) {
+    if (argument.text() == "seed") {
+      seed = &argument[0];
+    } else {
+      node.in.push_back(argument.text().empty() ? value(argument[0]) : fail(argument.name, "a block's arguments have no names"));
+    }
+  }
+  const auto body = [&] {
+    assign_site(node, callee.name.text());
+    return add(std::move(node));
+  };
+  return seed == nullptr ? body() : seeded(*seed, body);
+}
+
+}  // namespace leaven::compiler

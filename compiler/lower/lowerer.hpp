@@ -1,0 +1,136 @@
+// Turns one routine's syntax into its graph. Statements are in statements.cpp, values in values.cpp, calls in calls.cpp.
+#pragma once
+
+#include "compiler/modules.hpp"
+#include "compiler/syntax/parser.hpp"
+
+#include <optional>
+#include <span>
+
+namespace leaven::compiler {
+
+class Lowerer {
+ public:
+  Lowerer(Modules& modules, Routine& routine, Diagnostics& diagnostics)
+      : modules_(modules), routine_(routine), diagnostics_(diagnostics), module_(routine.module) {}
+
+  void run();
+
+ private:
+  struct Local {
+    Node* node = nullptr;
+    bool block = false;
+  };
+
+  struct Scope {
+    const Scope* parent = nullptr;
+    std::map<std::string_view, Local> names;
+    bool sealed = false;  // changes to outer names could not get out of it
+  };
+
+  // How a draw is named: by the bindings and arguments around it, never by its line or its neighbours.
+  struct Sites {
+    uint64_t path = 0;
+    std::map<uint64_t, uint32_t>* occurrences = nullptr;
+    bool seeded = false;
+  };
+
+  struct Callee {
+    Span name;
+    const OperatorInfo* op = nullptr;
+    Routine* routine = nullptr;
+    Node* block = nullptr;
+  };
+
+  // An argument, lowered or waiting to be.
+  struct Given {
+    const Syntax* syntax = nullptr;
+    Node* node = nullptr;
+    Span span;
+  };
+
+  struct Matched {
+    std::vector<std::vector<Given>> slots;  // for each parameter; several where they make a list
+    const Syntax* seed = nullptr;
+    const Syntax* within = nullptr;  // where the callee has no such parameter of its own
+    bool failed = false;
+  };
+
+  using Statements = std::span<const Syntax>;
+  using Names = std::vector<std::string_view>;
+
+  // statements.cpp
+  void lower_function();
+  void lower_global();
+  void lower_asset();
+  Node* block_value(const Syntax& block, bool sealed = false);
+  Node* run_statements(Statements statements, const std::function<Node*(Statements)>& finish, size_t keep);
+  void statement(const Syntax& syntax);
+  void bind(const Syntax& syntax);
+  Node* changes_of(const Syntax& block, const Names& names);
+  void changing_statement(const Syntax& syntax);
+  Names changed_names(const Syntax& syntax) const;
+  void unpack(Node* packed, const Names& names, const Span& span);
+  Node* loop(const Syntax& syntax, Node* initial, const std::function<Node*(Node* carried)>& body);
+  Node* seeded(const Syntax& seed, const std::function<Node*()>& body);
+
+  // values.cpp
+  Node* value(const Syntax& syntax);
+  Node* whole_value(const Syntax& syntax);
+  Node* name(const Syntax& syntax);
+  Node* global(Routine& routine, const Span& span);
+  Node* prefix(const Syntax& syntax);
+  Node* infix(const Syntax& syntax);
+  Node* spread(const Syntax& syntax);
+  Node* conditional(const Syntax& syntax);
+  Node* record(const Syntax& syntax);
+  Node* chain(const Syntax& syntax);
+  Node* subscript(Node* list, const Syntax& link);
+  Node* lambda(const Syntax& syntax);
+  Node* unknown(const Span& name, bool called);
+
+  // calls.cpp
+  std::optional<Callee> find_callee(const Span& name, const Module* qualifier);
+  Node* call(const Span& name, const Module* qualifier, Node* piped, const Syntax* arguments);
+  Names parameter_names(const Callee& callee);
+  Matched match(const Callee& callee, Node* piped, Statements arguments);
+  Node* call_operator(const Callee& callee, Matched& matched);
+  Node* operator_argument(const OperatorInfo& op, size_t index, std::vector<Given>& given);
+  void check_literal(const manifest::Param& param, const Syntax& syntax);
+  void check_list_lengths(const Node& call);
+  Node* call_function(const Callee& callee, Matched& matched);
+  Node* block_argument(const Given& given);
+  Node* use_asset(const Callee& callee, Matched& matched);
+  Node* invoke(const Callee& callee, Node* piped, Statements arguments);
+  Node* lowered(Given& given);
+
+  // lowerer.cpp
+  Node* add(Node node);
+  Node* number(float value, const Span& span);
+  Node* apply(std::string_view op, const Span& span, std::vector<Node*> operands);
+  Node* input(const Span& span);
+  Node* broken();
+  Node* fail(const Span& span, const std::string& message);
+  Region* region(const std::function<Node*()>& body);
+  void assign_site(Node& node, std::string_view what);
+  [[nodiscard]] Scoped<Sites> under(std::string_view label, std::string_view detail = "");
+  [[nodiscard]] const Local* local(std::string_view name) const;
+  void declare(const Span& name, Local local);
+
+  Modules& modules_;
+  Routine& routine_;
+  Diagnostics& diagnostics_;
+  const Module* module_;
+  Region* region_ = nullptr;
+  Scope* scope_ = nullptr;
+  const Syntax* statement_ = nullptr;
+  const manifest::Param* choice_ = nullptr;  // whose words are names for now
+  Sites sites_;
+  uint32_t defaults_depth_ = 0;
+  std::vector<Node*> outputs_;
+};
+
+// The number that a literal stands for, with any sign. Pixels are no plain number until the size is known.
+std::optional<float> literal_number(const Syntax& syntax);
+
+}  // namespace leaven::compiler

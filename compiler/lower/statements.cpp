@@ -1,0 +1,283 @@
+// Routines and their statements. A name that an `if` or `repeat` changes becomes one of its results, so the graph
+// has no assignment in it.
+#include "compiler/lower/lowerer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace leaven::compiler {
+namespace {
+
+std::string_view site_name(const Syntax& binding) { return binding.alias_text().empty() ? binding.text() : binding.alias_text(); }
+
+bool holds_statements(const Syntax& syntax) {
+  return syntax.form == Form::If || syntax.form == Form::Repeat || syntax.form == Form::Block;
+}
+
+// The names that a statement may bind, and those that it is sure to.
+struct Bound {
+  std::set<std::string_view> maybe;
+  std::set<std::string_view> surely;
+};
+
+Bound bound_by(const Syntax& syntax) {
+  if (syntax.form == Form::Binding || (syntax.form == Form::Broken && !syntax.text().empty())) return {{syntax.text()}, {syntax.text()}};
+  if (!holds_statements(syntax)) return {};
+  Bound bound;
+  if (syntax.form == Form::Block) {
+    for (const Syntax& statement : syntax.children) {
+      Bound inner = bound_by(statement);
+      bound.maybe.merge(inner.maybe);
+      bound.surely.merge(inner.surely);
+    }
+    return bound;
+  }
+  Bound first = bound_by(syntax[1]);
+  Bound second = syntax.children.size() > 2 ? bound_by(syntax[2]) : Bound();
+  std::set_intersection(first.surely.begin(), first.surely.end(), second.surely.begin(), second.surely.end(),
+                        std::inserter(bound.surely, bound.surely.end()));
+  bound.maybe = std::move(first.maybe);
+  bound.maybe.merge(second.maybe);
+  if (syntax.form == Form::Repeat) {
+    bound.maybe.erase(syntax.text());
+    bound.maybe.erase(syntax.alias_text());
+  }
+  return bound;
+}
+
+}  // namespace
+
+void Lowerer::lower_function() {
+  const Syntax& syntax = *routine_.syntax;
+  for (const Syntax& parameter : Statements(syntax.children).first(syntax.children.size() - 1)) {
+    if (parameter.text() == "seed") diagnostics_.error(parameter.name, "every call takes `seed:` already; choose another name");
+    declare(parameter.name, {input(parameter.name), !parameter.alias_text().empty()});
+  }
+  region_->results = {block_value(syntax.children.back())};
+}
+
+void Lowerer::lower_global() {
+  const Syntax& syntax = *routine_.syntax;
+  const auto site = under(site_name(syntax), routine_.owner == nullptr ? "" : routine_.owner->name());
+  region_->results = {value(syntax[0])};
+  if (syntax.children.size() < 2) return;
+
+  const Syntax& limits = syntax[1];
+  const bool range = limits.form == Form::Range;
+  const std::optional<float> low = range ? literal_number(limits[0]) : std::nullopt;
+  const std::optional<float> high = range ? literal_number(limits[1]) : std::nullopt;
+  if (!low || !high || *low > *high) {
+    fail(limits.span, "limits are two plain numbers, the smaller first, as in `in 2..32`");
+    return;
+  }
+  routine_.low = *low;
+  routine_.high = *high;
+  const std::optional<float> fallback = literal_number(syntax[0]);
+  if (fallback && (*fallback < *low || *fallback > *high)) {
+    fail(syntax[0].span, fmt::format("the default of `{}` is outside its limits, {}", syntax.text(), limits.span.text()));
+  }
+}
+
+void Lowerer::lower_asset() {
+  const Syntax& body = (*routine_.syntax)[0];
+  const size_t count = routine_.outputs.size();
+  const bool complete = std::none_of(body.children.begin(), body.children.end(), [](const Syntax& s) { return s.form == Form::Broken; });
+  if (count == 0 && complete) fail(routine_.syntax->name, fmt::format("`{}` has no output; add a line such as `out color = ...`", routine_.name()));
+  if (count > kMaxOutputs) fail(routine_.syntax->name, fmt::format("an asset may have at most {} outputs", kMaxOutputs));
+
+  // Under `seed:` the outputs come out of a body, and a body gives one value.
+  const auto is_seed = [](const Syntax& statement) { return statement.form == Form::Seed; };
+  const auto seed = std::find_if(body.children.begin(), body.children.end(), is_seed);
+  const auto lower_all = [&] {
+    for (auto next = body.children.begin(); next != body.children.end(); ++next) {
+      const Scoped current(statement_, &*next);
+      if (next->form == Form::Output) {
+        bind(*next);
+        outputs_.push_back(local(next->text())->node);
+      } else if (next != seed && next->form != Form::Size && next->form != Form::Param) {
+        statement(*next);
+      }
+    }
+    outputs_.resize(std::min(count, outputs_.size()));
+  };
+  if (seed == body.children.end()) {
+    lower_all();
+  } else {
+    Node* packed = seeded((*seed)[0], [&] {
+      lower_all();
+      return add({Code::List, seed->span, outputs_});
+    });
+    for (size_t i = 0; i < outputs_.size(); ++i) outputs_[i] = add({Code::Index, outputs_[i]->span, {packed, number(static_cast<float>(i), seed->span)}});
+  }
+  region_->results = outputs_;
+}
+
+// Lowers all but the last `keep` statements, and hands those to `finish`. A leading `seed:` governs them all.
+Node* Lowerer::run_statements(Statements statements, const std::function<Node*(Statements)>& finish, size_t keep) {
+  if (!statements.empty() && statements[0].form == Form::Seed) {
+    return seeded(statements[0][0], [&] {
+      Statements rest = statements.subspan(1);
+      for (; rest.size() > keep; rest = rest.subspan(1)) statement(rest[0]);
+      return finish(rest);
+    });
+  }
+  for (; statements.size() > keep; statements = statements.subspan(1)) statement(statements[0]);
+  return finish(statements);
+}
+
+Node* Lowerer::block_value(const Syntax& block, bool sealed) {
+  Scope scope = {scope_, {}, sealed};
+  const Scoped entered(scope_, &scope);
+  const auto last_value = [&](Statements last) {
+    const bool binds = !last.empty() && last[0].form >= Form::Binding;
+    if (last.empty() || binds) {
+      if (binds) statement(last[0]);
+      return fail(binds ? last[0].span : block.span, "this block gives no value; end it with a line that is just the value");
+    }
+    const Scoped current(statement_, last.data());
+    return value(last[0]);
+  };
+  return run_statements(block.children, last_value, 1);
+}
+
+void Lowerer::statement(const Syntax& syntax) {
+  if (diagnostics_.full()) return;
+  const Scoped current(statement_, &syntax);
+  switch (syntax.form) {
+    case Form::Broken:
+      if (!syntax.text().empty()) scope_->names[syntax.text()] = {broken()};
+      break;
+    case Form::Binding: bind(syntax); break;
+    case Form::Require: {
+      const auto site = under("require");
+      add({Code::Require, syntax.span, {value(syntax[0])}});
+      break;
+    }
+    case Form::Seed: fail(syntax.span, "`seed:` stands once in a block, as its first line"); break;
+    case Form::Output:
+    case Form::Param:
+    case Form::Size:
+      scope_->names[syntax.text()] = {fail(syntax.span, "this belongs directly inside a `texture`, not in a function, `if` or `repeat`")};
+      break;
+    default:
+      if (holds_statements(syntax)) return changing_statement(syntax);
+      value(syntax);
+      fail(syntax.span, syntax.span.text().starts_with('-') || syntax.span.text().starts_with('+')
+                            ? "this value is not used; to continue a line, put the sign at the end of the line before"
+                            : "this value is not used; name it, as in `x = ...`");
+  }
+}
+
+void Lowerer::bind(const Syntax& syntax) {
+  bool sealed = false;
+  for (const Scope* scope = scope_; scope != nullptr && !scope->names.contains(syntax.text()); scope = scope->parent) {
+    sealed = sealed || scope->sealed;
+  }
+  if (sealed && local(syntax.text()) != nullptr) {
+    fail(syntax.name, fmt::format("a block that gives a value cannot change `{}` outside it; choose another name", syntax.text()));
+  }
+  const auto site = under(site_name(syntax));
+  Node* bound = value(syntax[0]);
+  scope_->names[syntax.text()] = {bound};
+}
+
+Lowerer::Names Lowerer::changed_names(const Syntax& syntax) const {
+  const Bound bound = bound_by(syntax);
+  Names names;
+  for (const std::string_view name : bound.maybe) {
+    const Local* outer = local(name);
+    if (bound.surely.contains(name) || (outer != nullptr && !outer->block)) names.push_back(name);
+  }
+  return names;
+}
+
+// Lowers a block of statements, and gives the values that the names have at its end: one alone, or a list.
+Node* Lowerer::changes_of(const Syntax& block, const Names& names) {
+  Scope scope = {scope_};
+  const Scoped entered(scope_, &scope);
+  const auto pack = [&](Statements /*none*/) {
+    std::vector<Node*> values;
+    for (const std::string_view name : names) values.push_back(local(name) == nullptr ? broken() : local(name)->node);
+    return values.size() == 1 ? values[0] : add({Code::List, block.span, values});
+  };
+  return run_statements(block.children, pack, 0);
+}
+
+void Lowerer::unpack(Node* packed, const Names& names, const Span& span) {
+  for (size_t i = 0; i < names.size(); ++i) {
+    scope_->names[names[i]] = {names.size() == 1 ? packed : add({Code::Index, span, {packed, number(static_cast<float>(i), span)}})};
+  }
+}
+
+void Lowerer::changing_statement(const Syntax& syntax) {
+  const Names names = changed_names(syntax);
+  const Syntax nothing = {Form::Block, syntax.span};
+  Node* packed = nullptr;
+  if (syntax.form == Form::Block) {
+    packed = changes_of(syntax, names);
+  } else if (syntax.form == Form::If) {
+    Node branch = {Code::If, syntax[0].span, {value(syntax[0])}};
+    for (const Syntax* block : {&syntax[1], syntax.children.size() > 2 ? &syntax[2] : &nothing}) {
+      branch.bodies.push_back(region([&] { return changes_of(*block, names); }));
+    }
+    packed = add(std::move(branch));
+  } else {
+    packed = loop(syntax, changes_of(nothing, names), [&](Node* carried) {
+      unpack(carried, names, syntax.span);
+      return changes_of(syntax[1], names);
+    });
+  }
+  unpack(packed, names, syntax.span);
+}
+
+// Repeat with an initial value, and Collect without.
+Node* Lowerer::loop(const Syntax& syntax, Node* initial, const std::function<Node*(Node* carried)>& body) {
+  const bool over_list = !syntax.text().empty();
+  if (over_list && syntax[0].form == Form::Range) fail(syntax[0].span, fmt::format("to count, write `repeat 8 as {}`", syntax.text()));
+  const std::optional<float> laps = literal_number(syntax[0]);
+  if (laps && (*laps < 0 || *laps > kMaxRepeats || *laps != std::floor(*laps))) {
+    fail(syntax[0].span, fmt::format("a loop repeats a whole number of times, from 0 to {}", kMaxRepeats));
+  }
+  Node* subject = nullptr;
+  {
+    const auto site = under("repeat");
+    subject = whole_value(syntax[0]);
+  }
+  Node node = {initial == nullptr ? Code::Collect : Code::Repeat, syntax[0].span};
+  if (initial != nullptr) node.in.push_back(initial);
+  node.in.push_back(over_list ? apply("length", syntax[0].span, {subject}) : subject);
+  node.bodies.push_back(region([&] {
+    Scope scope = {scope_};
+    const Scoped entered(scope_, &scope);
+    Node* carried = initial == nullptr ? nullptr : input(syntax.span);
+    Node* lap = input(syntax.span);
+    if (!syntax.alias_text().empty()) declare(syntax.alias, {lap});
+    if (over_list) declare(syntax.name, {add({Code::Index, syntax[0].span, {subject, lap}})});
+    return body(carried);
+  }));
+  return add(std::move(node));
+}
+
+// `seed: 7` pins, and its sites start afresh, so the same pinned call gives the same draws anywhere. `seed: +1` offsets.
+Node* Lowerer::seeded(const Syntax& seed, const std::function<Node*()>& body) {
+  const bool offset = seed.form == Form::Prefix && seed.text() == "+";
+  constexpr float kLargestSeed = 16777215;
+  const std::optional<float> literal = literal_number(seed);
+  if (literal && (std::abs(*literal) > kLargestSeed || *literal != std::floor(*literal))) {
+    fail(seed.span, fmt::format("a seed in a recipe is a whole number of at most {}", kLargestSeed));
+  }
+  Node node = {offset ? Code::Offset : Code::Pin, seed.span};
+  {
+    const auto site = under("seed");
+    node.in.push_back(whole_value(offset ? seed[0] : seed));
+  }
+  std::map<uint64_t, uint32_t> occurrences;
+  const Scoped sites(sites_, offset ? Sites{sites_.path, sites_.occurrences, true} : Sites{0, &occurrences, true});
+  node.bodies.push_back(region(body));
+  return add(std::move(node));
+}
+
+}  // namespace leaven::compiler

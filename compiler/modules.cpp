@@ -1,0 +1,181 @@
+#include "compiler/modules.hpp"
+
+#include "formats/container.hpp"
+#include "formats/files/file_io.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace leaven::compiler {
+namespace {
+
+RoutineKind kind_of(Form form) {
+  switch (form) {
+    case Form::Function: return RoutineKind::Function;
+    case Form::Param: return RoutineKind::NumberParam;
+    case Form::Texture: return RoutineKind::Texture;
+    default: return RoutineKind::Constant;
+  }
+}
+
+}  // namespace
+
+std::vector<Routine*> declared_params(const Routine& asset) {
+  std::vector<Routine*> params = asset.params;
+  params.insert(params.end(), asset.module->params.begin(), asset.module->params.end());
+  return params;
+}
+
+Modules::Modules(FileReader reader, Diagnostics& diagnostics)
+    : reader_(std::move(reader)), diagnostics_(diagnostics), fields_(builtin_field_names().begin(), builtin_field_names().end()) {
+  for (const StandardFile& file : standard_files()) {
+    standard_.push_back(&add(std::string(file.name), file.text));
+    standard_.back()->standard = true;
+  }
+}
+
+Module& Modules::add(std::string name, std::string_view bytes) {
+  Module& module = modules_.emplace_back(std::move(name), bytes);
+  module.tree = parse(module.source, diagnostics_);
+  for (const Syntax& declaration : module.tree.declarations) {
+    collect_fields(declaration);
+    if (declaration.form == Form::Broken && declaration.span.text() == "import") module.incomplete = true;
+    if (declaration.form == Form::Import || declaration.text().empty()) continue;
+    Routine& routine = declare(module, declaration, nullptr);
+    const auto [known, fresh] = module.names.emplace(routine.name(), &routine);
+    if (!fresh) {
+      diagnostics_.error(declaration.name, fmt::format("`{}` is already defined on line {}", routine.name(), known->second->syntax->span.line()));
+    }
+    if (routine.is_param()) module.params.push_back(&routine);
+    if (routine.kind == RoutineKind::Texture) declare_members(module, routine);
+  }
+  return module;
+}
+
+Routine& Modules::declare(Module& module, const Syntax& declaration, Routine* owner) {
+  Routine& routine = module.routines.emplace_back();
+  routine.kind = kind_of(declaration.form);
+  routine.syntax = &declaration;
+  routine.module = &module;
+  routine.owner = owner;
+  return routine;
+}
+
+// Other routines need an asset's outputs and params before its body is lowered.
+void Modules::declare_members(Module& module, Routine& asset) {
+  std::map<std::pair<Form, std::string_view>, uint32_t> lines;
+  for (const Syntax& statement : (*asset.syntax)[0].children) {
+    if (statement.form != Form::Param && statement.form != Form::Output && statement.form != Form::Size) continue;
+    const auto [known, fresh] = lines.emplace(std::pair(statement.form, statement.text()), statement.span.line());
+    if (!fresh) {
+      const std::string what = statement.form == Form::Size ? "the size" : fmt::format("`{}`", statement.text());
+      diagnostics_.error(statement.span, fmt::format("{} is already given on line {}", what, known->second));
+    } else if (statement.form == Form::Param) {
+      asset.params.push_back(&declare(module, statement, &asset));
+    } else if (statement.form == Form::Output) {
+      asset.outputs.push_back({statement.text()});
+    } else {
+      asset.width = static_cast<uint32_t>(statement[0].literal.number);
+      asset.height = static_cast<uint32_t>(statement[1].literal.number);
+    }
+  }
+}
+
+void Modules::collect_fields(const Syntax& syntax) {
+  if (syntax.form == Form::Output) fields_.insert(syntax.text());
+  for (const Syntax& child : syntax.children) {
+    if (syntax.form == Form::Record) fields_.insert(child.text());
+    collect_fields(child);
+  }
+}
+
+Module* Modules::load(const std::filesystem::path& path, const Span& imported_at) {
+  const auto refuse = [&](std::string message) -> Module* {
+    diagnostics_.error(imported_at, std::move(message));
+    return nullptr;
+  };
+  std::error_code unresolved;
+  std::filesystem::path identity = std::filesystem::weakly_canonical(path, unresolved);
+  if (unresolved) identity = path;
+  if (const auto known = loaded_.find(identity); known != loaded_.end()) {
+    if (std::find(loading_.begin(), loading_.end(), known->second) == loading_.end()) return known->second;
+    return refuse(fmt::format("{} imports itself, directly or through other files", path.string()));
+  }
+  if (loading_.size() > kMaxNesting) return refuse(fmt::format("imports are nested more than {} deep", kMaxNesting));
+
+  std::string bytes;
+  try {
+    bytes = reader_(path);
+  } catch (const Failure& failure) {
+    return refuse(failure.what());
+  }
+  const std::span<const uint8_t> raw = bytes_of(bytes);
+  if (has_magic({raw.data(), raw.data() + raw.size()})) return refuse(fmt::format("{} is bytecode, and a recipe is needed here", path.string()));
+  if (bytes.size() > kMaxSourceBytes) {
+    return refuse(fmt::format("{} is over the limit of {} MiB for a recipe", path.string(), kMaxSourceBytes >> 20));
+  }
+  if (bytes.find(std::string_view("\0\0\0", 3)) != std::string::npos || bytes.starts_with("\x89PNG")) {
+    return refuse(fmt::format("{} is neither a recipe in UTF-8 or UTF-16 text nor Leaven bytecode", path.string()));
+  }
+
+  files_.push_back(path);
+  Module& module = add(path.string(), bytes);
+  loaded_[identity] = &module;
+  loading_.push_back(&module);
+  for (const Syntax& declaration : module.tree.declarations) {
+    if (declaration.form == Form::Import) import(module, path.parent_path(), declaration);
+  }
+  loading_.pop_back();
+  return &module;
+}
+
+void Modules::import(Module& into, const std::filesystem::path& folder, const Syntax& statement) {
+  std::string name(statement.text());
+  std::replace(name.begin(), name.end(), '\\', '/');  // as typed on Windows
+  if (std::filesystem::path(name).extension().empty()) name += ".recipe";
+  const auto built_in = std::find_if(standard_.begin(), standard_.end(), [&](const Module* file) { return file->source.name() == name; });
+  Module* imported = built_in != standard_.end() ? *built_in : load(folder / name, statement.name);
+  if (imported == nullptr) {
+    into.incomplete = true;
+  } else if (statement.alias_text().empty()) {
+    into.imports.push_back(imported);
+  } else if (!into.aliases.emplace(statement.alias_text(), imported).second) {
+    diagnostics_.error(statement.alias, fmt::format("another import is already called `{}`", statement.alias_text()));
+  }
+}
+
+Routine* Modules::find(const Module& from, const Span& name, const std::function<bool(const Routine&)>& suits) {
+  const auto in = [&](const Module& module) -> Routine* {
+    const auto found = module.names.find(name.text());
+    return found != module.names.end() && (found->second->broken() || suits(*found->second)) ? found->second : nullptr;
+  };
+  Routine* found = in(from);
+  if (found != nullptr) return found;
+  for (const std::vector<Module*>* modules : {&from.imports, &std::as_const(standard_)}) {
+    for (const Module* module : *modules) {
+      Routine* other = in(*module);
+      if (other != nullptr && found != nullptr && other != found) {
+        diagnostics_.error(name, fmt::format("both {} and {} define `{}`; import one of them `as` a name",
+                                             found->module->source.name(), module->source.name(), name.text()));
+      }
+      if (found == nullptr) found = other;
+    }
+    if (found != nullptr) break;
+  }
+  return found;
+}
+
+std::vector<const Routine*> Modules::visible_from(const Module& from) const {
+  std::vector<const Module*> modules = {&from};
+  modules.insert(modules.end(), from.imports.begin(), from.imports.end());
+  modules.insert(modules.end(), standard_.begin(), standard_.end());
+  std::vector<const Routine*> routines;
+  for (const Module* module : modules) {
+    for (const auto& entry : module->names) routines.push_back(entry.second);
+  }
+  return routines;
+}
+
+}  // namespace leaven::compiler

@@ -1,0 +1,243 @@
+#include "compiler/syntax/parser.hpp"
+
+#include "formats/format.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace leaven::compiler {
+namespace {
+
+// `size`, `seed`, `block`, `as` and `texture` are special only where no name could stand.
+constexpr std::string_view kKeywords[] = {"and", "else", "false", "fn",    "if",     "import",  "in",
+                                          "not", "or",   "out",   "param", "repeat", "require", "true"};
+
+}  // namespace
+
+bool is_keyword(std::string_view word) { return std::find(std::begin(kKeywords), std::end(kKeywords), word) != std::end(kKeywords); }
+
+std::string decimal_comma_hint(const Span& span) {
+  const std::string_view line = span.source->line(span.line());
+  for (size_t comma = 1; comma + 1 < line.size(); ++comma) {
+    if (line[comma] != ',' || !is_digit(line[comma - 1]) || !is_digit(line[comma + 1])) continue;
+    size_t first = comma;
+    size_t end = comma + 1;
+    while (first > 0 && is_digit(line[first - 1])) --first;
+    while (end < line.size() && is_digit(line[end])) ++end;
+    if (first > 1 && line[first - 1] == '.' && line[first - 2] != '.') continue;  // it has its point already
+    return fmt::format("; if `{0},{1}` has a decimal comma, write a point: {0}.{1}", line.substr(first, comma - first),
+                       line.substr(comma + 1, end - comma - 1));
+  }
+  return "";
+}
+
+Tree parse(const Source& source, Diagnostics& diagnostics) {
+  Tokens tokens = tokenize(source, diagnostics);
+  return {Parser(std::move(tokens.tokens), diagnostics).file(), std::move(tokens.comments)};
+}
+
+const Token& Parser::next() {
+  const Token& token = peek();
+  if (token.kind != TokenKind::End) ++at_;
+  return token;
+}
+
+bool Parser::take(std::string_view text) { return peek().is(text) && next().kind != TokenKind::End; }
+
+void Parser::fail(const Span& span, const std::string& message) {
+  diagnostics_.error(span, message + decimal_comma_hint(span));
+  throw Abandon();
+}
+
+void Parser::unexpected(std::string_view wanted) {
+  const Token& token = peek();
+  if (token.kind == TokenKind::Invalid) throw Abandon();
+  if (token.kind == TokenKind::End) fail(token.span, fmt::format("expected {}, but the file ends", wanted));
+  fail(token.span, fmt::format("expected {}, but found `{}`", wanted, token.span.text().substr(0, kMaxNameLength)));
+}
+
+void Parser::expect(std::string_view text, std::string_view purpose) {
+  if (!take(text)) unexpected(fmt::format("`{}` {}", text, purpose));
+}
+
+void Parser::close(const Token& opener, std::string_view closer) {
+  if (take(closer)) return;
+  if (peek().starts_line && peek().kind != TokenKind::Invalid) {
+    fail(opener.span, fmt::format("this `{}` is not closed; a `{}` is missing, or a comma", opener.span.text(), closer));
+  }
+  unexpected(fmt::format("`,` or `{}`", closer));
+}
+
+Span Parser::name(std::string_view of) {
+  if (peek().kind != TokenKind::Name) unexpected(fmt::format("the name of {}", of));
+  if (is_keyword(peek().span.text())) fail(peek().span, fmt::format("`{}` is a keyword and cannot name {}", peek().span.text(), of));
+  return next().span;
+}
+
+Scoped<uint32_t> Parser::deeper() {
+  if (depth_ == kMaxNesting) {
+    diagnostics_.error(peek().span, fmt::format("this is nested more than {} deep", kMaxNesting));
+    throw Abandon();
+  }
+  return {depth_, depth_ + 1};
+}
+
+std::vector<Syntax> Parser::file() { return statements(true); }
+
+std::vector<Syntax> Parser::statements(bool top_level) {
+  std::vector<Syntax> all;
+  while (peek().kind != TokenKind::End && (top_level || !peek().is("}")) && !diagnostics_.full()) {
+    if (take(";")) continue;
+    const size_t start = at_;
+    const Scoped declared(declared_, Span());
+    try {
+      Syntax parsed = top_level ? declaration() : statement();
+      if (!peek().starts_line && !peek().is(";") && (top_level || !peek().is("}"))) unexpected("the end of the line");
+      parsed.span = since(tokens_[start].span);
+      all.push_back(std::move(parsed));
+    } catch (const Abandon&) {
+      all.push_back({Form::Broken, tokens_[start].span, declared_});
+      recover(start);
+    }
+  }
+  return all;
+}
+
+// Skips to the next line that can begin a statement, or to the brace that ends the enclosing block.
+void Parser::recover(size_t start) {
+  const size_t fault = std::max(at_, start + 1);
+  int braces = 0;
+  for (at_ = start; peek().kind != TokenKind::End; ++at_) {
+    const Token& token = peek();
+    const bool fresh = token.kind == TokenKind::Name && !token.is("else") && (!peek(1).is(":") || token.is("seed"));
+    if (at_ >= fault && braces <= 0 && (token.is("}") || token.is(";") || (token.starts_line && fresh))) return;
+    braces += token.is("{") ? 1 : (token.is("}") ? -1 : 0);
+  }
+}
+
+Syntax Parser::declaration() {
+  if (take("import")) return import();
+  if (take("fn")) return function();
+  if (take("param")) return binding(Form::Param);
+  if (peek().kind == TokenKind::Name && (peek(1).is("=") || peek(1).is("@"))) return binding(Form::Binding);
+  if (take("texture")) {
+    declared_ = name("the texture");
+    return {Form::Texture, {}, declared_, {}, {}, {block()}};
+  }
+  if (peek().kind != TokenKind::Name) unexpected("`texture`, `fn`, `param`, `import` or a name to define");
+  const std::string_view word = peek().span.text();
+  if (word == "out" || word == "require" || word == "size") fail(peek().span, fmt::format("`{}` belongs inside a `texture`", word));
+  const std::string hint = word == "function" || word == "def" ? "; did you mean `fn`?" : did_you_mean(word, {"texture", "param", "import"});
+  fail(peek().span, fmt::format("expected `texture`, `fn`, `param`, `import` or a name to define, but found `{}`{}", word, hint));
+}
+
+Syntax Parser::statement() {
+  const bool assigns = peek().kind == TokenKind::Name && (peek(1).is("=") || peek(1).is("@"));
+  if (assigns) return binding(Form::Binding);
+  if (take("out")) return binding(Form::Output);
+  if (take("param")) return binding(Form::Param);
+  if (take("require")) return {Form::Require, {}, {}, {}, {}, {expression()}};
+  if (peek().is("seed") && peek(1).is(":")) {
+    at_ += 2;
+    return {Form::Seed, {}, {}, {}, {}, {expression()}};
+  }
+  const bool juxtaposed = !peek(1).starts_line && peek(1).kind != TokenKind::Symbol && !is_keyword(peek(1).span.text());
+  if (peek().is("size") && (juxtaposed || (peek(1).is("-") && peek(1).span.end == peek(2).span.begin))) return size();
+  if (peek().is("fn") || peek().is("import") || (peek().is("texture") && juxtaposed)) {
+    fail(peek().span, fmt::format("`{}` belongs at the top level of the file; is a `}}` missing above?", peek().span.text()));
+  }
+  if (peek().kind == TokenKind::Name && !is_keyword(peek().span.text()) && juxtaposed && peek(1).kind != TokenKind::Invalid) {
+    const std::string_view word = peek().span.text();
+    if (word == "return") fail(peek().span, "there is no `return`; a function gives the value of its last line");
+    const std::string hint = did_you_mean(word, {"out", "require", "size", "param", "repeat", "output"});
+    if (peek(2).is("=")) declared_ = peek(1).span;
+    fail(peek().span, fmt::format("`{}` does not begin a statement{}", word,
+                                  word == "output" ? "; did you mean `out`?" : hint.empty() ? "; to name a value, write name = value" : hint));
+  }
+  return expression();
+}
+
+Syntax Parser::binding(Form form) {
+  Syntax bound = {form};
+  declared_ = bound.name = name(form == Form::Output ? "an output" : form == Form::Param ? "a param" : "a value");
+  if (take("@")) {
+    if (peek().kind != TokenKind::Name && peek().kind != TokenKind::Number) unexpected("the name whose draws to keep");
+    bound.alias = next().span;
+  }
+  if (form == Form::Output && (peek().starts_line || peek().is("}") || peek().is(";"))) {  // short for `out x = x`
+    bound.children.push_back({Form::Name, bound.name, bound.name});
+    return bound;
+  }
+  expect("=", "and a value");
+  bound.children.push_back(expression());
+  if (form == Form::Param && take("in")) bound.children.push_back(expression());
+  return bound;
+}
+
+Syntax Parser::import() {
+  if (peek().kind != TokenKind::String) unexpected("a file name in quotes");
+  Syntax imported = primary();
+  imported.form = Form::Import;
+  if (!peek().starts_line && take("as")) imported.alias = name("the import");
+  return imported;
+}
+
+Syntax Parser::parameter() {
+  Syntax declared = {Form::Parameter};
+  if (peek().is("block") && peek(1).kind == TokenKind::Name) declared.alias = next().span;
+  declared.span = declared.name = name("a parameter");
+  if (take("=")) declared.children.push_back(expression());
+  return declared;
+}
+
+Syntax Parser::function() {
+  declared_ = name("the function");
+  if (!peek().is("(")) unexpected("`(` and the function's parameters");
+  Syntax declared = bracketed(Form::Function, ")", &Parser::parameter);
+  declared.name = declared_;
+  declared.children.push_back(block());
+  return declared;
+}
+
+Syntax Parser::size() {
+  next();
+  const Span first = peek().span;
+  if (peek().kind == TokenKind::Symbol || peek().kind == TokenKind::Invalid) unexpected("a size such as 512 or 512x256");
+  while (!peek().starts_line && peek().kind != TokenKind::Symbol && !peek().is("out") && peek().kind != TokenKind::Invalid) next();
+  const Span whole = since(first);
+
+  std::string text;
+  for (const char c : whole.text()) text += c == ' ' || c == '\t' ? "" : std::string(1, c == 'X' ? 'x' : c);
+  if (text.ends_with("px")) text.resize(text.size() - 2);
+  const size_t cross = text.find('x');
+  const bool spaced_digits = cross == std::string::npos && whole.end != first.end && peek(0).span.begin > first.end && !whole.text().ends_with("px");
+  Syntax sized = {Form::Size};
+  for (const std::string& side : {text.substr(0, cross), text.substr(cross == std::string::npos ? 0 : cross + 1)}) {
+    if (side.empty() || spaced_digits || !std::all_of(side.begin(), side.end(), is_digit)) {
+      fail(whole, "a size is a whole number of pixels, or two as in 512x256");
+    }
+    const uint64_t pixels = side.size() > 9 ? UINT64_MAX : std::stoul(side);
+    if (pixels < 1 || pixels > kMaxSide) fail(whole, fmt::format("a side must be from 1 to {} pixels", kMaxSide));
+    sized.children.push_back({Form::Number, whole, {}, {}, {static_cast<float>(pixels)}});
+  }
+  return sized;
+}
+
+Syntax Parser::block() {
+  if (!peek().is("{")) unexpected("`{`");
+  return block_body(next());
+}
+
+Syntax Parser::block_body(const Token& opener) {
+  const auto depth = deeper();
+  const Scoped mode(mode_, Mode());
+  Syntax body = {Form::Block};
+  body.children = statements(false);
+  if (diagnostics_.full()) throw Abandon();
+  if (!take("}")) fail(opener.span, "this `{` is never closed");
+  body.span = since(opener.span);
+  return body;
+}
+
+}  // namespace leaven::compiler

@@ -1,0 +1,67 @@
+#include "formats/files/file_io.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <random>
+#include <system_error>
+
+namespace leaven {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(const char* action, const fs::path& path, std::error_code cause) {
+  throw Failure(std::string("cannot ") + action + " " + path.string() + ": " + cause.message());
+}
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+std::error_code write_all(const fs::path& path, const char* mode, std::span<const uint8_t> bytes) {
+  std::FILE* file = std::fopen(path.string().c_str(), mode);
+  if (file == nullptr) return last_error();
+  const bool written = bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+  const std::error_code cause = written ? std::error_code() : last_error();
+  return std::fclose(file) != 0 && !cause ? last_error() : cause;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path, size_t limit) {
+  std::FILE* file = std::fopen(path.string().c_str(), "rb");
+  if (file == nullptr) fail("read", path, last_error());
+  const auto close = [](std::FILE* open) { std::fclose(open); };
+  const std::unique_ptr<std::FILE, decltype(close)> closer(file, close);
+  std::string bytes;
+  char block[1 << 16];
+  while (bytes.size() <= limit && std::feof(file) == 0) {
+    bytes.append(block, std::fread(block, 1, std::min(sizeof block, limit + 1 - bytes.size()), file));
+    if (std::ferror(file) != 0) fail("read", path, last_error());
+  }
+  return bytes;
+}
+
+void write_file(const fs::path& path, std::span<const uint8_t> bytes) {
+  std::error_code cause;
+  const fs::file_status status = fs::status(path, cause);
+  if (fs::exists(status) && !fs::is_regular_file(status)) {  // a device or a pipe must not be replaced
+    if ((cause = write_all(path, "wb", bytes))) fail("write", path, cause);
+    return;
+  }
+  const fs::path target = fs::exists(status) ? fs::canonical(path, cause) : path;  // a link stays a link
+  if (target.has_parent_path()) {
+    fs::create_directories(target.parent_path(), cause);
+    if (cause) fail("make the folder", target.parent_path(), cause);
+  }
+  const fs::path temporary = target.parent_path() / (".leaven-" + std::to_string(std::random_device()()) + ".tmp");
+  cause = write_all(temporary, "wbx", bytes);
+  if (!cause) fs::rename(temporary, target, cause);
+  if (cause) {
+    std::error_code ignored;
+    fs::remove(temporary, ignored);
+    fail("write", path, cause);
+  }
+}
+
+}  // namespace leaven

@@ -1,0 +1,28 @@
+// Reading and writing whole files, for the tools.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <stdexcept>
+#include <string>
+
+namespace leaven {
+
+// Bad input or a failed write. The message is complete, and fit to show.
+class Failure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Stops after `limit` bytes and one more, so that the caller can refuse a larger file at once.
+std::string read_file(const std::filesystem::path& path, size_t limit);
+
+// Writes under a temporary name and renames, so a failure leaves an earlier file whole. Makes missing folders.
+void write_file(const std::filesystem::path& path, std::span<const uint8_t> bytes);
+
+inline std::span<const uint8_t> bytes_of(std::string_view text) {
+  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
+}
+
+}  // namespace leaven

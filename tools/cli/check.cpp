@@ -1,0 +1,90 @@
+#include "runtime/internal.hpp"
+#include "tools/cli/progress.hpp"
+#include "tools/cli/variants.hpp"
+
+#include <fmt/core.h>
+
+namespace leaven::cli {
+namespace {
+
+// Below this, loading is slowed by retries. Near 1%, one seed in 20,000 runs out of attempts.
+constexpr double kRare = 0.05;
+
+// Failing seeds take every attempt, so a few are enough.
+constexpr uint32_t kEnoughFailures = 10;
+
+struct Tally {
+  uint64_t tested = 0;
+  uint64_t held = 0;
+};
+
+// Counts how often each `require` holds. A constraint that is met waits, unchanged, while others retry, so only
+// its tests up to the first success of each seed count.
+class Tallies {
+ public:
+  void begin_seed() { met_.clear(); }
+
+  static void on_test(void* user, uint32_t offset, bool held) {
+    Tallies& self = *static_cast<Tallies*>(user);
+    if (held && !self.met_.insert(offset).second) return;
+    if (!held) self.met_.erase(offset);
+    ++self.by_offset[offset].tested;
+    self.by_offset[offset].held += held ? 1 : 0;
+  }
+
+  std::map<uint32_t, Tally> by_offset;
+
+ private:
+  std::set<uint32_t> met_;
+};
+
+bool check_asset(const Input& input, const Arguments& arguments, const Job& job) {
+  Expander expander(input, arguments, 1);
+  Tallies tallies;
+  runtime::options_of(expander.context().get()).observer = {&tallies, Tallies::on_test};
+  std::string first_failure;
+  uint32_t failures = 0;
+  uint32_t tried = 0;
+  for (Progress progress(arguments.tries); tried < arguments.tries && failures < kEnoughFailures; ++tried, progress.advance()) {
+    tallies.begin_seed();
+    leaven_error error;
+    if (expander.context().expand(input.pack(), job.request(tried), &error) == LEAVEN_OK) continue;
+    if (failures++ == 0) first_failure = input.describe(error, job, {tried});
+    if (error.status != LEAVEN_UNSATISFIED) throw Reported(input.describe(error, job, {tried}));
+  }
+  if (failures > 0) {
+    fmt::print(stderr, "{}leaven: note: `{}` failed for {} of the first {} seeds\n", first_failure, job.name, failures, tried);
+    return false;
+  }
+  for (const auto& [offset, tally] : tallies.by_offset) {
+    const double share = static_cast<double>(tally.held) / static_cast<double>(tally.tested);
+    if (share >= kRare) continue;
+    fmt::print(stderr, "{}", input.describe(compiler::Severity::Warning, offset,
+        fmt::format("this `require` rarely holds: in {:.1f}% of attempts, and a seed fails after {}; widen it or narrow its draws", 100 * share, kMaxAttempts)));
+  }
+  expander.expand(job, {});  // the budgets are met only when pixels are planned
+  return true;
+}
+
+}  // namespace
+
+int check(const Arguments& arguments) {
+  bool passed = true;
+  for (const std::string& path : arguments.paths) {
+    try {
+      const Input input(path);
+      bool sound = true;
+      if (input.pack().asset_count() > 0 || input.source() == nullptr) {  // a library has nothing to try
+        for (const Job& job : input.jobs(arguments)) sound = check_asset(input, arguments, job) && sound;
+      }
+      if (sound) print(fmt::format("{}: ok, {} bytes\n", path, input.stored_bytes()));
+      passed = passed && sound;
+    } catch (const Reported& error) {
+      fmt::print(stderr, "{}", error.what());
+      passed = false;
+    }
+  }
+  return passed ? 0 : 1;
+}
+
+}  // namespace leaven::cli

@@ -1,0 +1,61 @@
+// The commands of `leaven`. Each returns its exit status, or throws Failure (1), Reported (1) or BadUsage (2).
+#pragma once
+
+#include "compiler/compiler.hpp"
+#include "formats/files/file_io.hpp"
+#include "leaven.h"
+
+namespace leaven::cli {
+
+class BadUsage : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// A failure whose message is ready to print as it is, with its source lines.
+class Reported : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Arguments {
+  std::vector<std::string> paths;
+  std::vector<std::string> seeds;
+  std::string destination;
+  std::string depfile;
+  compiler::Compression compression = compiler::Compression::Auto;
+
+  std::string size;
+  std::vector<std::string> assets;
+  std::vector<std::string> outputs;
+  std::vector<std::string> settings;
+  std::string name = "{asset}-{output}-{seed}.png";
+  uint32_t threads = 0;  // 0 for every core
+  uint32_t depth = 8;
+  uint32_t columns = 0;
+  uint32_t tries = 1000;
+  bool json = false;
+
+  uint64_t max_memory_mib = 4096;
+  uint64_t max_work = 0;
+  uint64_t max_steps = 0;
+  leaven_simd simd = LEAVEN_SIMD_BEST;
+
+  std::string topic;
+  bool markdown = false;
+};
+
+int compile(const Arguments& arguments);
+int render(const Arguments& arguments);
+int sheet(const Arguments& arguments);
+int check(const Arguments& arguments);
+int inspect(const Arguments& arguments);
+int help(const Arguments& arguments);
+
+// Writes to standard output at once, so that a launcher sees each line as it comes.
+void print(std::string_view text);
+
+// Refuses to write `destination` over one of the files that were read.
+void protect_inputs(const std::filesystem::path& destination, const std::vector<std::filesystem::path>& inputs);
+
+}  // namespace leaven::cli

@@ -1,0 +1,172 @@
+#include "tools/cli/input.hpp"
+
+#include "formats/container.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace leaven::cli {
+namespace {
+
+using Names = std::vector<std::string_view>;
+using compiler::suggest_or_list;
+
+template <class NameAt>
+void add_names(Names& names, NameAt name_at) {
+  for (uint32_t i = 0; name_at(i) != nullptr; ++i) {
+    if (std::find(names.begin(), names.end(), name_at(i)) == names.end()) names.emplace_back(name_at(i));
+  }
+}
+
+bool chosen(const std::vector<std::string>& filter, const char* name) {
+  return filter.empty() || std::find(filter.begin(), filter.end(), name) != filter.end();
+}
+
+void require_known(const std::string& path, std::string_view what, const std::string& name, const Names& known) {
+  if (std::find(known.begin(), known.end(), name) != known.end()) return;
+  throw Failure(fmt::format("{} has no {} `{}`{}", path, what, name, suggest_or_list(name, known, "it has")));
+}
+
+std::pair<uint32_t, uint32_t> parse_size(std::string_view text) {
+  if (text.empty()) return {0, 0};
+  const auto side = [&](std::string_view digits) {
+    uint64_t pixels = 0;
+    const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), pixels);
+    if (end != digits.data() + digits.size() || fault == std::errc::invalid_argument) {
+      throw BadUsage(fmt::format("--size takes a width such as 512, or both sides as in 512x256, not `{}`", text));
+    }
+    if (pixels < 1 || pixels > kMaxSide) throw BadUsage(fmt::format("--size {}: a side must be from 1 to {} pixels", text, kMaxSide));
+    return static_cast<uint32_t>(pixels);
+  };
+  const size_t cross = text.find_first_of("xX");
+  return {side(text.substr(0, cross)), cross == std::string_view::npos ? 0 : side(text.substr(cross + 1))};
+}
+
+// Values are spelt as in a recipe. Gives how many channels it has, or 0.
+uint32_t parse_value(const std::string& text, uint32_t declared_width, float (&value)[4]) {
+  const bool negative = text.starts_with('-');
+  const compiler::Source source("", std::string_view(text).substr(negative || text.starts_with('+') ? 1 : 0));
+  compiler::Diagnostics ignored;
+  const std::vector<compiler::Token> tokens = compiler::tokenize(source, ignored).tokens;
+  const compiler::Token& token = tokens[0];
+  if (tokens.size() != 2) return 0;
+  if (token.kind == compiler::TokenKind::Color && !negative) {
+    for (int c = 0; c < 4; ++c) value[c] = static_cast<float>(token.literal.rgba[c]) / 255;
+    return 4;
+  }
+  value[0] = token.is("true") ? 1 : (negative ? -token.literal.number : token.literal.number);
+  if (token.literal.suffix == compiler::Suffix::Pixels) value[0] /= static_cast<float>(declared_width);
+  return token.kind == compiler::TokenKind::Number || token.is("true") || token.is("false") ? 1 : 0;
+}
+
+}  // namespace
+
+void report(const compiler::Compilation& compilation) {
+  const std::string text = compilation.diagnostics().render();
+  if (!compilation.ok()) throw Reported(text);
+  fmt::print(stderr, "{}", text);
+}
+
+void protect_inputs(const std::filesystem::path& destination, const std::vector<std::filesystem::path>& inputs) {
+  std::error_code absent;
+  for (const std::filesystem::path& input : inputs) {
+    if (std::filesystem::equivalent(destination, input, absent)) throw Failure(fmt::format("writing {} would destroy an input", destination.string()));
+  }
+}
+
+Input::Input(const std::string& path) : path_(path), pack_(load()) {}
+
+Pack Input::load() {
+  const std::string file = read_file(path_, kHeaderBytes + kMaxUnpackedBytes);
+  std::vector<uint8_t> bytes(file.begin(), file.end());
+  if (!has_magic({bytes.data(), bytes.data() + bytes.size()}) && !path_.ends_with(".lvb")) {
+    const auto read_once = [&](const std::filesystem::path& path) { return path == path_ ? file : compiler::read_recipe_file(path); };
+    source_ = std::make_unique<compiler::Compilation>(std::vector<std::filesystem::path>{path_}, read_once);
+    report(*source_);
+    bytes = source_->pack();
+  }
+  stored_bytes_ = bytes.size();
+  leaven_error error;
+  Pack pack(bytes, &error);
+  if (!pack) throw Reported(fmt::format("{}: error: {}\n", path_, error.message));
+  return pack;
+}
+
+std::vector<std::filesystem::path> Input::files() const {
+  return source_ == nullptr ? std::vector<std::filesystem::path>{path_} : source_->files();
+}
+
+std::vector<Job> Input::jobs(const Arguments& arguments) const {
+  const auto [width, height] = parse_size(arguments.size);
+  if (pack_.asset_count() == 0) throw Failure(fmt::format("{} has no asset of its own; add a `texture NAME {{ ... }}`", path_));
+  Names assets;
+  Names outputs;
+  std::vector<Job> jobs;
+  for (uint32_t asset = 0; asset < pack_.asset_count(); ++asset) {
+    const leaven_asset_info info = pack_.asset(asset);
+    assets.emplace_back(info.name);
+    if (!chosen(arguments.assets, info.name)) continue;
+    if (!arguments.outputs.empty()) add_names(outputs, [&](uint32_t i) { return pack_.output(asset, i).name; });
+
+    leaven_request sized = {asset, 0, width, height};
+    leaven_error error;
+    if (leaven_resolve_size(pack_.get(), &sized, &error) != LEAVEN_OK) throw Failure(fmt::format("`{}`: {}", info.name, error.message));
+    Job job = {asset, info.name, sized.width, sized.height};
+    for (uint32_t output = 0; output < info.output_count; ++output) {
+      if (chosen(arguments.outputs, pack_.output(asset, output).name)) job.outputs.push_back(output);
+    }
+    if (!job.outputs.empty()) jobs.push_back(std::move(job));
+  }
+  for (const std::string& name : arguments.assets) require_known(path_, "asset", name, assets);
+  for (const std::string& name : arguments.outputs) require_known(path_, "output", name, outputs);
+  for (const std::string& text : arguments.settings) apply_setting(text, jobs);
+  return jobs;
+}
+
+void Input::apply_setting(const std::string& text, std::vector<Job>& jobs) const {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos) throw BadUsage(fmt::format("--set takes NAME=VALUE, not `{}`", text));
+  const std::string name = text.substr(0, equals);
+  const std::string value = text.substr(equals + 1);
+  Names known;
+  for (Job& job : jobs) {
+    add_names(known, [&](uint32_t i) { return pack_.param(job.asset, i).name; });
+    const leaven_param_info param = pack_.param(job.asset, pack_.find_param(job.asset, name.c_str()));
+    if (param.name == nullptr) continue;
+    leaven_setting setting = {param.name};
+    if (parse_value(value, pack_.asset(job.asset).width, setting.value) != param.channels) {
+      const char* number = value.find(',') == std::string::npos ? "a number" : "a number, with a point and no decimal comma";
+      throw Failure(fmt::format("--set {}: `{}` takes {}", text, name, param.channels == 1 ? number : "a colour, such as #8a3b26"));
+    }
+    if (setting.value[0] < param.low || setting.value[0] > param.high) {
+      throw Failure(fmt::format("--set {}: `{}` must be from {} to {}", text, name, param.low, param.high));
+    }
+    job.settings.push_back(setting);
+  }
+  require_known(path_, "param", name, known);
+}
+
+std::string Input::describe(compiler::Severity severity, uint32_t offset, const std::string& message) const {
+  const compiler::SourceNote* note = source_ == nullptr ? nullptr : source_->note_at(offset);
+  if (note != nullptr) return compiler::render({severity, note->span, message});
+  const std::string place = offset == LEAVEN_NO_OFFSET ? "" : fmt::format(" (at byte {} in `leaven inspect`)", offset);
+  return fmt::format("{}: {}: {}{}\n", path_, severity == compiler::Severity::Error ? "error" : "warning", message, place);
+}
+
+std::string Input::describe(const leaven_error& error, const Job& job, const Seed& seed) const {
+  std::string message = error.message;
+  if (error.status == LEAVEN_UNSATISFIED) {  // the seed as it was typed, and the constraint by its text
+    const std::string place = fmt::format("at byte {} ", error.offset);
+    const compiler::SourceNote* note = source_ == nullptr ? nullptr : source_->note_at(error.offset);
+    const std::string_view constraint = note == nullptr ? "require" : note->span.text().substr(0, std::min<size_t>(note->span.text().find('\n'), 80));
+    message = fmt::format("`{}` {}", constraint, message.substr(message.find(place) + place.size()));
+  } else if (message.find("budget of") != std::string::npos) {
+    const char* flag = error.status == LEAVEN_OVER_MEMORY_BUDGET ? "memory" : (message.ends_with("steps") ? "steps" : "work");
+    message += fmt::format("; --max-{} raises it", flag);
+  }
+  return describe(compiler::Severity::Error, error.offset, fmt::format("`{}`, seed {}: {}", job.name, seed.text(), message));
+}
+
+}  // namespace leaven::cli

@@ -1,0 +1,57 @@
+// A recipe or a pack named on the command line, and what the flags choose from it.
+#pragma once
+
+#include "leaven.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/seeds.hpp"
+
+namespace leaven::cli {
+
+// One asset, as it is to be expanded.
+struct Job {
+  uint32_t asset = 0;
+  std::string name;
+  uint32_t width = 0;
+  uint32_t height = 0;
+  std::vector<uint32_t> outputs;
+  std::vector<leaven_setting> settings;
+
+  // With no targets yet.
+  [[nodiscard]] leaven_request request(uint64_t seed) const {
+    return {asset, seed, width, height, nullptr, 0, settings.data(), static_cast<uint32_t>(settings.size())};
+  }
+};
+
+// A recipe is compiled and then loaded like any pack, so the tools show just what a game gets.
+class Input {
+ public:
+  explicit Input(const std::string& path);
+
+  [[nodiscard]] const Pack& pack() const { return pack_; }
+  [[nodiscard]] size_t stored_bytes() const { return stored_bytes_; }
+
+  // Null for bytecode.
+  [[nodiscard]] const compiler::Compilation* source() const { return source_.get(); }
+  [[nodiscard]] std::vector<std::filesystem::path> files() const;
+
+  // Applies --asset, --output, --size and --set.
+  [[nodiscard]] std::vector<Job> jobs(const Arguments& arguments) const;
+
+  // A message about the instruction at `offset`, with its line if the source is at hand.
+  [[nodiscard]] std::string describe(compiler::Severity severity, uint32_t offset, const std::string& message) const;
+  [[nodiscard]] std::string describe(const leaven_error& error, const Job& job, const Seed& seed) const;
+
+ private:
+  Pack load();
+  void apply_setting(const std::string& text, std::vector<Job>& jobs) const;
+
+  std::string path_;
+  std::unique_ptr<compiler::Compilation> source_;
+  size_t stored_bytes_ = 0;
+  Pack pack_;
+};
+
+// Prints the warnings, and throws the errors.
+void report(const compiler::Compilation& compilation);
+
+}  // namespace leaven::cli

@@ -1,0 +1,168 @@
+// Reads the command line, and turns failures into exit statuses.
+#include "tools/cli/commands.hpp"
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+#include <cstring>
+
+namespace leaven::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kBadUsage = 2;
+
+using Command = int (*)(const Arguments&);
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", fmt::format("leaven {}, bytecode format {}", LEAVEN_VERSION, kFormatVersion));
+    app_.footer("`leaven PATH SEED...` is short for `leaven render PATH SEED...`.\n"
+                "PATH is a recipe or bytecode. A seed is a 64-bit integer, a range such as 1..100, or - for standard input.");
+    app_.require_subcommand(1);
+    add_compile();
+    add_render();
+    add_sheet();
+
+    CLI::App& check_command = add("check", "Compile, then try many seeds and report a `require` that fails or rarely holds", check);
+    check_command.add_option("PATH", arguments_.paths, "Recipes or bytecode")->required();
+    check_command.add_option("--seeds", arguments_.tries, "How many seeds to try")->capture_default_str()->check(CLI::Range(0, 100'000'000));
+    add_selection(check_command);
+
+    CLI::App& inspect_command = add("inspect", "List the bytecode, the bytes of each statement and the time of each operator", inspect);
+    add_path_and_seeds(inspect_command);
+    add_selection(inspect_command);
+
+    CLI::App& help_command = add("help", "Describe an operator, a library function or a command", help);
+    help_command.add_option("NAME", arguments_.topic, "What to describe; all are listed if left out");
+    help_command.add_flag("--markdown", arguments_.markdown, "Print the whole reference as Markdown");
+  }
+
+  int run(std::vector<std::string> words) {
+    if (words.empty()) {
+      fmt::print(stderr, "{}", app_.help());
+      return kBadUsage;
+    }
+    if (words.size() == 2 && words[0] == "help" && is_command(words[1])) words = {words[1], "--help"};
+    const bool general = words[0] == "-h" || words[0] == "--help" || words[0] == "--version";
+    if (!general && !is_command(words[0])) {
+      refuse_misspelt_command(words[0]);
+      words.insert(words.begin(), "render");
+    }
+    std::reverse(words.begin(), words.end());
+    try {
+      app_.parse(words);
+    } catch (const CLI::Success& request) {
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      throw BadUsage(error.what());
+    }
+    return chosen_(arguments_);
+  }
+
+ private:
+  [[nodiscard]] bool is_command(const std::string& word) const { return std::find(names_.begin(), names_.end(), word) != names_.end(); }
+
+  void refuse_misspelt_command(const std::string& word) const {
+    std::error_code unknown;
+    if (word.starts_with('-') || word.find_first_of("./") != std::string::npos || std::filesystem::exists(word, unknown)) return;
+    throw BadUsage(fmt::format("`{}` is neither a command nor a file{}", word, compiler::suggest_or_list(word, names_, "the commands are")));
+  }
+
+  CLI::App& add(const char* name, const char* description, Command command) {
+    names_.emplace_back(name);
+    return *app_.add_subcommand(name, description)->callback([this, command] { chosen_ = command; });
+  }
+
+  template <class Enum>
+  static void add_choice(CLI::App& command, const char* flag, Enum& choice, const std::vector<std::string>& words, const char* text) {
+    const auto take = [&choice, words](const std::string& word) {
+      choice = static_cast<Enum>(std::find(words.begin(), words.end(), word) - words.begin());
+    };
+    command.add_option_function<std::string>(flag, take, text)->check(CLI::IsMember(words));
+  }
+
+  void add_path_and_seeds(CLI::App& command) {
+    command.add_option_function<std::string>("PATH", [this](const std::string& path) { arguments_.paths = {path}; }, "A recipe or bytecode")->required();
+    command.add_option("SEED", arguments_.seeds, "Seeds, ranges such as 1..100, or - for standard input; 0 if left out");
+    command.add_option("--output", arguments_.outputs, "Only this output; may be repeated")->allow_extra_args(false)->type_name("NAME");
+  }
+
+  void add_selection(CLI::App& command) {
+    command.add_option("--asset", arguments_.assets, "Only this asset; may be repeated")->allow_extra_args(false)->type_name("NAME");
+    command.add_option("--size", arguments_.size, "The width, keeping the aspect, or both sides")->type_name("N|WxH");
+    command.add_option("--set", arguments_.settings, "Set a param to a number or #colour; may be repeated")->allow_extra_args(false)->type_name("NAME=VALUE");
+    command.add_option("--threads", arguments_.threads, "How many threads; every core if left out")->check(CLI::Range(1, 256));
+    const CLI::Range positive(uint64_t{1}, uint64_t{1} << 43, "POSITIVE");
+    command.add_option("--max-memory", arguments_.max_memory_mib, "The memory budget of a variant, in MiB")->capture_default_str()->check(positive);
+    command.add_option("--max-work", arguments_.max_work, "The pixel work budget of a variant; 200 billion if left out")->check(positive);
+    command.add_option("--max-steps", arguments_.max_steps, "The instruction budget of a variant; 10 million if left out")->check(positive);
+    add_choice(command, "--simd", arguments_.simd, {"best", "none", "baseline", "avx2"}, "The instruction set; all give the same pixels");
+  }
+
+  void add_compile() {
+    CLI::App& command = add("compile", "Compile recipes into one pack of bytecode", compile);
+    command.add_option("RECIPE", arguments_.paths, "The recipes")->required();
+    command.add_option("-o", arguments_.destination, "The pack to write")->required()->type_name("OUT.lvb");
+    add_choice(command, "--compress", arguments_.compression, {"auto", "none", "zstd"}, "auto, the default, uses zstd where that is smaller");
+    command.add_option("--depfile", arguments_.depfile, "Also write the files that were read, as a Make rule")->type_name("FILE");
+  }
+
+  void add_render() {
+    CLI::App& command = add("render", "Write a PNG of each output for each seed", render);
+    add_path_and_seeds(command);
+    command.add_option("-o", arguments_.destination, "The folder to write in; the current one if left out")->type_name("DIR");
+    command.add_option("--name", arguments_.name, "How to name the files")->capture_default_str();
+    command.add_option("--depth", arguments_.depth, "Bits in a channel")->capture_default_str()->check(CLI::IsMember({8, 16}));
+    command.add_flag("--json", arguments_.json, "Print a JSON object for each file, in place of its path");
+    add_selection(command);
+  }
+
+  void add_sheet() {
+    CLI::App& command = add("sheet", "Write many seeds as one labelled contact sheet", sheet);
+    add_path_and_seeds(command);
+    command.add_option("-o", arguments_.destination, "The picture to write")->required()->type_name("OUT.png");
+    command.add_option("--columns", arguments_.columns, "Pictures in a row; a near-square sheet if left out")->check(CLI::Range(1, 16384));
+    add_selection(command);
+  }
+
+  CLI::App app_{"Leaven compiles recipes to tiny bytecode, and expands that into textures.", "leaven"};
+  Arguments arguments_;
+  std::vector<std::string_view> names_;
+  Command chosen_ = nullptr;
+};
+
+int complain(int status, const char* lead, const char* message, const char* tail) {
+  std::fprintf(stderr, "%s%s%s", lead, message, tail);
+  return status;
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw Failure(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+  }
+}
+
+}  // namespace leaven::cli
+
+int main(int argc, char** argv) {
+  using namespace leaven::cli;
+  // Both would end the program in the middle of a file. Ignored, they make the write fail instead.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return CommandLine().run({argv + 1, argv + argc});
+  } catch (const BadUsage& error) {
+    return complain(kBadUsage, "leaven: error: ", error.what(), "\nRun `leaven --help` for usage.\n");
+  } catch (const Reported& error) {
+    return complain(kFailed, "", error.what(), "");
+  } catch (const std::bad_alloc&) {
+    return complain(kFailed, "leaven: error: ", "out of memory", "\n");
+  } catch (const std::exception& error) {
+    return complain(kFailed, "leaven: error: ", error.what(), "\n");
+  }
+}

@@ -1,0 +1,75 @@
+#include "tools/cli/variants.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace leaven::cli {
+namespace {
+
+// Asset and output names are identifiers, which the loader has checked, so neither can reach outside the folder.
+std::string file_name(std::string_view pattern, std::string_view asset, std::string_view output, std::string_view seed) {
+  try {
+    std::string name = fmt::format(fmt::runtime(pattern), fmt::arg("asset", asset), fmt::arg("output", output), fmt::arg("seed", seed));
+    return std::filesystem::path(name).has_extension() ? name : name + ".png";
+  } catch (const fmt::format_error&) {
+    throw BadUsage(fmt::format("--name {}: the fields are {{asset}}, {{output}} and {{seed}}", pattern));
+  }
+}
+
+void refuse_clashing_names(const Arguments& arguments, const Input& input, const std::vector<Job>& jobs, const Seeds& seeds) {
+  std::set<std::string> names;
+  for (const Job& job : jobs) {
+    for (const uint32_t output : job.outputs) {
+      for (int seed = 0; seed < (seeds.count() == 1 ? 1 : 2); ++seed) {
+        const std::string name = file_name(arguments.name, job.name, input.pack().output(job.asset, output).name, std::to_string(seed));
+        if (names.insert(name).second) continue;
+        throw BadUsage(fmt::format("--name {} would give several files one name; use {{asset}}, {{output}} and {{seed}}", arguments.name));
+      }
+    }
+  }
+}
+
+// 64-bit FNV-1a.
+uint64_t hash_of(const Picture& picture) {
+  uint64_t hash = 0xCBF29CE484222325;
+  for (const uint8_t byte : picture.bytes()) hash = (hash ^ byte) * 0x100000001B3;
+  return hash;
+}
+
+std::string json_line(const std::string& path, const Job& job, const char* output, const Seed& seed, const Picture& picture) {
+  const nlohmann::ordered_json line = {{"path", path},         {"asset", job.name},
+                                       {"output", output},     {"seed", seed.text()},
+                                       {"width", job.width},   {"height", job.height},
+                                       {"hash", fmt::format("{:016x}", hash_of(picture))}};
+  return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace
+
+int render(const Arguments& arguments) {
+  Seeds seeds(arguments.seeds);
+  const Input input(arguments.paths[0]);
+  const std::vector<Job> jobs = input.jobs(arguments);
+  refuse_clashing_names(arguments, input, jobs, seeds);
+
+  for_each_seed(input, arguments, seeds, [&](Expander& expander, const Seed& seed, uint64_t /*index*/) {
+    std::string printed;
+    for (const Job& job : jobs) {
+      std::vector<Picture> pictures = expander.expand(job, seed);
+      std::vector<std::string> lines(pictures.size());
+      expander.in_parallel(pictures.size(), [&](size_t i) {
+        const char* output = input.pack().output(job.asset, job.outputs[i]).name;
+        const auto path = std::filesystem::path(arguments.destination) / file_name(arguments.name, job.name, output, seed.text());
+        protect_inputs(path, input.files());
+        drop_opaque_alpha(pictures[i]);
+        write_file(path, encode_png(pictures[i]));
+        lines[i] = arguments.json ? json_line(path.string(), job, output, seed, pictures[i]) : path.string();
+      });
+      for (const std::string& line : lines) printed += line + '\n';
+    }
+    return printed;
+  });
+  return 0;
+}
+
+}  // namespace leaven::cli

@@ -1,0 +1,144 @@
+#include "tools/cli/variants.hpp"
+
+#include <fmt/core.h>
+#include <stb_easy_font.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace leaven::cli {
+namespace {
+
+constexpr uint32_t kDefaultCellWidth = 256;
+constexpr uint32_t kMargin = 8;
+constexpr uint32_t kLineHeight = 12;
+constexpr uint32_t kCheckerSide = 8;
+constexpr uint8_t kBackground = 32;
+constexpr uint8_t kInk = 220;
+
+class Sheet {
+ public:
+  Sheet(uint64_t cells, uint32_t columns, uint32_t cell_width, uint32_t cell_height)
+      : text_scale_(cell_width >= kDefaultCellWidth ? 2 : 1),
+        pitch_x_(cell_width + kMargin),
+        pitch_y_(cell_height + kLineHeight * text_scale_ + kMargin),
+        columns_(columns != 0 ? std::min<uint64_t>(columns, cells) : static_cast<uint64_t>(std::ceil(std::sqrt(cells)))) {
+    const uint64_t width = columns_ * pitch_x_ + kMargin;
+    const uint64_t height = (cells + columns_ - 1) / columns_ * pitch_y_ + kMargin;
+    if (width > kMaxSide || height > kMaxSide) refuse_size();
+    picture_ = Picture(static_cast<uint32_t>(width), static_cast<uint32_t>(height), 3, 8);
+    std::memset(picture_.pixels.get(), kBackground, picture_.size());
+  }
+
+  [[noreturn]] static void refuse_size() {
+    throw Failure(fmt::format("the sheet would be over the limit of {} pixels a side; use fewer seeds or a smaller --size", kMaxSide));
+  }
+
+  // Cells do not overlap, so threads may fill them at once. Clear pixels show a chequerboard.
+  void put(uint64_t cell, const Picture& rgba, std::string label) {
+    const auto left = static_cast<uint32_t>(cell % columns_) * pitch_x_ + kMargin;
+    const auto top = static_cast<uint32_t>(cell / columns_) * pitch_y_ + kMargin;
+    for (uint32_t y = 0; y < rgba.height; ++y) {
+      for (uint32_t x = 0; x < rgba.width; ++x) {
+        const uint8_t* from = rgba.pixels.get() + y * rgba.row_bytes() + size_t{4} * x;
+        const int behind = (x / kCheckerSide + y / kCheckerSide) % 2 == 0 ? 96 : 128;
+        for (int c = 0; c < 3; ++c) at(left + x, top + y)[c] = static_cast<uint8_t>((from[c] * from[3] + behind * (255 - from[3]) + 127) / 255);
+      }
+    }
+    write(left, top + rgba.height + 3 * text_scale_, label);
+  }
+
+  [[nodiscard]] const Picture& picture() const { return picture_; }
+
+  // In pixels, at the smaller scale.
+  static uint32_t width_of(std::string label) { return static_cast<uint32_t>(stb_easy_font_width(label.data())); }
+
+ private:
+  uint8_t* at(uint32_t x, uint32_t y) { return picture_.pixels.get() + y * picture_.row_bytes() + size_t{3} * x; }
+
+  void write(uint32_t left, uint32_t top, std::string& label) {
+    struct Vertex {
+      float x, y, z;
+      uint32_t color;
+    };
+    constexpr size_t kMostVerticesInLetter = 64;
+    std::vector<Vertex> vertices(label.size() * kMostVerticesInLetter);
+    const size_t quads = stb_easy_font_print(0, 0, label.data(), nullptr, vertices.data(), static_cast<int>(vertices.size() * sizeof(Vertex)));
+    const uint32_t room = pitch_x_ - kMargin;
+    const uint32_t scale = width_of(label) * text_scale_ <= room ? text_scale_ : 1;
+    const auto scaled = [scale](float coordinate) { return static_cast<uint32_t>(coordinate) * scale; };
+    for (size_t quad = 0; quad < quads; ++quad) {
+      const Vertex& first = vertices[4 * quad];
+      const Vertex& opposite = vertices[4 * quad + 2];
+      for (uint32_t y = scaled(first.y); y < scaled(opposite.y); ++y) {
+        for (uint32_t x = scaled(first.x); x < std::min(scaled(opposite.x), room); ++x) std::memset(at(left + x, top + y), kInk, 3);
+      }
+    }
+  }
+
+  uint32_t text_scale_;
+  uint32_t pitch_x_;
+  uint32_t pitch_y_;
+  uint64_t columns_;
+  Picture picture_;
+};
+
+// Each asset's `color` or else its first output, no wider than kDefaultCellWidth, unless the flags say otherwise.
+std::vector<Job> sheet_jobs(const Input& input, const Arguments& arguments) {
+  std::vector<Job> jobs = input.jobs(arguments);
+  for (Job& job : jobs) {
+    const uint32_t color = input.pack().find_output(job.asset, "color");
+    if (arguments.outputs.empty()) job.outputs = {color == LEAVEN_NOT_FOUND ? 0 : color};
+    if (!arguments.size.empty() || job.width <= kDefaultCellWidth) continue;
+    leaven_request smaller = {job.asset, 0, kDefaultCellWidth};
+    leaven_resolve_size(input.pack().get(), &smaller, nullptr);
+    std::tie(job.width, job.height) = std::pair(smaller.width, smaller.height);
+  }
+  return jobs;
+}
+
+}  // namespace
+
+int sheet(const Arguments& arguments) {
+  constexpr size_t kMostSeeds = 1U << 20;
+  std::vector<std::string> words;
+  Seeds given(arguments.seeds);
+  const Input input(arguments.paths[0]);
+  const std::vector<Job> jobs = sheet_jobs(input, arguments);
+  protect_inputs(arguments.destination, input.files());
+  while (const std::optional<Seed> seed = given.next()) {
+    if (words.size() == kMostSeeds) Sheet::refuse_size();
+    words.push_back(seed->text());
+  }
+  if (words.empty()) throw Failure("standard input held no seeds");
+
+  const auto label = [&](const Job& job, size_t i, const std::string& seed) {
+    const std::string output = job.outputs.size() > 1 ? fmt::format("{} ", input.pack().output(job.asset, job.outputs[i]).name) : "";
+    return (jobs.size() > 1 ? job.name + " " : "") + output + seed;
+  };
+  const std::string& longest = *std::max_element(words.begin(), words.end(), [](auto& a, auto& b) { return a.size() < b.size(); });
+  uint32_t width = 0;
+  uint32_t height = 0;
+  uint64_t cells_a_seed = 0;
+  for (const Job& job : jobs) {
+    for (size_t i = 0; i < job.outputs.size(); ++i, ++cells_a_seed) width = std::max({width, job.width, Sheet::width_of(label(job, i, longest))});
+    height = std::max(height, job.height);
+  }
+
+  Sheet contact(cells_a_seed * words.size(), arguments.columns, width, height);
+  Seeds seeds(words);
+  for_each_seed(input, arguments, seeds, [&](Expander& expander, const Seed& seed, uint64_t index) {
+    uint64_t cell = index * cells_a_seed;
+    for (const Job& job : jobs) {
+      const std::vector<Picture> pictures = expander.expand(job, seed, true);
+      for (size_t i = 0; i < pictures.size(); ++i) contact.put(cell++, pictures[i], label(job, i, seed.text()));
+    }
+    return std::string();
+  });
+  write_file(arguments.destination, encode_png(contact.picture()));
+  print(arguments.destination + '\n');
+  return 0;
+}
+
+}  // namespace leaven::cli

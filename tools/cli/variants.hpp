@@ -1,0 +1,37 @@
+// Expands variants on several threads.
+#pragma once
+
+#include "formats/files/png_writer.hpp"
+#include "tools/cli/input.hpp"
+
+#include <functional>
+
+namespace leaven::cli {
+
+// A context, with threads of its own for tiles.
+class Expander {
+ public:
+  Expander(const Input& input, const Arguments& arguments, uint32_t threads);
+
+  // A picture for each of the job's outputs: grey for a grey one, unless `always_rgba`.
+  std::vector<Picture> expand(const Job& job, const Seed& seed, bool always_rgba = false);
+
+  [[nodiscard]] Context& context() { return context_; }
+
+  // Calls work(i) for each i below `count`, on this expander's threads.
+  void in_parallel(size_t count, const std::function<void(size_t)>& work) const;
+
+ private:
+  const Input& input_;
+  const Arguments& arguments_;
+  uint32_t threads_;
+  Pool pool_;
+  Context context_;
+};
+
+// Prints what `work` returns, in the order of the seeds. The first failure stops the rest and is thrown.
+// Threads take whole seeds, and share out the tiles if there are too few of those.
+void for_each_seed(const Input& input, const Arguments& arguments, Seeds& seeds,
+                   const std::function<std::string(Expander&, const Seed&, uint64_t index)>& work);
+
+}  // namespace leaven::cli
