@@ -18,6 +18,8 @@ function(leaven_kernels name)
     kernels/blur.cpp kernels/cells.cpp kernels/gather.cpp kernels/noise.cpp kernels/pointwise.cpp kernels/transfer.cpp)
   leaven_game_target(leaven_kernels_${name})
   target_compile_options(leaven_kernels_${name} PRIVATE ${ARGN})
+  # GCC interleaves independent chains of arithmetic only when asked to.
+  target_compile_options(leaven_kernels_${name} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
   target_sources(leaven_vm PRIVATE $<TARGET_OBJECTS:leaven_kernels_${name}>)
 endfunction()
 

@@ -16,6 +16,7 @@ constexpr float kRounder = 12582912;
 constexpr uint32_t kRounderBits = 0x4B400000;
 
 constexpr float kLargestValue = 1e18F;
+constexpr int kRowsAhead = 16;
 
 struct Box {
   int32_t radius;     // whole pixels on each side of the middle one
@@ -26,7 +27,7 @@ struct Box {
 
 Box box_for(float deviation) {
   const float variance = deviation * deviation / 3;
-  const auto radius = static_cast<int32_t>(least_lane(sqrt(splat(12 * variance + 1))) * 0.5F - 0.5F);
+  const auto radius = static_cast<int32_t>(first_lane<float>(sqrt(splat(12 * variance + 1))) * 0.5F - 0.5F);
   const auto r = static_cast<float>(radius);
   const float end = (2 * r + 1) * (variance - r * (r + 1) / 3) / (2 * ((r + 1) * (r + 1) - variance));
   const float weight = 1 / (2 * r + 1 + 2 * end);
@@ -125,7 +126,10 @@ void filter_blur(const Strip& strip) {
   float* corner = plane.data + strip.first * (strip.vertical ? 1 : stride);
 
   if (strip.vertical) {
-    for (ptrdiff_t y = 0; y < length; ++y) std::memcpy(line + y * kStripLanes, corner + y * stride, sizeof(F) * kVectors);
+    for (ptrdiff_t y = 0; y < length; ++y) {
+      if (y + kRowsAhead < length) prefetch(corner + (y + kRowsAhead) * stride);
+      for (ptrdiff_t v = 0; v < kStripLanes; v += kLanes) store(line + y * kStripLanes + v, load(corner + y * stride + v));
+    }
   } else {
     for (ptrdiff_t y = 0; y < kStripLanes; y += kLanes) {
       for (ptrdiff_t x = 0; x < length; x += kLanes) transpose(corner + y * stride + x, stride, line + x * kStripLanes + y, kStripLanes);

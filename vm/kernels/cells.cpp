@@ -12,7 +12,6 @@ namespace {
 constexpr int kReach = 2;  // the nearest point is never more cells away than this
 constexpr int kAround = 2 * kReach + 1;
 constexpr int kNeighbours = kAround * kAround - 1;
-constexpr int kWindowSide = 24;
 constexpr int kWindowCells = 192;
 constexpr float kFarthest = 131072;  // coordinates are clamped here, where floats still resolve a cell
 constexpr float kFar = 1e9F;
@@ -149,49 +148,63 @@ void evaluate_each_lane(const Grid& grid, const Lanes& lanes) {
 }
 
 struct Candidate {
-  float x, y, column, row;
+  float x, y, column, row, random;
 };
 
 // The cells that a batch touches, and kReach more on each side.
 struct Window {
   float column, row;
-  int width, height;
+  float width, height;
+
+  [[nodiscard]] int cells() const { return static_cast<int>(width * height); }
 };
 
-// Keeps the points that may be the nearest somewhere in the bounds, in reading order.
-int find_candidates(const Grid& grid, const Bounds& bounds, const Window& window, Candidate* candidates) {
-  constexpr int kRoom = kWindowCells + kWindowSide * kLanes;
-  float xs[kRoom];
-  float ys[kRoom];
-  float least[kRoom];
-  F sure = splat(kFar);  // some point is this near to all of the bounds
-  int at = 0;
-  for (int row = 0; row < window.height; ++row) {
-    for (int column = 0; column < window.width; column += kLanes, at += kLanes) {
-      const Point point = grid.point(lane_numbers() + (window.column + static_cast<float>(column)),
-                                     splat(window.row + static_cast<float>(row)));
-      const Point near = {clamp(point.x, bounds.left, bounds.right), clamp(point.y, bounds.top, bounds.bottom)};
-      const F far_x = max(point.x - bounds.left, bounds.right - point.x);
-      const F far_y = max(point.y - bounds.top, bounds.bottom - point.y);
-      const auto in_window = lane_numbers() < static_cast<float>(window.width - column);
-      sure = min(far_x * far_x + far_y * far_y, sure);
-      store(xs + at, point.x);
-      store(ys + at, point.y);
-      store(least + at, in_window ? squared_distance(point, near) : splat(kFar));
-    }
+// A window's points in reading order. The batches of a tile mostly share them, so they live in the step's scratch.
+struct Points {
+  Window window;
+  float x[kWindowCells];
+  float y[kWindowCells];
+  float column[kWindowCells];
+  float row[kWindowCells];
+  float random[kWindowCells];
+};
+static_assert(sizeof(Points) <= sizeof(float) * kCellScratch && kWindowCells % 32 == 0);
+
+void place_points(const Grid& grid, const Window& window, Points& points) {
+  points.window = window;
+  for (int at = 0; at < window.cells(); at += kLanes) {
+    const F index = lane_numbers() + static_cast<float>(at);
+    const F down = floor((index + 0.5F) * (1 / window.width));
+    const Point cell = {window.column + (index - down * window.width), window.row + down};
+    const Point point = grid.point(cell.x, cell.y);
+    store(points.x + at, down < window.height ? point.x : splat(kFar));
+    store(points.y + at, point.y);
+    store(points.column + at, cell.x);
+    store(points.row + at, cell.y);
+    store(points.random + at, grid.random(cell.x, cell.y));
   }
-  const float owns_itself = 2;  // no place is farther than this, squared, from its own cell's point
-  const float limit = least_lane(min(sure, splat(owns_itself))) + kSlack;
+}
+
+// Keeps the points that may be the nearest somewhere in the bounds.
+int find_candidates(const Points& points, const Bounds& bounds, Candidate* candidates) {
+  const int cells = points.window.cells();
+  float least[kWindowCells];
+  F sure = splat(2);  // some point is this near, squared, to all of the bounds; a place's own cell's point always is
+  for (int at = 0; at < cells; at += kLanes) {
+    const Point point = {load(points.x + at), load(points.y + at)};
+    const F far_x = max(point.x - bounds.left, bounds.right - point.x);
+    const F far_y = max(point.y - bounds.top, bounds.bottom - point.y);
+    sure = min(far_x * far_x + far_y * far_y, sure);
+    store(least + at, squared_distance(point, {clamp(point.x, bounds.left, bounds.right), clamp(point.y, bounds.top, bounds.bottom)}));
+  }
+  const float limit = least_lane(sure) + kSlack;
   int count = 0;
-  at = 0;
-  for (int row = 0; row < window.height; ++row) {
-    for (int column = 0; column < window.width; column += kLanes, at += kLanes) {
-      int lane = 0;
-      for (uint32_t kept = lane_bits(load(least + at) <= limit); kept != 0; kept >>= 1, ++lane) {
-        candidates[count] = {xs[at + lane], ys[at + lane], window.column + static_cast<float>(column + lane),
-                             window.row + static_cast<float>(row)};
-        count += static_cast<int>(kept & 1);
-      }
+  for (int first = 0; first < cells; first += 32) {
+    uint32_t kept = 0;
+    for (int at = first; at < first + 32 && at < cells; at += kLanes) kept |= lane_bits(load(least + at) <= limit) << (at - first);
+    for (; kept != 0; kept &= kept - 1) {
+      const int at = first + lowest_bit(kept);
+      candidates[count++] = {points.x[at], points.y[at], points.column[at], points.row[at], points.random[at]};
     }
   }
   return count;
@@ -223,65 +236,98 @@ Sides find_sides(const Grid& grid, const Bounds& bounds, const Candidate& owner)
     store(sides.reach + i, side.reach);
   }
   const float limit = least_lane(max(sure, splat(grid.round))) + kSlack;
-  for (int i = 0; i < kNeighbours; ++i) {
+  uint32_t kept = 0;
+  for (int i = 0; i < kNeighbours; i += kLanes) kept |= lane_bits(load(least + i) <= limit) << i;
+  for (; kept != 0; kept &= kept - 1, ++sides.count) {
+    const int i = lowest_bit(kept);
     sides.x[sides.count] = sides.x[i];
     sides.y[sides.count] = sides.y[i];
     sides.reach[sides.count] = sides.reach[i];
-    sides.count += least[i] <= limit ? 1 : 0;
   }
   return sides;
 }
 
-// Stores `value` in the lanes that belong to candidate `index`. The first candidate fills them all.
-void store_owned(float* out, const float* owners, int lane, float index, F value) {
-  store(out + lane, index == 0 ? value : (load(owners + lane) == index ? value : load(out + lane)));
+// Which candidate each lane belongs to.
+struct Owners {
+  float index[kBatchLanes];
+  int count;
+
+  // Stores value_at(lane) in the lanes that belong to a candidate. The first fills them all.
+  template <class ValueAt>
+  void write(float* out, int candidate, ValueAt value_at) const {
+    if (out == nullptr) return;
+    if (candidate == 0) {
+      for (int lane = 0; lane < kBatchLanes; lane += kLanes) store(out + lane, value_at(lane));
+      return;
+    }
+    for (int lane = 0; lane < kBatchLanes; lane += kLanes) store_owned(out, lane, candidate, value_at(lane));
+  }
+
+  void store_owned(float* out, int lane, int candidate, F value) const {
+    store(out + lane, load(index + lane) == static_cast<float>(candidate) ? value : load(out + lane));
+  }
+};
+
+// Lanes are taken a few vectors at a time, so that each candidate or side is loaded once for all of them.
+constexpr int kTogether = 4;
+
+void find_owners(const Candidate* candidates, const Lanes& lanes, Owners& owners) {
+  float* distance = lanes.out[kCellDistance];
+  if (owners.count == 1 && distance == nullptr) return;
+  for (int first = 0; first < kBatchLanes; first += kTogether * kLanes) {
+    F best[kTogether];
+    F owner[kTogether] = {};
+    for (int k = 0; k < kTogether; ++k) best[k] = squared_distance(lanes.at(first + k * kLanes), {splat(candidates[0].x), splat(candidates[0].y)});
+    F index = splat(1);
+    for (int i = 1; i < owners.count; ++i, index += 1) {
+      for (int k = 0; k < kTogether; ++k) {
+        const F squared = squared_distance(lanes.at(first + k * kLanes), {splat(candidates[i].x), splat(candidates[i].y)});
+        owner[k] = squared < best[k] ? index : owner[k];
+        best[k] = min(squared, best[k]);
+      }
+    }
+    for (ptrdiff_t k = 0; k < kTogether; ++k) {
+      store(owners.index + first + k * kLanes, owner[k]);
+      if (distance != nullptr) store(distance + first + k * kLanes, sqrt(best[k]));
+    }
+  }
 }
 
-void write_border(const Grid& grid, const Sides& sides, const Lanes& lanes, const Candidate& owner, const float* owners,
-                  float index) {
-  for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
-    if (lane_bits(load(owners + lane) == index) == 0) continue;
-    const Point offset = {lanes.at(lane).x - owner.x, lanes.at(lane).y - owner.y};
-    Border border;
+// Works down columns of vectors, which a cell tends to own together or not at all.
+void write_border(const Grid& grid, const Bounds& bounds, const Lanes& lanes, const Candidate& owner, const Owners& owners, int candidate) {
+  Sides sides;
+  for (int first = 0; first < kBatchWidth; first += kLanes) {
+    uint32_t owned = owners.count == 1 ? 1 : 0;
+    for (int lane = first; lane < kBatchLanes && owners.count > 1; lane += kBatchWidth) {
+      owned |= lane_bits(load(owners.index + lane) == static_cast<float>(candidate));
+    }
+    if (owned == 0) continue;
+    if (sides.count == 0) sides = find_sides(grid, bounds, owner);
+    Point offsets[kBatchHeight];
+    Border borders[kBatchHeight];
+    for (int k = 0; k < kBatchHeight; ++k) offsets[k] = {lanes.at(first + k * kBatchWidth).x - owner.x, lanes.at(first + k * kBatchWidth).y - owner.y};
     for (int i = 0; i < sides.count; ++i) {
       const Bisector side = {{splat(sides.x[i]), splat(sides.y[i])}, splat(sides.reach[i])};
-      border.add(side.distance(offset), grid.round);
+      for (int k = 0; k < kBatchHeight; ++k) borders[k].add(side.distance(offsets[k]), grid.round);
     }
-    store_owned(lanes.out[kCellBorder], owners, lane, index, border.value(grid.round));
+    for (int k = 0, lane = first; k < kBatchHeight; ++k, lane += kBatchWidth) {
+      const F value = borders[k].value(grid.round);
+      owners.count == 1 ? store(lanes.out[kCellBorder] + lane, value) : owners.store_owned(lanes.out[kCellBorder], lane, candidate, value);
+    }
   }
 }
 
-void evaluate_culled(const Grid& grid, const Bounds& bounds, const Window& window, const Lanes& lanes) {
-  Candidate candidates[kWindowCells + 1];
-  const int count = find_candidates(grid, bounds, window, candidates);
-  float owners[kBatchLanes];
-  for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
-    const Point at = lanes.at(lane);
-    F best = splat(kFar);
-    F owner = {};
-    F index = {};
-    for (int i = 0; i < count; ++i, index += 1) {
-      const F squared = squared_distance(at, {splat(candidates[i].x), splat(candidates[i].y)});
-      owner = squared < best ? index : owner;
-      best = min(squared, best);
-    }
-    store(owners + lane, owner);
-    if (lanes.out[kCellDistance] != nullptr) store(lanes.out[kCellDistance] + lane, sqrt(best));
-  }
-
-  for (int i = 0; i < count; ++i) {
-    const Candidate& owner = candidates[i];
-    const auto index = static_cast<float>(i);
-    const auto write = [&](CellOutput output, auto value_at) {
-      float* out = lanes.out[output];
-      if (out == nullptr) return;
-      for (int lane = 0; lane < kBatchLanes; lane += kLanes) store_owned(out, owners, lane, index, value_at(lane));
-    };
-    const F random = grid.random(splat(owner.column), splat(owner.row));
-    write(kCellRandom, [&](int /*lane*/) { return random; });
-    write(kCellU, [&](int lane) { return (lanes.at(lane).x - owner.x) + 0.5F; });
-    write(kCellV, [&](int lane) { return (lanes.at(lane).y - owner.y) + 0.5F; });
-    if (lanes.out[kCellBorder] != nullptr) write_border(grid, find_sides(grid, bounds, owner), lanes, owner, owners, index);
+void evaluate_culled(const Grid& grid, const Bounds& bounds, const Points& points, const Lanes& lanes) {
+  Candidate candidates[kWindowCells];
+  Owners owners;
+  owners.count = find_candidates(points, bounds, candidates);
+  find_owners(candidates, lanes, owners);
+  for (int i = 0; i < owners.count; ++i) {
+    const Candidate owner = candidates[i];
+    owners.write(lanes.out[kCellRandom], i, [&](int /*lane*/) { return splat(owner.random); });
+    owners.write(lanes.out[kCellU], i, [&](int lane) { return (lanes.at(lane).x - owner.x) + 0.5F; });
+    owners.write(lanes.out[kCellV], i, [&](int lane) { return (lanes.at(lane).y - owner.y) + 0.5F; });
+    if (lanes.out[kCellBorder] != nullptr) write_border(grid, bounds, lanes, owner, owners, i);
   }
 }
 
@@ -295,15 +341,18 @@ void run_cells(const Step& step, const Batch& batch) {
   for (int i = 0; i < kMaxKernelOutputs; ++i) lanes.out[i] = (step.wanted >> i & 1) != 0 ? batch.frame + step.out[i] : nullptr;
   const Bounds bounds = read_coordinates(batch.frame + step.in[0], batch.frame + step.in[1], grid, lanes);
 
-  const auto cell_of = [](float coordinate) { return least_lane(floor(splat(coordinate))); };
+  const auto cell_of = [](float coordinate) { return first_lane<float>(floor(splat(coordinate))); };
   const Window window = {cell_of(bounds.left) - kReach, cell_of(bounds.top) - kReach,
-                         static_cast<int>(cell_of(bounds.right) - cell_of(bounds.left)) + kAround,
-                         static_cast<int>(cell_of(bounds.bottom) - cell_of(bounds.top)) + kAround};
-  if (window.width <= kWindowSide && window.height <= kWindowSide && window.width * window.height <= kWindowCells) {
-    evaluate_culled(grid, bounds, window, lanes);
-  } else {
-    evaluate_each_lane(grid, lanes);
+                         cell_of(bounds.right) - cell_of(bounds.left) + kAround,
+                         cell_of(bounds.bottom) - cell_of(bounds.top) + kAround};
+  Points& points = *reinterpret_cast<Points*>(batch.frame + step.scratch);
+  if (batch.y % kTileHeight == 0) points.window = {};
+  if (window.width * window.height > kWindowCells) return evaluate_each_lane(grid, lanes);
+  const Window& placed = points.window;
+  if (placed.column != window.column || placed.row != window.row || placed.width != window.width || placed.height != window.height) {
+    place_points(grid, window, points);
   }
+  evaluate_culled(grid, bounds, points, lanes);
 }
 
 }  // namespace leaven::vm::LEAVEN_SIMD

@@ -23,8 +23,9 @@ Between pixels_around(F coordinate, int32_t size) {
   return {next == 0 ? next + (size - 1) : next - 1, next == size ? I{} : next, position - to_float(next)};
 }
 
+// Rows past the one that wraps are padding, and any row will do for them.
 const float* row_of(const Plane& plane, int y) {
-  return plane.data + static_cast<ptrdiff_t>((y + plane.height) % plane.height) * plane.stride;
+  return plane.data + ptrdiff_t{y < 0 ? plane.height - 1 : (y < plane.height ? y : 0)} * plane.stride;
 }
 
 // The source pixels that make one pixel of a resized axis: a span of area going down, two neighbours going up.
@@ -59,20 +60,48 @@ class Taps {
 
 }  // namespace
 
+// Where to read is worked out for the whole batch first, so that the reads can all be in flight together.
 void run_bilinear(const Step& step, const Batch& batch) {
   const Plane plane = step.plane;
+  int32_t top[kBatchLanes];
+  int32_t bottom[kBatchLanes];
+  int32_t to_right[kBatchLanes];
+  float across[kBatchLanes];
+  float down[kBatchLanes];
   const float* u = batch.frame + step.in[1];
   const float* v = batch.frame + step.in[2];
-  float* out = batch.frame + step.out[0];
   for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
     const Between x = pixels_around(load(u + lane), plane.width);
     const Between y = pixels_around(load(v + lane), plane.height);
-    const auto along = [&](I row) {
-      const F left = gather(plane.data, row * plane.stride + x.first);
-      return left + (gather(plane.data, row * plane.stride + x.second) - left) * x.share;
+    store(top + lane, y.first * plane.stride + x.first);
+    store(bottom + lane, y.second * plane.stride + x.first);
+    store(to_right + lane, x.second - x.first);
+    store(across + lane, x.share);
+    store(down + lane, y.share);
+    prefetch(plane.data + bottom[lane] + (bottom[lane] < (plane.height - kBatchHeight) * plane.stride ? kBatchHeight * plane.stride : 0));
+  }
+
+  float* out = batch.frame + step.out[0];
+  const I consecutive = to_int(lane_numbers());
+  for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
+    const bool wraps = lane_bits(load<I>(to_right + lane) != 1) != 0;
+    const bool in_line = !wraps && lane_bits(load<I>(top + lane) != consecutive + top[lane]) == 0;
+    const auto along = [&](const int32_t* row) {
+      F left;
+      F right;
+      if (in_line) {
+        left = load(plane.data + row[lane]);
+        right = load(plane.data + row[lane] + 1);
+      } else if (!wraps) {
+        gather_pairs(plane.data, load<I>(row + lane), left, right);
+      } else {
+        left = gather(plane.data, load<I>(row + lane));
+        right = gather(plane.data, load<I>(row + lane) + load<I>(to_right + lane));
+      }
+      return left + (right - left) * load(across + lane);
     };
-    const F top = along(y.first);
-    store(out + lane, top + (along(y.second) - top) * y.share);
+    const F upper = along(top);
+    store(out + lane, upper + (along(bottom) - upper) * load(down + lane));
   }
 }
 
@@ -97,6 +126,7 @@ void run_slope(const Step& step, const Batch& batch) {
     const float* middle = row_of(plane, batch.y + row);
     const float* above = row_of(plane, batch.y + row - 1) + batch.x;
     const float* below = row_of(plane, batch.y + row + 1) + batch.x;
+    for (int x = 0; x < kBatchWidth; x += kLineFloats) prefetch(row_of(plane, batch.y + row + 1 + kBatchHeight) + batch.x + x);
     const float* left = batch.x > 0 ? middle + batch.x - 1 : nullptr;
     float wrapped[kBatchWidth + 2];
     if (left == nullptr || last < kBatchWidth) {

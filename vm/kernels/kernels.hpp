@@ -42,6 +42,7 @@ LEAVEN_DECLARE_KERNEL(run_noise)
 
 // Inputs: u, v. whole: cells, rows (0 to follow the aspect). real: jitter, round.
 LEAVEN_DECLARE_KERNEL(run_cells)
+inline constexpr uint32_t kCellScratch = 1024;
 enum CellOutput : uint8_t { kCellDistance, kCellBorder, kCellRandom, kCellU, kCellV };
 
 // Inputs: a plane, u, v.

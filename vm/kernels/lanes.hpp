@@ -134,12 +134,22 @@ inline uint32_t lane_bits(I held) {
 }
 #endif
 
+template <class To, class From>
+inline To first_lane(From lanes) {
+  return load<To>(&lanes);
+}
+
+// None may be a NaN.
 inline float least_lane(F x) {
-  float lanes[kLanes];
-  store(lanes, x);
-  float least = lanes[0];
-  for (const float lane : lanes) least = lane < least ? lane : least;
-  return least;
+#if LEAVEN_LANES == 8
+  x = min(x, _mm256_permute2f128_ps(x, x, 1));
+  x = min(x, _mm256_shuffle_ps(x, x, 0x4E));
+  x = min(x, _mm256_shuffle_ps(x, x, 0xB1));
+#elif LEAVEN_LANES == 4
+  x = min(x, F{x[2], x[3], x[0], x[1]});
+  x = min(x, F{x[1], x[0], x[3], x[2]});
+#endif
+  return first_lane<float>(x);
 }
 
 inline float greatest_lane(F x) { return -least_lane(-x); }
@@ -184,6 +194,35 @@ inline F gather(const float* from, I index) {
   return from[index];
 #endif
 }
+
+// Gathers each indexed float and the one after it.
+inline void gather_pairs(const float* from, I index, F& first, F& second) {
+#if LEAVEN_LANES == 8
+  int32_t at[8];
+  store(at, index);
+  const auto two = [&](int lane) { return _mm_set_pd(load<double>(from + at[lane + 1]), load<double>(from + at[lane])); };
+  const F low = _mm256_castpd_ps(_mm256_set_m128d(two(4), two(0)));
+  const F high = _mm256_castpd_ps(_mm256_set_m128d(two(6), two(2)));
+  first = _mm256_shuffle_ps(low, high, 0x88);
+  second = _mm256_shuffle_ps(low, high, 0xDD);
+#else
+  first = gather(from, index);
+  second = gather(from + 1, index);
+#endif
+}
+
+// The place of the lowest set bit, of which there must be one.
+inline int lowest_bit(uint32_t bits) {
+#if LEAVEN_LANES > 1
+  return __builtin_ctz(bits);
+#else
+  int place = 0;
+  while ((bits >> place & 1) == 0) ++place;
+  return place;
+#endif
+}
+
+inline constexpr int kLineFloats = 16;
 
 inline void prefetch([[maybe_unused]] const float* address) {
 #if LEAVEN_LANES > 1

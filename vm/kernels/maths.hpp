@@ -25,6 +25,8 @@ inline F divide(F a, F b) { return b == 0 ? F{} : a / (b == 0 ? splat(1) : b); }
 // Exact at both ends.
 inline F mix(F a, F b, F t) { return a * (1 - t) + b * t; }
 
+inline F ease(F t) { return t * t * (3 - 2 * t); }
+
 // For whole numbers under 2^22. Half a step keeps the quotient clear of rounding.
 inline F wrap(F index, float period) { return index - period * floor((index + 0.5F) * (1 / period)); }
 
@@ -71,7 +73,7 @@ inline F atan2(F y, F x) {
   return y < 0 ? -half : half;
 }
 
-// The sRGB curves on 0 to 1, within 0.0001.
+// The sRGB curves on 0 to 1, within 0.0003.
 inline F to_linear(F x) {
   x = clamp(x, 0, 1);
   const F curve = polynomial(x, 0.00092766553F, 0.0323973445F, 0.522505667F, 0.656952751F, -0.294064822F, 0.0813612197F);
@@ -80,7 +82,7 @@ inline F to_linear(F x) {
 
 inline F to_srgb(F x) {
   x = clamp(x, 0, 1);
-  const F curve = polynomial(sqrt(sqrt(x)), -0.0648437802F, 0.198040777F, 1.117347F, -0.32937187F, 0.0788557997F);
+  const F curve = polynomial(sqrt(x), -0.0415739625F, 1.55875079F, -1.7671214F, 3.43309346F, -4.20500055F, 2.7626575F, -0.740884362F);
   return x < 0.0031308F ? x * 12.92F : curve;
 }
 
@@ -101,7 +103,7 @@ inline F unit_from(U bits, int first, int count) {
 // A value from 0 to 1 for each key. Both zeros and all NaNs count as one key.
 inline F random(F key, F seed) {
   const U bits = abs(key) > 0 ? bits_as<U>(key) : U{};
-  return unit_from(hash(hash(bits + 0x9E3779B9U) ^ bits_as<U>(seed)), 8, 24);
+  return unit_from(hash(bits ^ bits_as<U>(seed)), 8, 24);
 }
 
 }  // namespace leaven::vm::LEAVEN_SIMD

@@ -131,7 +131,7 @@ float first_amplitude(int octaves, float gain) {
   float power = 0;
   float weight = 1;
   for (int octave = 0; octave < octaves; ++octave, weight *= gain) power += weight * weight;
-  return kContrast / least_lane(sqrt(splat(power)));
+  return kContrast / first_lane<float>(sqrt(splat(power)));
 }
 
 void fill_tile(const Settings& settings, const Batch& batch, float* tile) {

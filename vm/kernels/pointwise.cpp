@@ -5,8 +5,12 @@
 namespace leaven::vm::LEAVEN_SIMD {
 namespace {
 
-template <int kInputs, int kCost, class Formula>
-void apply(const Step& step, const Batch& batch, Formula formula) {
+// A long formula is a chain of steps that wait for one another. Evaluating a few vectors before storing any lets the
+// compiler interleave their chains.
+constexpr int kTogether = kLanes == 1 ? 1 : 4;
+
+template <int kInputs, class Formula>
+[[gnu::flatten]] void apply(const Step& step, const Batch& batch, Formula formula) {
   const float* a = batch.frame + step.in[0];
   const float* b = kInputs > 1 ? batch.frame + step.in[1] : a;
   const float* c = kInputs > 2 ? batch.frame + step.in[2] : a;
@@ -14,14 +18,17 @@ void apply(const Step& step, const Batch& batch, Formula formula) {
   const size_t b_advance = step.advance[kInputs > 1 ? 1 : 0];
   const size_t c_advance = step.advance[kInputs > 2 ? 2 : 0];
   float* out = batch.frame + step.out[0];
+#pragma GCC unroll 2
   for (const float* end = out + kBatchLanes; out != end; out += kGroupLanes) {
-    const auto evaluate = [&](int i) { store(out + i, formula(load(a + i), load(b + i), load(c + i))); };
-    if constexpr (kCost <= 2 && kLanes > 1) {  // only the shortest formulas gain from unrolling
+    for (int first = 0; first < kGroupLanes; first += kTogether * kLanes) {
+      F results[kTogether];
 #pragma GCC unroll 4
-      for (int i = 0; i < kGroupLanes; i += kLanes) evaluate(i);
-    } else {
-#pragma GCC unroll 1
-      for (int i = 0; i < kGroupLanes; i += kLanes) evaluate(i);
+      for (int k = 0; k < kTogether; ++k) {
+        const int lane = first + k * kLanes;
+        results[k] = formula(load(a + lane), load(b + lane), load(c + lane));
+      }
+#pragma GCC unroll 4
+      for (ptrdiff_t k = 0; k < kTogether; ++k) store(out + first + k * kLanes, results[k]);
     }
     a += a_advance;
     b += b_advance;
@@ -33,7 +40,7 @@ void apply(const Step& step, const Batch& batch, Formula formula) {
 
 #define LEAVEN_POINTWISE(name, inputs, cost, traits, value)                                                      \
   void run_##name(const Step& step, const Batch& batch) {                                                        \
-    apply<inputs, cost>(step, batch, [](F a, [[maybe_unused]] F b, [[maybe_unused]] F c) -> F { return value; }); \
+    apply<inputs>(step, batch, [](F a, [[maybe_unused]] F b, [[maybe_unused]] F c) -> F { return value; }); \
   }
 #include "vm/kernels/pointwise.def"
 

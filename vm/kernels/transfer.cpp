@@ -5,8 +5,6 @@
 namespace leaven::vm::LEAVEN_SIMD {
 namespace {
 
-constexpr int kLineFloats = 16;
-
 float* batch_in(const Plane& plane, const Batch& batch) {
   return plane.data + static_cast<ptrdiff_t>(batch.y) * plane.stride + batch.x;
 }

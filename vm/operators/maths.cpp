@@ -56,7 +56,7 @@ LEAVEN_FORMULA(sin,        sin(a))
 LEAVEN_FORMULA(cos,        cos(a))
 LEAVEN_FORMULA(atan2,      pointwise(kernel::atan2, a, b))
 LEAVEN_FORMULA(clamp,      clamp(a, b, c))
-LEAVEN_FORMULA(smoothstep, ease(rise(a, b, c)))
+LEAVEN_FORMULA(smoothstep, smoothstep(a, b, c))
 // clang-format on
 
 Value build_equal(Call& call) {

@@ -22,6 +22,7 @@ const Kernel kCells = {.role = Role::Positional,
                        .outputs = kMaxKernelOutputs,
                        .traits = kMovable | kPeriodic,
                        .cost = 150,
+                       .scratch = kCellScratch,
                        .run = LEAVEN_PER_SIMD(run_cells)};
 
 }  // namespace

@@ -21,8 +21,7 @@ Scalar inside_rounded(Vector inside, Scalar radius) {
 // The edge spans one pixel, and `soft` more inward.
 Scalar coverage(Call& call, Scalar inside, Scalar soft) {
   const Scalar half_pixel = call.leaf(kernel::pixel) * 0.5F;
-  const Scalar linear = rise(inside, 0 - half_pixel, soft + half_pixel);
-  return soft.is(0) ? linear : ease(linear);
+  return (soft.is(0) ? rise : smoothstep)(inside, 0 - half_pixel, soft + half_pixel);
 }
 
 // A feature thinner than a pixel never covers one, though its middle would read as at least half inside.

@@ -38,16 +38,41 @@ Scalar pointwise(const Kernel& kernel, Scalar a, Scalar b, Scalar c) {
   return graph == nullptr ? kernel.fold(a.number(), b.number(), c.number()) : make_node(*graph, kernel, {}, a, b, c);
 }
 
-Scalar operator+(Scalar a, Scalar b) {
-  if (a.is(0)) return b;
-  return b.is(0) ? a : pointwise(kernel::add, a, b);
+namespace {
+
+// A raster times a number. Adding to one is a single step, with the same two roundings.
+bool is_scaled(Scalar x) {
+  return !x.constant() && x.node().kernel == &kernel::multiply && x.node().in[1].constant();
 }
 
-Scalar operator-(Scalar a, Scalar b) { return b.is(0) ? a : pointwise(kernel::subtract, a, b); }
+Scalar add_scaled(Scalar scaled, float sign, Scalar other) {
+  const Node product = scaled.node();
+  return pointwise(kernel::scale_add, {scaled.graph, product.in[0]}, sign * product.in[1].value, other);
+}
+
+Scalar steepness_between(Scalar low, Scalar high) {
+  constexpr float kHardStep = 1e30F;
+  const Scalar span = high - low;
+  return select(span, 1 / span, kHardStep);
+}
+
+}  // namespace
+
+Scalar operator+(Scalar a, Scalar b) {
+  if (a.is(0) || b.is(0)) return a.is(0) ? b : a;
+  if (is_scaled(b)) return add_scaled(b, 1, a);
+  return is_scaled(a) ? add_scaled(a, 1, b) : pointwise(kernel::add, a, b);
+}
+
+Scalar operator-(Scalar a, Scalar b) {
+  if (b.constant()) return a + -b.number();
+  return is_scaled(b) ? add_scaled(b, -1, a) : pointwise(kernel::subtract, a, b);
+}
 
 Scalar operator*(Scalar a, Scalar b) {
   if (a.is(1) || b.is(0)) return b;
-  return b.is(1) || a.is(0) ? a : pointwise(kernel::multiply, a, b);
+  if (b.is(1) || a.is(0)) return a;
+  return a.constant() ? pointwise(kernel::multiply, b, a) : pointwise(kernel::multiply, a, b);
 }
 
 Scalar operator/(Scalar a, Scalar b) { return b.is(1) || a.is(0) ? a : pointwise(kernel::divide, a, b); }
@@ -87,11 +112,10 @@ Scalar pow(Scalar base, Scalar exponent) {
 }
 
 Scalar rise(Scalar x, Scalar low, Scalar high) {
-  constexpr float kHardStep = 1e30F;
-  if (low.is(0) && high.is(1)) return saturate(x);
-  const Scalar span = high - low;
-  return pointwise(kernel::rise, x, low, select(span, 1 / span, kHardStep));
+  return low.is(0) && high.is(1) ? saturate(x) : pointwise(kernel::rise, x, low, steepness_between(low, high));
 }
+
+Scalar smoothstep(Scalar x, Scalar low, Scalar high) { return pointwise(kernel::ease, x, low, steepness_between(low, high)); }
 
 Vector rotate(Vector vector, Scalar angle) {
   const Scalar cosine = cos(angle);

@@ -48,6 +48,7 @@ Scalar select(Scalar condition, Scalar if_true, Scalar if_false);
 
 // From 0 at `low` to 1 at `high`, clamped. Equal ends make a hard step.
 Scalar rise(Scalar x, Scalar low, Scalar high);
+Scalar smoothstep(Scalar x, Scalar low, Scalar high);
 
 inline Scalar min(Scalar a, Scalar b) { return pointwise(kernel::min, a, b); }
 inline Scalar max(Scalar a, Scalar b) { return pointwise(kernel::max, a, b); }
@@ -60,7 +61,6 @@ inline Scalar cos(Scalar x) { return pointwise(kernel::cos, x); }
 inline Scalar hypot(Scalar a, Scalar b) { return pointwise(kernel::hypot, a, b); }
 inline Scalar less(Scalar a, Scalar b) { return pointwise(kernel::less, a, b); }
 inline Scalar equal(Scalar a, Scalar b) { return pointwise(kernel::equal, a, b); }
-inline Scalar ease(Scalar unit) { return pointwise(kernel::ease, unit); }
 inline Scalar mod(Scalar a, Scalar b) { return select(b, a - b * floor(a / b), 0); }
 
 // A value from 0 to 1 for each key.

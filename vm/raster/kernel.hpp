@@ -11,7 +11,7 @@ inline constexpr int kSimdCount = 3;
 
 // A tape runs over one batch at a time, and down the batches of a tile in order.
 inline constexpr int kBatchWidth = 64;
-inline constexpr int kBatchHeight = 4;
+inline constexpr int kBatchHeight = 8;
 inline constexpr int kBatchLanes = kBatchWidth * kBatchHeight;
 inline constexpr int kTileHeight = 64;
 

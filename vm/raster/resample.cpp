@@ -58,11 +58,12 @@ Slope slope_of(const Graph& graph, Term term, int depth) {
   if (node.kernel == &kernel::u) return {1, 0};
   if (node.kernel == &kernel::v) return {0, 1};
   if (node.kernel == &kernel::fract) return input(0, 1);
-  if (node.kernel == &kernel::multiply) return node.in[0].constant() ? input(1, node.in[0].value) : input(0, node.in[1].value);
+  if (node.kernel == &kernel::multiply) return input(0, node.in[1].value);
   if (node.kernel == &kernel::divide) return input(0, (1 / Scalar(node.in[1].value)).number());
-  if (node.kernel != &kernel::add && node.kernel != &kernel::subtract) return {};
-  const Slope a = input(0, 1);
-  const Slope b = input(1, node.kernel == &kernel::add ? 1 : -1);
+  const bool scaled = node.kernel == &kernel::scale_add;
+  if (!scaled && node.kernel != &kernel::add && node.kernel != &kernel::subtract) return {};
+  const Slope a = input(0, scaled ? node.in[1].value : 1);
+  const Slope b = input(scaled ? 2 : 1, node.kernel == &kernel::subtract ? -1 : 1);
   return {a.per_u + b.per_u, a.per_v + b.per_v};
 }
 
