@@ -56,8 +56,9 @@ class BestTimes : public benchmark::BenchmarkReporter {
       Run& ours = best_.at(row.ours);
       Run& peer = best_.at(row.peer);
       const double ratio = peer.GetAdjustedRealTime() / ours.GetAdjustedRealTime();
-      fmt::print("{:<40}{:>10.2f}{:>10.2f}{:>7.2f}x{:>8} {:<6}", row.title, ours.GetAdjustedRealTime(), peer.GetAdjustedRealTime(), ratio,
-                 row.target == 0 ? "" : fmt::format("{}x", row.target), row.target == 0 ? "" : (ratio >= row.target ? "met" : "MISSED"));
+      fmt::print("{:<40}{:>10.2f}{:>10.2f}{:>7.2f}x{:>8} {:<6}", row.title, ours.GetAdjustedRealTime(),
+                 peer.GetAdjustedRealTime(), ratio, row.target == 0 ? "" : fmt::format("{}x", row.target),
+                 row.target == 0 ? "" : (ratio >= row.target ? "met" : "MISSED"));
       const double bytes = ours.counters["bytes"];
       const double peer_bytes = peer.counters["bytes"];
       if (peer_bytes != 0 && peer_bytes != bytes) fmt::print("  {:.0f} bytes against {:.0f}", bytes, peer_bytes);

@@ -60,7 +60,8 @@ class Expansion {
  public:
   Expansion(Bytecode bytecode, const Setup& setup)
       : bytecode_(std::move(bytecode)), pool_(setup.threads), context_({meter_.allocator(), pool_.jobs()}) {
-    const leaven_format format = setup.channels == 1 ? LEAVEN_GREY8 : (setup.channels == 3 ? LEAVEN_RGB8 : LEAVEN_RGBA8);
+    const leaven_format format =
+        setup.channels == 1 ? LEAVEN_GREY8 : (setup.channels == 3 ? LEAVEN_RGB8 : LEAVEN_RGBA8);
     for (uint32_t i = 0; i < setup.variants; ++i) {
       targets_.push_back({0, format, pictures_.emplace_back(kSide, kSide, setup.channels, 8).pixels.get()});
     }
@@ -76,7 +77,9 @@ class Expansion {
   }
 
   [[nodiscard]] const Picture& picture() const { return pictures_[0]; }
-  [[nodiscard]] double peak_mib() const { return static_cast<double>(meter_.peak + pictures_.size() * picture().size()) / (1 << 20); }
+  [[nodiscard]] double peak_mib() const {
+    return static_cast<double>(meter_.peak + pictures_.size() * picture().size()) / (1 << 20);
+  }
 
  private:
   Bytecode bytecode_;
@@ -102,10 +105,12 @@ void decode_with_libpng(State& state, const Bytecode& bytecode) {
   std::vector<uint8_t> file(PNG_IMAGE_PNG_SIZE_MAX(written));
   size_t size = file.size();
   uint8_t* pixels = expansion.picture().pixels.get();
-  if (png_image_write_to_memory(&written, file.data(), &size, 0, pixels, 0, nullptr) == 0) throw Failure(written.message);
+  if (png_image_write_to_memory(&written, file.data(), &size, 0, pixels, 0, nullptr) == 0)
+    throw Failure(written.message);
   while (state.KeepRunning()) {
     png_image image = {nullptr, PNG_IMAGE_VERSION};
-    if (png_image_begin_read_from_memory(&image, file.data(), size) == 0 || png_image_finish_read(&image, nullptr, pixels, 0, nullptr) == 0) {
+    if (png_image_begin_read_from_memory(&image, file.data(), size) == 0 ||
+        png_image_finish_read(&image, nullptr, pixels, 0, nullptr) == 0) {
       throw Failure(image.message);
     }
   }
@@ -151,7 +156,8 @@ void add_texture_benchmarks() {
     add("png_" + name + "/leaven", [=](State& state) { write_png(state, bytecode, false); });
     add("png_" + name + "/stb", [=](State& state) { write_png(state, bytecode, true); });
   }
-  add("noise/leaven", [](State& state) { expand(state, compiled("texture t { out g = noise(cells: 4, octaves: 6) }"), {1}); });
+  add("noise/leaven",
+      [](State& state) { expand(state, compiled("texture t { out g = noise(cells: 4, octaves: 6) }"), {1}); });
   add("noise/stb", noise_with_stb);
   add("blur/leaven", [](State& state) {
     const char* recipe = "texture t { size 1024; n = noise(cells: 16); out c = rgb(n, u, v, 1 - n).blur(8px) }";

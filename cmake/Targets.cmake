@@ -32,3 +32,13 @@ function(leaven_tool_target target)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
 endfunction()
+
+# Links a program as plain C, which shows that the runtime needs neither the C++ library nor libm.
+macro(leaven_c_program target)
+  leaven_target(${target})
+  target_link_libraries(${target} PRIVATE leaven::runtime)
+  if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
+    set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
+    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE C)
+  endif()
+endmacro()

@@ -57,7 +57,8 @@ class Checker {
       library_function = frame->routine->name();
     }
     const std::string lead = library_function.empty() ? "" : fmt::format("in `{}`, ", library_function);
-    if (diagnostics_.error(*place, lead + message) && frame->caller != nullptr && frame->routine->kind == RoutineKind::Function) {
+    if (diagnostics_.error(*place, lead + message) && frame->caller != nullptr &&
+        frame->routine->kind == RoutineKind::Function) {
       diagnostics_.note(frame->caller->span, fmt::format("in this call of `{}`", frame->routine->name()));
     }
     return types_.unknown();
@@ -83,23 +84,36 @@ class Checker {
     }
   }
 
-  bool expect(ParamType wanted, const Type* type, const Span& span, std::string_view what, std::string_view raster_advice = "") {
+  bool expect(ParamType wanted, const Type* type, const Span& span, std::string_view what,
+              std::string_view raster_advice = "") {
     if (fits(wanted, type)) return true;
-    constexpr std::string_view kWanted[] = {"a number", "a whole number", "one of its words", "a number or a grey raster",
-                                            "a number, colour or raster", "an image or a record of images", "a list of numbers",
-                                            "two or more colours or numbers", "two or more choices, or a list of them", "a list"};
+    constexpr std::string_view kWanted[] = {"a number",
+                                            "a whole number",
+                                            "one of its words",
+                                            "a number or a grey raster",
+                                            "a number, colour or raster",
+                                            "an image or a record of images",
+                                            "a list of numbers",
+                                            "two or more colours or numbers",
+                                            "two or more choices, or a list of them",
+                                            "a list"};
     const Type& found = *single(type);
     std::string_view advice;
     if (wanted <= ParamType::Grey && found.color) advice = "; use .luminance() or a channel such as .r";
-    if (wanted < ParamType::Grey && found.raster) advice = raster_advice.empty() ? "; it cannot differ from pixel to pixel" : raster_advice;
-    fail(span, fmt::format("{} needs {}, but this is {}{}", what, kWanted[static_cast<int>(wanted)], describe(found), advice));
+    if (wanted < ParamType::Grey && found.raster)
+      advice = raster_advice.empty() ? "; it cannot differ from pixel to pixel" : raster_advice;
+    fail(span, fmt::format("{} needs {}, but this is {}{}", what, kWanted[static_cast<int>(wanted)], describe(found),
+                           advice));
     return false;
   }
 
   // Where the operand was written, if that is in the statement at fault.
   static const Span& place_of(const Node& user, size_t operand) {
     const Node& value = *user.in[operand];
-    return value.statement == user.statement && value.origin == Origin::Instruction && value.span.source == user.span.source ? value.span : user.span;
+    return value.statement == user.statement && value.origin == Origin::Instruction &&
+                   value.span.source == user.span.source
+               ? value.span
+               : user.span;
   }
 
   void expect_number(const Node& node, size_t operand, std::string_view what, std::string_view advice = "") {
@@ -113,7 +127,8 @@ class Checker {
 
   void reach_depth(uint32_t depth) {
     deepest_ = std::max(deepest_, depth);
-    if (depth > kMaxNesting) throw std::length_error(fmt::format("calls and blocks here are nested more than {} deep", kMaxNesting));
+    if (depth > kMaxNesting)
+      throw std::length_error(fmt::format("calls and blocks here are nested more than {} deep", kMaxNesting));
   }
 
   const Type* call(Routine& routine, const TypeList& arguments, const Node* caller) {
@@ -124,7 +139,9 @@ class Checker {
     }
     for (const Frame* frame = frame_; frame != nullptr; frame = frame->outer) {
       if (frame->routine == &routine) {
-        return fail(caller == nullptr ? routine.syntax->name : caller->span, fmt::format("`{}` uses itself, directly or through others; use `repeat` in place of recursion", routine.name()));
+        return fail(caller == nullptr ? routine.syntax->name : caller->span,
+                    fmt::format("`{}` uses itself, directly or through others; use `repeat` in place of recursion",
+                                routine.name()));
       }
     }
     steps_ += routine.nodes.size() / 8;
@@ -144,7 +161,8 @@ class Checker {
     if (routine.kind == RoutineKind::Texture) return outputs_of(routine);
     if (!routine.is_param() || result->is(Kind::Unknown)) return result;
     const Span& span = (*routine.syntax)[0].span;
-    if (!result->is(Kind::Image) || result->raster) return fail(span, "a param is a number or a colour, but this is " + describe(*result));
+    if (!result->is(Kind::Image) || result->raster)
+      return fail(span, "a param is a number or a colour, but this is " + describe(*result));
     if (result->color && routine.syntax->children.size() > 1) return fail(span, "a colour param takes no limits");
     if (result->color) routine.kind = RoutineKind::ColorParam;
     return result;
@@ -171,7 +189,9 @@ class Checker {
       steps_ += 1 + node->in.size();
       if (steps_ > kMaxSteps) throw std::length_error("this is too intricate to check; nest fewer loops and calls");
       const Type* type = node->origin == Origin::Broken ? types_.unknown() : infer(*node);
-      frame_->types[node->id] = type->depth > kMaxNesting ? fail(node->span, fmt::format("this is nested more than {} deep", kMaxNesting)) : type;
+      frame_->types[node->id] = type->depth > kMaxNesting
+                                    ? fail(node->span, fmt::format("this is nested more than {} deep", kMaxNesting))
+                                    : type;
     }
     return region.results.empty() ? types_.unknown() : type_of(region.results.back());
   }
@@ -197,7 +217,9 @@ class Checker {
         return types_.list({walk(*node.bodies[0], {number})}, false);
       case Code::Pin:
       case Code::Offset: expect_number(node, 0, "`seed:`"); return walk(*node.bodies[0], {});
-      case Code::Require: expect_number(node, 0, "`require`", "; measure it first, as in average(mask) > 0.2"); return number;
+      case Code::Require:
+        expect_number(node, 0, "`require`", "; measure it first, as in average(mask) > 0.2");
+        return number;
       case Code::Call: return call(*node.routine, in, &node);
       case Code::Use: return use(node);
       case Code::Block: return types_.block(node, *frame_);
@@ -210,7 +232,8 @@ class Checker {
   const Type* field(const Node& node, const Type& of) {
     const std::string_view name = node.names[0];
     if (of.is(Kind::Unknown)) return &of;
-    std::vector<std::string_view> names = of.is(Kind::Image) ? std::vector<std::string_view>{"r", "g", "b", "a"} : of.names;
+    std::vector<std::string_view> names =
+        of.is(Kind::Image) ? std::vector<std::string_view>{"r", "g", "b", "a"} : of.names;
     const auto at = static_cast<size_t>(std::find(names.begin(), names.end(), name) - names.begin());
     if (at < names.size()) return of.is(Kind::Image) ? types_.image(false, of.raster) : of.items[at];
 
@@ -218,7 +241,8 @@ class Checker {
     std::vector<std::string_view> functions;
     for (const OperatorInfo& op : all_operators()) functions.push_back(op.name);
     std::string hint = did_you_mean(name, names);
-    if (hint.empty() && find_operator(name) != nullptr) hint = fmt::format("; to call the function, write `{}()`", name);
+    if (hint.empty() && find_operator(name) != nullptr)
+      hint = fmt::format("; to call the function, write `{}()`", name);
     if (hint.empty() && !of.is(Kind::Record)) hint = did_you_mean(name, functions);
     if (hint.empty()) hint = suggest_or_list(name, names, "its fields are");
     return fail(node.span, fmt::format("{} has no field `{}`{}", describe(of), name, hint));
@@ -226,10 +250,12 @@ class Checker {
 
   const Type* index(const Node& node, const Type* list) {
     expect_number(node, 1, "an index");
-    if (!expect(ParamType::List, list, place_of(node, 0), "an index") || list->is(Kind::Unknown)) return types_.unknown();
+    if (!expect(ParamType::List, list, place_of(node, 0), "an index") || list->is(Kind::Unknown))
+      return types_.unknown();
     if (!list->sized || !node.in[1]->is_number()) return element(list, node.span);
     const float at = node.in[1]->literal.number;
-    if (at >= 0 && at < static_cast<float>(list->items.size()) && at == std::floor(at)) return list->items[static_cast<size_t>(at)];
+    if (at >= 0 && at < static_cast<float>(list->items.size()) && at == std::floor(at))
+      return list->items[static_cast<size_t>(at)];
     return fail(node.span, fmt::format("there is no item {} in a list of {}; the first is 0", at, list->items.size()));
   }
 
@@ -272,8 +298,9 @@ class Checker {
     const Region& body = *block.block->bodies[0];
     const Scoped entered(frame_, block.frame);
     if (body.inputs.size() + 1 != in.size()) {
-      return fail(block.block->span, fmt::format("this block is given {} values, but names {}; name them first, as in {{ x -> x * 2 }}",
-                                                 in.size() - 1, body.inputs.size()));
+      return fail(block.block->span,
+                  fmt::format("this block is given {} values, but names {}; name them first, as in {{ x -> x * 2 }}",
+                              in.size() - 1, body.inputs.size()));
     }
     return walk(body, TypeList(in.begin() + 1, in.end()));
   }
@@ -297,7 +324,8 @@ class Checker {
       if (param.spec.type == ParamType::Images) std::for_each(in[i]->items.begin(), in[i]->items.end(), take);
     }
     if (op.result == Result::Number) return types_.image(false, false);
-    if (op.result == Result::Element) return in[0]->is(Kind::List) && !in[0]->items.empty() ? element(in[0], node.span) : types_.unknown();
+    if (op.result == Result::Element)
+      return in[0]->is(Kind::List) && !in[0]->items.empty() ? element(in[0], node.span) : types_.unknown();
     if (op.result == Result::Record) return fields_of(op);
     if (!known) return types_.unknown();
     if (op.result == Result::Source) return like_source(op, *in[0], raster);
@@ -307,12 +335,14 @@ class Checker {
 
   const Type* fields_of(const OperatorInfo& op) {
     std::vector<std::string_view> names;
-    for (const manifest::FieldRow& row : op.fields) names.push_back(builtin_field_names()[static_cast<size_t>(row.field)]);
+    for (const manifest::FieldRow& row : op.fields)
+      names.push_back(builtin_field_names()[static_cast<size_t>(row.field)]);
     return types_.record(TypeList(names.size(), types_.image(false, true)), names);
   }
 
   const Type* like_source(const OperatorInfo& op, const Type& source, bool raster) {
-    if (!source.is(Kind::Record) || op.params[0].spec.type != ParamType::Layers) return types_.image(single(&source)->color, raster);
+    if (!source.is(Kind::Record) || op.params[0].spec.type != ParamType::Layers)
+      return types_.image(single(&source)->color, raster);
     TypeList layers;
     for (const Type* layer : source.items) layers.push_back(types_.image(single(layer)->color, true));
     return types_.record(layers, source.names);

@@ -26,11 +26,14 @@ Compilation::Compilation(const std::vector<std::filesystem::path>& recipes, File
   if (ok()) linked_ = link(roots, diagnostics_);
 }
 
-std::vector<uint8_t> Compilation::pack(Compression compression) const { return make_pack(linked_.payload.bytes, compression); }
+std::vector<uint8_t> Compilation::pack(Compression compression) const {
+  return make_pack(linked_.payload.bytes, compression);
+}
 
 const SourceNote* Compilation::note_at(uint32_t offset) const {
   const std::vector<SourceNote>& notes = linked_.payload.notes;
-  const auto after = std::upper_bound(notes.begin(), notes.end(), offset, [](uint32_t at, const SourceNote& note) { return at < note.offset; });
+  const auto after = std::upper_bound(notes.begin(), notes.end(), offset,
+                                      [](uint32_t at, const SourceNote& note) { return at < note.offset; });
   return after == notes.begin() || offset >= linked_.payload.bytes.size() ? nullptr : &*(after - 1);
 }
 
@@ -40,7 +43,8 @@ std::vector<uint8_t> make_pack(const std::vector<uint8_t>& payload, Compression 
   size_t size = payload.size();
   bool compressed = false;
   if (compression != Compression::None) {
-    const size_t packed = ZSTD_compress(file.data() + kHeaderBytes, file.size() - kHeaderBytes, payload.data(), size, kLevel);
+    const size_t packed =
+        ZSTD_compress(file.data() + kHeaderBytes, file.size() - kHeaderBytes, payload.data(), size, kLevel);
     if (ZSTD_isError(packed) != 0) throw Failure(std::string("zstd failed: ") + ZSTD_getErrorName(packed));
     compressed = compression == Compression::Zstd || packed < size;
     if (compressed) size = packed;

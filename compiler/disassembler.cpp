@@ -10,8 +10,8 @@ namespace {
 constexpr size_t kShownBytes = 6;
 
 std::string_view mnemonic(const vm::Instruction& instruction) {
-  constexpr std::string_view kControl[] = {"list", "record", "index", "if", "repeat", "collect", "pin",
-                                           "offset", "require", "call", "call", "use", "block", "invoke"};
+  constexpr std::string_view kControl[] = {"list",   "record",  "index", "if",   "repeat", "collect", "pin",
+                                           "offset", "require", "call",  "call", "use",    "block",   "invoke"};
   switch (instruction.code) {
     case Code::Number: return "number";
     case Code::Rgb: return "color";
@@ -40,7 +40,8 @@ class Listing {
   void line(uint32_t offset, const uint8_t* end, int indent, const std::string& meaning) {
     const uint8_t* begin = program_.reader_at(offset).position();
     const auto size = static_cast<size_t>(end - begin);
-    const std::string bytes = fmt::format("{:02x}{}", fmt::join(begin, begin + std::min(size, kShownBytes), " "), size > kShownBytes ? ".." : "");
+    const std::string bytes = fmt::format("{:02x}{}", fmt::join(begin, begin + std::min(size, kShownBytes), " "),
+                                          size > kShownBytes ? ".." : "");
     text_ += fmt::format("{:5}  {:<20} {:{}}{}\n", offset, bytes, "", 2 * indent, meaning);
   }
 
@@ -54,9 +55,11 @@ class Listing {
     const std::string name = routine_name(index);
     if (routine.kind == RoutineKind::Function) return fmt::format("fn {}, {} arguments", name, routine.arity);
     if (routine.kind == RoutineKind::Constant) return "constant " + name;
-    if (routine.is_param()) return "param " + name + (routine.high == kUnlimited ? "" : fmt::format(" in {}..{}", routine.low, routine.high));
+    if (routine.is_param())
+      return "param " + name + (routine.high == kUnlimited ? "" : fmt::format(" in {}..{}", routine.low, routine.high));
     std::vector<std::string_view> outputs;
-    for (uint32_t i = 0; i < routine.output_count; ++i) outputs.emplace_back(program_.name(program_.output(routine, i).name));
+    for (uint32_t i = 0; i < routine.output_count; ++i)
+      outputs.emplace_back(program_.name(program_.output(routine, i).name));
     return fmt::format("texture {}, {}x{}, out {}", name, routine.width, routine.height, fmt::join(outputs, ", "));
   }
 
@@ -80,8 +83,10 @@ class Listing {
       case Code::Rgb: return fmt::format(" #{:02x}{:02x}{:02x}{:02x}", channel(0), channel(1), channel(2), channel(3));
       case Code::Ref: return fmt::format(" {} back", instruction.index);
       case Code::Field:
-        if (instruction.index < builtin_field_names().size()) return fmt::format(" {}", builtin_field_names()[instruction.index]);
-        return source_ == nullptr ? fmt::format(" #{}", instruction.index) : fmt::format(" {}", source_->note_at(instruction.offset)->span.text());
+        if (instruction.index < builtin_field_names().size())
+          return fmt::format(" {}", builtin_field_names()[instruction.index]);
+        return source_ == nullptr ? fmt::format(" #{}", instruction.index)
+                                  : fmt::format(" {}", source_->note_at(instruction.offset)->span.text());
       case Code::List:
       case Code::Record: return fmt::format(" of {}", instruction.pops);
       case Code::Call:
@@ -114,7 +119,9 @@ class Listing {
 
 }  // namespace
 
-std::string disassemble(const vm::Program& program, const Compilation* source) { return Listing(program, source).run(); }
+std::string disassemble(const vm::Program& program, const Compilation* source) {
+  return Listing(program, source).run();
+}
 
 std::string instruction_name(const vm::Program& program, uint32_t offset) {
   ByteReader reader = program.reader_at(offset);

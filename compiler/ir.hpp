@@ -32,11 +32,11 @@ struct Node {
   const OperatorInfo* op = nullptr;
   std::vector<uint32_t> params;  // which of the operator's parameters each operand is
   Routine* routine = nullptr;
-  std::vector<Routine*> settings;      // the params that Use sets
+  std::vector<Routine*> settings;       // the params that Use sets
   std::vector<std::string_view> names;  // of a Record's fields, or of the one Field
   std::vector<Region*> bodies;
 
-  uint64_t site = 0;  // the whole hash, of which the bytecode keeps 16 bits
+  uint64_t site = 0;    // the whole hash, of which the bytecode keeps 16 bits
   bool seeded = false;  // by `seed:`, so that its site cannot meet the others
 
   [[nodiscard]] bool is_number() const { return origin == Origin::Instruction && code == Code::Number; }

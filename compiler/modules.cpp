@@ -29,7 +29,9 @@ std::vector<Routine*> declared_params(const Routine& asset) {
 }
 
 Modules::Modules(FileReader reader, Diagnostics& diagnostics)
-    : reader_(std::move(reader)), diagnostics_(diagnostics), fields_(builtin_field_names().begin(), builtin_field_names().end()) {
+    : reader_(std::move(reader)),
+      diagnostics_(diagnostics),
+      fields_(builtin_field_names().begin(), builtin_field_names().end()) {
   for (const StandardFile& file : standard_files()) {
     standard_.push_back(&add(std::string(file.name), file.text));
     standard_.back()->standard = true;
@@ -46,7 +48,8 @@ Module& Modules::add(std::string name, std::string_view bytes) {
     Routine& routine = declare(module, declaration, nullptr);
     const auto [known, fresh] = module.names.emplace(routine.name(), &routine);
     if (!fresh) {
-      diagnostics_.error(declaration.name, fmt::format("`{}` is already defined on line {}", routine.name(), known->second->syntax->span.line()));
+      diagnostics_.error(declaration.name, fmt::format("`{}` is already defined on line {}", routine.name(),
+                                                       known->second->syntax->span.line()));
     }
     if (routine.is_param()) module.params.push_back(&routine);
     if (routine.kind == RoutineKind::Texture) declare_members(module, routine);
@@ -112,7 +115,8 @@ Module* Modules::load(const std::filesystem::path& path, const Span& imported_at
     return refuse(failure.what());
   }
   const std::span<const uint8_t> raw = bytes_of(bytes);
-  if (has_magic({raw.data(), raw.data() + raw.size()})) return refuse(fmt::format("{} is bytecode, and a recipe is needed here", path.string()));
+  if (has_magic({raw.data(), raw.data() + raw.size()}))
+    return refuse(fmt::format("{} is bytecode, and a recipe is needed here", path.string()));
   if (bytes.size() > kMaxSourceBytes) {
     return refuse(fmt::format("{} is over the limit of {} MiB for a recipe", path.string(), kMaxSourceBytes >> 20));
   }
@@ -135,7 +139,8 @@ void Modules::import(Module& into, const std::filesystem::path& folder, const Sy
   std::string name(statement.text());
   std::replace(name.begin(), name.end(), '\\', '/');  // as typed on Windows
   if (std::filesystem::path(name).extension().empty()) name += ".recipe";
-  const auto built_in = std::find_if(standard_.begin(), standard_.end(), [&](const Module* file) { return file->source.name() == name; });
+  const auto built_in =
+      std::find_if(standard_.begin(), standard_.end(), [&](const Module* file) { return file->source.name() == name; });
   Module* imported = built_in != standard_.end() ? *built_in : load(folder / name, statement.name);
   if (imported == nullptr) {
     into.incomplete = true;

@@ -33,7 +33,9 @@ class Types {
  public:
   const Type* unknown() { return intern({}); }
   const Type* image(bool color, bool raster) { return intern({Type::Kind::Image, color, raster}); }
-  const Type* list(std::vector<const Type*> items, bool sized = true) { return intern({Type::Kind::List, false, false, sized, std::move(items)}); }
+  const Type* list(std::vector<const Type*> items, bool sized = true) {
+    return intern({Type::Kind::List, false, false, sized, std::move(items)});
+  }
   const Type* record(std::vector<const Type*> items, std::vector<std::string_view> names);
   const Type* block(const Node& node, Frame& frame);
 

@@ -15,10 +15,10 @@ inline constexpr float kPi = 3.14159265358979323846F;
 inline constexpr float kDegree = kPi / 180;
 
 // In hundredths.
-inline constexpr int16_t kSmallNumbers[0x30] = {
-    0,  100, 200, 300, 400, 500, 600, 700, 800, 900, 1000, 1200, 1600, 2400, 3200, 4800,
-    1,  2,   3,   4,   5,   6,   8,   10,  12,  15,  20,   25,   30,   35,   40,   45,
-    50, 55,  60,  65,  70,  75,  80,  85,  90,  120, 150,  250,  6400, 12800, 25600, -100};
+inline constexpr int16_t kSmallNumbers[0x30] = {0,    100,  200,  300,  400, 500, 600, 700, 800,  900,   1000,  1200,
+                                                1600, 2400, 3200, 4800, 1,   2,   3,   4,   5,    6,     8,     10,
+                                                12,   15,   20,   25,   30,  35,  40,  45,  50,   55,    60,    65,
+                                                70,   75,   80,   85,   90,  120, 150, 250, 6400, 12800, 25600, -100};
 
 struct NumberForm {
   int16_t divisor;  // negative for negative numbers

@@ -22,7 +22,8 @@ bool resolve_size(const leaven_pack* pack, leaven_request& request, vm::Error& e
     const uint64_t rounded = (2 * side * to + from) / (2 * from);
     return static_cast<uint32_t>(rounded < 1 ? 1 : (rounded > UINT32_MAX ? UINT32_MAX : rounded));
   };
-  if (request.width == 0) request.width = request.height == 0 ? asset.width : scaled(asset.width, request.height, asset.height);
+  if (request.width == 0)
+    request.width = request.height == 0 ? asset.width : scaled(asset.width, request.height, asset.height);
   if (request.height == 0) request.height = scaled(asset.height, request.width, asset.width);
   return (request.width <= kMaxSide && request.height <= kMaxSide) ||
          error.fail(Status::BadArgument, "%x% is over the limit of % pixels a side", digits(request.width),
@@ -32,15 +33,18 @@ bool resolve_size(const leaven_pack* pack, leaven_request& request, vm::Error& e
 // A machine, and room for a request in the VM's terms.
 class Worker {
  public:
-  explicit Worker(const vm::Allocator& allocator) : machine_(allocator), settings_(machine_.heap()), targets_(machine_.heap()) {}
+  explicit Worker(const vm::Allocator& allocator)
+      : machine_(allocator), settings_(machine_.heap()), targets_(machine_.heap()) {}
 
   vm::Machine& machine() { return machine_; }
   vm::Error& error() { return machine_.heap().error; }
 
   void expand(const leaven_pack* pack, leaven_request request, const vm::Options& options) {
     error() = {};
-    if (!resolve_size(pack, request, error()) || !take_settings(*pack, request) || !take_targets(*pack, request)) return;
-    const vm::Variant variant = {pack->program.assets()[request.asset], request.seed, settings_.begin(), settings_.size()};
+    if (!resolve_size(pack, request, error()) || !take_settings(*pack, request) || !take_targets(*pack, request))
+      return;
+    const vm::Variant variant = {pack->program.assets()[request.asset], request.seed, settings_.begin(),
+                                 settings_.size()};
     machine_.expand(pack->program, variant, request.width, request.height, targets_.begin(), targets_.size(), options);
   }
 
@@ -52,7 +56,8 @@ class Worker {
       const char* name = request.settings == nullptr ? nullptr : request.settings[i].name;
       const uint32_t index = leaven_find_param(&pack, request.asset, name);
       if (index == LEAVEN_NOT_FOUND) {
-        return error().fail(Status::BadArgument, "`%` has no param `%`", word(asset), word(name == nullptr ? "" : name));
+        return error().fail(Status::BadArgument, "`%` has no param `%`", word(asset),
+                            word(name == nullptr ? "" : name));
       }
       const leaven_param_info param = leaven_param(&pack, request.asset, index);
       vm::Setting setting = {pack.program.param(*pack.asset(request.asset), index)};
@@ -69,7 +74,9 @@ class Worker {
   bool take_targets(const leaven_pack& pack, const leaven_request& request) {
     targets_.truncate(0);
     for (uint32_t i = 0; i < request.target_count; ++i) {
-      const auto refuse = [&](const char* fault) { return error().fail(Status::BadArgument, "target % has %", digits(i), word(fault)); };
+      const auto refuse = [&](const char* fault) {
+        return error().fail(Status::BadArgument, "target % has %", digits(i), word(fault));
+      };
       if (request.targets == nullptr || request.targets[i].pixels == nullptr) return refuse("no pixels");
       const leaven_target& target = request.targets[i];
       const size_t row_bytes = leaven_pixel_bytes(target.format) * request.width;
@@ -77,7 +84,8 @@ class Worker {
       if (row_bytes == 0) return refuse("an unknown format");
       if (target.stride != 0 && target.stride < row_bytes) return refuse("a stride shorter than a row");
       const vm::Target layout = {static_cast<uint8_t*>(target.pixels), target.stride == 0 ? row_bytes : target.stride,
-                                 static_cast<vm::SampleType>(target.format / kLayouts), kChannels[target.format % kLayouts]};
+                                 static_cast<vm::SampleType>(target.format / kLayouts),
+                                 kChannels[target.format % kLayouts]};
       if (!targets_.push({target.output, layout})) return false;
     }
     return true;
@@ -115,7 +123,8 @@ namespace {
 bool configure(leaven_context& context, const leaven_options& given) {
   vm::Options& options = context.options;
   if (given.jobs.run != nullptr && given.jobs.workers > 1) {
-    options.jobs = {given.jobs.run, given.jobs.user, given.jobs.workers < kMaxWorkers ? given.jobs.workers : kMaxWorkers};
+    options.jobs = {given.jobs.run, given.jobs.user,
+                    given.jobs.workers < kMaxWorkers ? given.jobs.workers : kMaxWorkers};
   }
   if (given.max_memory != 0) options.budget.memory = given.max_memory;
   if (given.max_work != 0) options.budget.work = given.max_work;
@@ -124,7 +133,8 @@ bool configure(leaven_context& context, const leaven_options& given) {
   if (given.simd != LEAVEN_SIMD_BEST) {
     const uint32_t asked = static_cast<uint32_t>(given.simd) - LEAVEN_SIMD_NONE;
     if (asked > static_cast<uint32_t>(options.simd)) {
-      return context.heap.error.fail(Status::Unsupported, "this processor or build lacks the instruction set asked for");
+      return context.heap.error.fail(Status::Unsupported,
+                                     "this processor or build lacks the instruction set asked for");
     }
     options.simd = static_cast<vm::Simd>(asked);
   }
@@ -193,7 +203,8 @@ leaven_status leaven_resolve_size(const leaven_pack* pack, leaven_request* reque
   return report(found, error);
 }
 
-leaven_status leaven_expand(leaven_context* context, const leaven_pack* pack, const leaven_request* request, leaven_error* error) {
+leaven_status leaven_expand(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
+                            leaven_error* error) {
   if (context == nullptr || request == nullptr) return refuse("the context or the request is null", error);
   context->workers[0]->expand(pack, *request, context->options);
   return report(context->workers[0]->error(), error);
@@ -226,6 +237,7 @@ leaven_status leaven_param_default(leaven_context* context, const leaven_pack* p
   if (leaven_param(pack, asset, param).name == nullptr) return refuse("the pack has no such asset or param", error);
   Worker& worker = *context->workers[0];
   const vm::Program& program = pack->program;
-  worker.machine().param_value(program, {program.assets()[asset], seed}, program.param(*pack->asset(asset), param), value);
+  worker.machine().param_value(program, {program.assets()[asset], seed}, program.param(*pack->asset(asset), param),
+                               value);
   return report(worker.error(), error);
 }

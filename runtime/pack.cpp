@@ -17,7 +17,8 @@ using vm::digits;
 using vm::Status;
 
 bool too_large(vm::Error& error) {
-  return error.fail(Status::BadBytecode, "the pack holds more than the limit of % MiB of bytecode", digits(kMaxUnpackedBytes >> 20));
+  return error.fail(Status::BadBytecode, "the pack holds more than the limit of % MiB of bytecode",
+                    digits(kMaxUnpackedBytes >> 20));
 }
 
 #if defined(LEAVEN_WITH_ZSTD)
@@ -36,7 +37,8 @@ bool unpack(Bytes packed, leaven_pack& pack, size_t& size) {
 }
 #else
 bool unpack(Bytes /*packed*/, leaven_pack& pack, size_t& /*size*/) {
-  return pack.heap.error.fail(Status::Unsupported, "this build of Leaven lacks zstd: compile the pack with --compress none");
+  return pack.heap.error.fail(Status::Unsupported,
+                              "this build of Leaven lacks zstd: compile the pack with --compress none");
 }
 #endif
 
@@ -46,7 +48,8 @@ bool load(Bytes file, leaven_pack& pack) {
   if (file.size() < kHeaderBytes) return error.fail(Status::BadBytecode, "the bytecode is truncated");
   const Header header = read_header(file);
   if (header.version > kFormatVersion) {
-    return error.fail(Status::Unsupported, "the bytecode has format version %, and this Leaven reads up to version %: use a newer one",
+    return error.fail(Status::Unsupported,
+                      "the bytecode has format version %, and this Leaven reads up to version %: use a newer one",
                       digits(header.version), digits(kFormatVersion));
   }
   size_t size = header.payload.size();
@@ -54,7 +57,8 @@ bool load(Bytes file, leaven_pack& pack) {
   if (header.version == 0 || header.checksum != checksum_of(header)) {
     return error.fail(Status::BadBytecode, "the bytecode is truncated or altered: its checksum does not match");
   }
-  if ((header.flags & ~kFlagZstd) != 0) return error.fail(Status::Unsupported, "the pack has unknown flags %", digits(header.flags));
+  if ((header.flags & ~kFlagZstd) != 0)
+    return error.fail(Status::Unsupported, "the pack has unknown flags %", digits(header.flags));
   if (header.flags == kFlagZstd) {
     if (!unpack(header.payload, pack, size)) return false;
   } else if (size > 0) {
@@ -74,7 +78,9 @@ uint32_t find_name(const char* name, NameAt name_at) {
   return LEAVEN_NOT_FOUND;
 }
 
-const vm::Routine* asset_in(const leaven_pack* pack, uint32_t index) { return pack == nullptr ? nullptr : pack->asset(index); }
+const vm::Routine* asset_in(const leaven_pack* pack, uint32_t index) {
+  return pack == nullptr ? nullptr : pack->asset(index);
+}
 
 }  // namespace
 
@@ -86,7 +92,8 @@ vm::Allocator allocator_or_default(const leaven_allocator* allocator) {
 }
 
 leaven_status report(const vm::Error& from, leaven_error* to) {
-  static_assert(static_cast<int>(Status::OutOfMemory) == LEAVEN_OUT_OF_MEMORY && sizeof to->message == sizeof from.message);
+  static_assert(static_cast<int>(Status::OutOfMemory) == LEAVEN_OUT_OF_MEMORY &&
+                sizeof to->message == sizeof from.message);
   const auto status = static_cast<leaven_status>(from.status);
   if (to != nullptr) {
     to->status = status;

@@ -25,7 +25,8 @@ struct leaven_pool {
 
 namespace {
 
-// Waking a sleeping thread takes about as long as a short pass, so a thread first watches for a fraction of a millisecond.
+// Waking a sleeping thread takes about as long as a short pass, so a thread first watches for a fraction of a
+// millisecond.
 constexpr int kSpins = 400'000;
 
 // The pool is locked on entry to these three, and on return.

@@ -28,9 +28,11 @@ bool Call::accept(const ParamSpec& spec, ParamType type, Value& value) {
   sources_ = workshop_.draws.join(sources_, value.sources);
   switch (type) {
     case ParamType::Image: return value.is_image();
-    case ParamType::Layers: return value.tag == Tag::Record ? accept_items(spec, ParamType::Image, value) : value.is_image();
+    case ParamType::Layers:
+      return value.tag == Tag::Record ? accept_items(spec, ParamType::Image, value) : value.is_image();
     case ParamType::Numbers: return value.tag == Tag::List && accept_items(spec, ParamType::Number, value);
-    case ParamType::Images: return value.tag == Tag::List && value.count > 0 && accept_items(spec, ParamType::Image, value);
+    case ParamType::Images:
+      return value.tag == Tag::List && value.count > 0 && accept_items(spec, ParamType::Image, value);
     case ParamType::Items: return value.tag == Tag::List && value.count > 0;
     case ParamType::List: return value.tag == Tag::List;
     default: break;
@@ -48,7 +50,8 @@ Value Call::limit_to(const Value& mask, const Value& result) {
   const Value source = arguments_[0];
   uint32_t layer = 0;
   return map_layers(result, [&](const Color& changed) {
-    return mix(store.color(source.tag == Tag::Record ? store.item(source, layer++) : source), changed, store.scalar(mask));
+    return mix(store.color(source.tag == Tag::Record ? store.item(source, layer++) : source), changed,
+               store.scalar(mask));
   });
 }
 
@@ -69,7 +72,8 @@ Value Call::run(const Instruction& instruction, const Value* operands, uint64_t 
   if (workshop_.heap.error.failed()) return {};
   if ((op.flags & kDraws) != 0) drawn_ = workshop_.draws.draw(key, sources_);
   Value result = op.build(*this);
-  if ((op.flags & kWithin) != 0 && arguments_[op.param_count - 1].given()) result = limit_to(arguments_[op.param_count - 1], result);
+  if ((op.flags & kWithin) != 0 && arguments_[op.param_count - 1].given())
+    result = limit_to(arguments_[op.param_count - 1], result);
   result.sources = workshop_.draws.join(result.sources, sources_);
   return result;
 }

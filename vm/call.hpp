@@ -9,7 +9,8 @@ namespace leaven::vm {
 
 // What the interpreter and the builders share while a variant is made.
 struct Workshop {
-  explicit Workshop(Heap& memory) : heap(memory), graph(memory), store(memory, graph), draws(memory), renderer(memory) {}
+  explicit Workshop(Heap& memory)
+      : heap(memory), graph(memory), store(memory, graph), draws(memory), renderer(memory) {}
 
   Heap& heap;
   Graph graph;

@@ -12,7 +12,8 @@ Instruction Program::decode(ByteReader& reader) const {
     instruction.value[0] = read_number(opcode, reader);
   } else if (code < Code::Ref) {
     instruction.code = Code::Rgb;
-    for (int i = 0; i < 4; ++i) instruction.value[i] = i == 3 && code == Code::Rgb ? 1 : static_cast<float>(reader.byte()) / 255;
+    for (int i = 0; i < 4; ++i)
+      instruction.value[i] = i == 3 && code == Code::Rgb ? 1 : static_cast<float>(reader.byte()) / 255;
   } else if (code < Code::Field || code == Code::FarRef) {
     instruction.code = Code::Ref;
     instruction.index = code == Code::FarRef ? reader.varint() : opcode - static_cast<uint32_t>(Code::Ref);

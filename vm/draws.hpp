@@ -35,7 +35,7 @@ class Draws {
 
   // One draw, or the union of two sets.
   struct Set {
-    Sources first;  // 0 for one draw
+    Sources first;    // 0 for one draw
     uint32_t second;  // a set, or the draw's key
     uint32_t group;
   };

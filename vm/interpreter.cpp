@@ -88,16 +88,13 @@ void Interpreter::run_asset(uint32_t base) {
 // Leaves the top `results` values at `base`, and drops the rest.
 void Interpreter::run_body(Bytes code, uint32_t base, const Scope& scope, uint32_t results) {
   Error& error = workshop_.heap.error;
-  if (++depth_ > kMaxDepth) error.fail(Status::OverWorkBudget, "calls and bodies nest more than % deep", digits(kMaxNesting));
+  if (++depth_ > kMaxDepth)
+    error.fail(Status::OverWorkBudget, "calls and bodies nest more than % deep", digits(kMaxNesting));
   for (ByteReader reader(code); !reader.done() && !failed();) {
     const Instruction instruction = program_->decode(reader);
     offset_ = instruction.offset;
     execute(instruction, scope);
-    steps_ += 1 + workshop_.graph.take_effort();
-    if (steps_ > workshop_.options.budget.steps) {
-      error.fail(Status::OverWorkBudget, "the recipe runs for more than its budget of % steps", digits(workshop_.options.budget.steps));
-    }
-    if (failed() && error.offset == kNoOffset) error.offset = instruction.offset;
+    if (!charge(1) && error.offset == kNoOffset) error.offset = instruction.offset;
   }
   --depth_;
   if (failed()) return;
@@ -162,24 +159,36 @@ void Interpreter::run_control(const Instruction& instruction, const Scope& scope
     run_loop(instruction, inner, number);
   } else {
     if (instruction.code == Code::Pin) inner = {whole_seed(number), 0, inner.control};
-    if (instruction.code == Code::Offset && whole_seed(number) != 0) inner.seed = combine(scope.seed, whole_seed(number));
+    if (instruction.code == Code::Offset && whole_seed(number) != 0)
+      inner.seed = combine(scope.seed, whole_seed(number));
     run_body(instruction.code == Code::If && number == 0 ? instruction.second : instruction.body, base, inner);
   }
   if (!failed()) stack_.back() = joined(stack_.back(), decider.sources);
 }
 
-// Repeat keeps its one value on the stack, and Collect leaves each lap's there.
+// Repeat keeps its value on the stack. Collect moves each lap's into its list, so that every lap sees the same stack.
 void Interpreter::run_loop(const Instruction& instruction, const Scope& inner, float count) {
   const bool collects = instruction.code == Code::Collect;
   const uint32_t base = stack_.size() - (collects ? 0 : 1);
   const auto laps = static_cast<uint32_t>(clamp(count, 0, float{kMaxRepeats}).number() + 0.5F);
-  for (uint32_t lap = 0; lap < laps && !failed(); ++lap) {
-    ++steps_;
+  const Value list = collects ? workshop_.store.reserve(Tag::List, laps) : Value{};
+  for (uint32_t lap = 0; lap < laps && charge(1); ++lap) {
     replace(stack_.size(), Store::make(static_cast<float>(lap)));
-    run_body(instruction.body, collects ? base + lap : base, {inner.seed, combine(~inner.path, lap), inner.control});
-    if (steps_ > workshop_.options.budget.steps) return;  // the caller's loop reports it
+    run_body(instruction.body, base, {inner.seed, combine(~inner.path, lap), inner.control});
+    if (!collects || failed()) continue;
+    workshop_.store.item(list, lap) = stack_.back();
+    stack_.truncate(base);
   }
-  if (collects && !failed()) replace(base, workshop_.store.compound(Tag::List, stack_.begin() + base, laps));
+  if (collects) replace(base, list);
+}
+
+bool Interpreter::charge(uint64_t steps) {
+  steps_ += steps + workshop_.graph.take_effort();
+  const uint64_t budget = workshop_.options.budget.steps;
+  if (steps_ > budget)
+    workshop_.heap.error.fail(Status::OverWorkBudget, "the recipe runs for more than its budget of % steps",
+                              digits(budget));
+  return !failed();
 }
 
 void Interpreter::run_global(uint32_t routine) {
@@ -221,7 +230,8 @@ void Interpreter::run_invoke(const Instruction& instruction, const Scope& scope,
   if (made.index + 1 != instruction.pops) return mismatch();
   steps_ += block.count;
   for (uint32_t i = 0; i < block.count; ++i) replace(stack_.size(), workshop_.store.item(block, i));
-  run_body(made.body, base, {scope.seed, combine(scope.path, instruction.site), workshop_.draws.join(scope.control, block.sources)});
+  run_body(made.body, base,
+           {scope.seed, combine(scope.path, instruction.site), workshop_.draws.join(scope.control, block.sources)});
   if (!failed()) stack_.back() = joined(stack_.back(), block.sources);
 }
 
@@ -248,7 +258,8 @@ Value Interpreter::index(const Value& list, const Value& position) {
   if (list.tag != Tag::List) return {};
   const Sources sources = workshop_.draws.join(list.sources, position.sources);
   if (list.count == 0) return joined(Store::make(0), sources);
-  const auto at = static_cast<uint32_t>(clamp(position.number(), 0, static_cast<float>(list.count - 1)).number() + 0.5F);
+  const auto at =
+      static_cast<uint32_t>(clamp(position.number(), 0, static_cast<float>(list.count - 1)).number() + 0.5F);
   return joined(workshop_.store.item(list, at), sources);
 }
 
@@ -266,7 +277,8 @@ Value Interpreter::joined(Value value, Sources sources) {
 
 void Interpreter::replace(uint32_t base, const Value& value) {
   if (!value.given()) return mismatch();
-  if (base == kMaxValues) workshop_.heap.error.fail(Status::OverMemoryBudget, "the recipe holds more than % values", digits(kMaxValues));
+  if (base == kMaxValues)
+    workshop_.heap.error.fail(Status::OverMemoryBudget, "the recipe holds more than % values", digits(kMaxValues));
   stack_.truncate(base);
   if (!failed()) stack_.push(value);
 }

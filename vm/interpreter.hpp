@@ -60,6 +60,7 @@ class Interpreter {
   Value as_number(const Value& value);
   Value joined(Value value, Sources sources);
   void replace(uint32_t base, const Value& value);
+  bool charge(uint64_t steps);
   void mismatch();
   bool unsatisfied(const char* pattern);
   [[nodiscard]] bool failed() const { return workshop_.heap.error.failed(); }

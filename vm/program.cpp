@@ -4,9 +4,7 @@
 namespace leaven::vm {
 namespace {
 
-uint32_t read_side(ByteReader& reader, uint32_t side) {
-  return side >= 1 && side <= kMaxSide ? side : reader.fail();
-}
+uint32_t read_side(ByteReader& reader, uint32_t side) { return side >= 1 && side <= kMaxSide ? side : reader.fail(); }
 
 }  // namespace
 

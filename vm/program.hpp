@@ -48,7 +48,8 @@ struct Instruction {
 
 class Program {
  public:
-  explicit Program(Heap& heap) : heap_(heap), routines_(heap), assets_(heap), outputs_(heap), params_(heap), names_(heap) {}
+  explicit Program(Heap& heap)
+      : heap_(heap), routines_(heap), assets_(heap), outputs_(heap), params_(heap), names_(heap) {}
 
   // The payload must outlive the program.
   bool load(Bytes payload, const OperatorTable& table);
@@ -58,11 +59,15 @@ class Program {
 
   [[nodiscard]] const Array<Routine>& routines() const { return routines_; }
   [[nodiscard]] const Array<uint32_t>& assets() const { return assets_; }
-  [[nodiscard]] const Output& output(const Routine& asset, uint32_t i) const { return outputs_[asset.first_output + i]; }
+  [[nodiscard]] const Output& output(const Routine& asset, uint32_t i) const {
+    return outputs_[asset.first_output + i];
+  }
   [[nodiscard]] uint32_t param(const Routine& asset, uint32_t i) const { return params_[asset.first_param + i]; }
   [[nodiscard]] const char* name(uint32_t id) const { return &names_[id]; }
   [[nodiscard]] uint32_t offset_of(const uint8_t* at) const { return static_cast<uint32_t>(at - payload_.begin); }
-  [[nodiscard]] ByteReader reader_at(uint32_t offset) const { return ByteReader({payload_.begin + offset, payload_.end}); }
+  [[nodiscard]] ByteReader reader_at(uint32_t offset) const {
+    return ByteReader({payload_.begin + offset, payload_.end});
+  }
 
  private:
   void read_routine(ByteReader& reader);

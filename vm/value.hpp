@@ -32,7 +32,10 @@ class Store {
 
   void clear() { items_.truncate(0); }
 
-  // `items` must lie outside the store. After an error the result is Absent.
+  // Its items are Absent until they are set. After an error these three give Absent.
+  Value reserve(Tag tag, uint32_t count);
+
+  // `items` must lie outside the store.
   Value compound(Tag tag, const Value* items, uint32_t count);
 
   // A compound like `of`, whose items may then be replaced.
@@ -49,8 +52,6 @@ class Store {
   [[nodiscard]] Color color(const Value& image) const;
 
  private:
-  Value reserve(Tag tag, uint32_t count);
-
   Heap& heap_;
   Graph& graph_;
   Array<Value> items_;

@@ -34,7 +34,8 @@ struct Verifier {
       case Code::Ref: return instruction.index < height;
       case Code::Field: return instruction.index <= kMaxFieldId;
       case Code::Record: return field_ids(instruction);
-      case Code::If: return body(instruction.body, height, height, 1, depth) && body(instruction.second, height, height, 1, depth);
+      case Code::If:
+        return body(instruction.body, height, height, 1, depth) && body(instruction.second, height, height, 1, depth);
       case Code::Repeat: return body(instruction.body, height + 2, height, 1, depth);
       case Code::Collect: return body(instruction.body, height + 1, height, 1, depth);
       case Code::Pin:
@@ -67,7 +68,8 @@ struct Verifier {
       if (param >= program.routines().size() || !program.routines()[param].is_param()) return false;
     }
     const Routine& asset = callee(instruction);
-    return asset.kind == RoutineKind::Texture && asset.output_count == instruction.second_count && field_ids(instruction);
+    return asset.kind == RoutineKind::Texture && asset.output_count == instruction.second_count &&
+           field_ids(instruction);
   }
 };
 

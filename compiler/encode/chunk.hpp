@@ -19,7 +19,9 @@ struct Chunk {
   std::vector<uint8_t> bytes;
   std::vector<SourceNote> notes;
 
-  void note(const Span& span, const Span& statement) { notes.push_back({static_cast<uint32_t>(bytes.size()), span, statement}); }
+  void note(const Span& span, const Span& statement) {
+    notes.push_back({static_cast<uint32_t>(bytes.size()), span, statement});
+  }
   void byte(uint32_t value) { bytes.push_back(static_cast<uint8_t>(value)); }
   void little_endian(uint32_t value, int count);
   void varint(size_t value);

@@ -36,12 +36,14 @@ uint32_t Linkage::field_id(std::string_view name) {
   return field_ids.emplace(name, field_ids.size()).first->second;
 }
 
-CodeWriter::CodeWriter(const Routine& routine, Linkage& linkage) : routine_(routine), linkage_(linkage), states_(routine.nodes.size()) {
+CodeWriter::CodeWriter(const Routine& routine, Linkage& linkage)
+    : routine_(routine), linkage_(linkage), states_(routine.nodes.size()) {
   for (const Node& node : routine.nodes) {
     bool effect = node.code == Code::Require || node.code == Code::Invoke;
     if (node.routine != nullptr) effect = linkage.facts.at(node.routine).constrains;
     for (const Region* body : node.bodies) {
-      effect = effect || std::any_of(body->nodes.begin(), body->nodes.end(), [&](const Node* inner) { return state(inner).effect; });
+      effect = effect || std::any_of(body->nodes.begin(), body->nodes.end(),
+                                     [&](const Node* inner) { return state(inner).effect; });
     }
     state(&node).effect = effect;
     facts_.constrains = facts_.constrains || effect;
@@ -58,7 +60,8 @@ CodeWriter::CodeWriter(const Routine& routine, Linkage& linkage) : routine_(rout
 }
 
 bool CodeWriter::has_site(const Node& node) const {
-  if (node.code == Code::Call) return node.routine->kind == RoutineKind::Function && linkage_.facts.at(node.routine).draws;
+  if (node.code == Code::Call)
+    return node.routine->kind == RoutineKind::Function && linkage_.facts.at(node.routine).draws;
   return node.code == Code::Invoke || (node.code == Code::Operator && node.op->has(kDraws));
 }
 
@@ -142,7 +145,8 @@ void CodeWriter::write_instruction(const Node& node, Chunk& code) {
       code.bytes.insert(code.bytes.end(), node.literal.rgba.begin(), node.literal.rgba.end() - (opaque ? 1 : 0));
       return;
     }
-    case Code::Field: return near_or_far(code, Code::Field, kNearFields, Code::FarField, linkage_.field_id(node.names[0]));
+    case Code::Field:
+      return near_or_far(code, Code::Field, kNearFields, Code::FarField, linkage_.field_id(node.names[0]));
     case Code::Operator: {
       code.byte(node.op->opcode);
       uint32_t mask = 0;
@@ -181,7 +185,8 @@ void CodeWriter::write_body(const Region& region, Chunk& code) {
   code.body(body);
 }
 
-void CodeWriter::collect_captures(const Region& region, std::set<const Region*>& inside, std::map<uint32_t, const Node*>& captures) {
+void CodeWriter::collect_captures(const Region& region, std::set<const Region*>& inside,
+                                  std::map<uint32_t, const Node*>& captures) {
   inside.insert(&region);
   const auto use = [&](const Node* operand) {
     if (state(operand).kept && !inside.contains(operand->home)) captures.emplace(operand->id, operand);

@@ -58,7 +58,8 @@ class CodeWriter {
   void write_instruction(const Node& node, Chunk& code);
   void write_body(const Region& region, Chunk& code);
   void write_block(const Node& node, Chunk& code);
-  void collect_captures(const Region& region, std::set<const Region*>& inside, std::map<uint32_t, const Node*>& captures);
+  void collect_captures(const Region& region, std::set<const Region*>& inside,
+                        std::map<uint32_t, const Node*>& captures);
 
   const Routine& routine_;
   Linkage& linkage_;

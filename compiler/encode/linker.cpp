@@ -22,13 +22,14 @@ class Linker {
         if (routine.kind != RoutineKind::Texture) continue;
         const auto [known, fresh] = assets.emplace(routine.name(), &routine);
         if (!fresh && known->second != &routine) {
-          diagnostics_.error(routine.syntax->name, fmt::format("the pack already has an asset called `{}`, from {}", routine.name(),
-                                                               known->second->module->source.name()));
+          diagnostics_.error(routine.syntax->name, fmt::format("the pack already has an asset called `{}`, from {}",
+                                                               routine.name(), known->second->module->source.name()));
         }
         place(routine);
       }
     }
-    if (linkage_.field_ids.size() > kMaxFieldId || linked_.routines.size() > kMaxRoutines || linked_.payload.bytes.size() > kMaxUnpackedBytes) {
+    if (linkage_.field_ids.size() > kMaxFieldId || linked_.routines.size() > kMaxRoutines ||
+        linked_.payload.bytes.size() > kMaxUnpackedBytes) {
       diagnostics_.error({}, fmt::format("a pack holds at most {} MiB of bytecode, {} routines and {} names of fields",
                                          kMaxUnpackedBytes >> 20, kMaxRoutines, kMaxFieldId));
     }
@@ -71,8 +72,9 @@ class Linker {
     if (node.seeded) return;
     const auto [known, fresh] = scope.emplace(static_cast<uint16_t>(node.site), &node);
     if (fresh || known->second->site == node.site) return;
-    if (diagnostics_.warning(node.span, "by chance this has the same site as another draw, so the two move together; give its "
-                                        "binding a site of its own, as in `name@2 = ...`, or add `seed: +1` to the call")) {
+    if (diagnostics_.warning(node.span,
+                             "by chance this has the same site as another draw, so the two move together; give its "
+                             "binding a site of its own, as in `name@2 = ...`, or add `seed: +1` to the call")) {
       diagnostics_.note(known->second->span, "the other draw");
     }
   }
@@ -98,7 +100,8 @@ class Linker {
   void write_header(const Routine& routine, const std::vector<const Routine*>& params) {
     Chunk& out = linked_.payload;
     const bool limited = routine.low != -kUnlimited || routine.high != kUnlimited;
-    const bool imported = routine.kind == RoutineKind::Texture && std::find(roots_.begin(), roots_.end(), routine.module) == roots_.end();
+    const bool imported =
+        routine.kind == RoutineKind::Texture && std::find(roots_.begin(), roots_.end(), routine.module) == roots_.end();
     const size_t detail = limited ? kLimitedParam : (imported ? kImportedAsset : routine.regions[0].inputs.size());
     out.varint(static_cast<size_t>(routine.kind) | detail << 4);
     if (routine.is_param() || routine.kind == RoutineKind::Texture) out.name(routine.name());
@@ -112,7 +115,8 @@ class Linker {
     if (routine.height != routine.width) out.varint(routine.height);
     out.varint(routine.outputs.size());
     for (const OutputInfo& output : routine.outputs) {
-      const auto common = static_cast<uint32_t>(std::find(std::begin(kCommonOutputs), std::end(kCommonOutputs), output.name) - kCommonOutputs);
+      const auto common = static_cast<uint32_t>(
+          std::find(std::begin(kCommonOutputs), std::end(kCommonOutputs), output.name) - kCommonOutputs);
       out.byte((common == kCommonOutputCount ? 0 : common + 1) << 1 | (output.color ? 1 : 0));
       if (common == kCommonOutputCount) out.name(output.name);
     }

@@ -11,7 +11,9 @@ namespace {
 
 constexpr uint32_t kMaxDefaultsDepth = 8;
 
-bool gathers(const manifest::Param& param) { return param.spec.type == ParamType::Images || param.spec.type == ParamType::Items; }
+bool gathers(const manifest::Param& param) {
+  return param.spec.type == ParamType::Images || param.spec.type == ParamType::Items;
+}
 bool is_whole(ParamType type) { return type == ParamType::Whole || type == ParamType::Choice; }
 bool takes_block(const Syntax& parameter) { return !parameter.alias_text().empty(); }
 
@@ -29,7 +31,8 @@ bool is_step(const OperatorInfo* op, const Routine* routine) {
 
 std::string limits_text(const manifest::Param& param) {
   const ParamSpec& spec = param.spec;
-  if (param.unit == manifest::Unit::Angle) return fmt::format("{:g}deg to {:g}deg", spec.low / kDegree, spec.high / kDegree);
+  if (param.unit == manifest::Unit::Angle)
+    return fmt::format("{:g}deg to {:g}deg", spec.low / kDegree, spec.high / kDegree);
   return fmt::format("{} to {}", spec.low, spec.high);
 }
 
@@ -41,7 +44,8 @@ std::optional<Lowerer::Callee> Lowerer::find_callee(const Span& name, const Modu
     const auto found = qualifier->names.find(name.text());
     return found == qualifier->names.end() ? std::nullopt : std::optional(Callee{name, nullptr, found->second});
   }
-  if (const Local* found = local(name.text()); found != nullptr && found->block) return Callee{name, nullptr, nullptr, found->node};
+  if (const Local* found = local(name.text()); found != nullptr && found->block)
+    return Callee{name, nullptr, nullptr, found->node};
   const auto of_kind = [&](RoutineKind kind) {
     return modules_.find(*module_, name, [kind](const Routine& routine) { return routine.kind == kind; });
   };
@@ -57,7 +61,8 @@ Node* Lowerer::call(const Span& name, const Module* qualifier, Node* piped, cons
   if (!callee && qualifier != nullptr) {
     Names names;
     for (const auto& entry : qualifier->names) names.push_back(entry.first);
-    return fail(name, fmt::format("{} has no `{}`{}", qualifier->source.name(), name.text(), suggest_or_list(name.text(), names, "it has")));
+    return fail(name, fmt::format("{} has no `{}`{}", qualifier->source.name(), name.text(),
+                                  suggest_or_list(name.text(), names, "it has")));
   }
   if (!callee && name.text() == "int") {
     if (given.size() != (piped == nullptr ? 1 : 0)) return fail(name, "`int` takes one value, as in int(1..6)");
@@ -70,7 +75,8 @@ Node* Lowerer::call(const Span& name, const Module* qualifier, Node* piped, cons
   Routine* routine = callee->routine;
   if (routine != nullptr && routine->kind != RoutineKind::Function) {
     if (arguments == nullptr || routine->broken()) return global(*routine, name);
-    if (routine->kind != RoutineKind::Texture) return fail(name, fmt::format("`{}` is a value, not a function", name.text()));
+    if (routine->kind != RoutineKind::Texture)
+      return fail(name, fmt::format("`{}` is a value, not a function", name.text()));
   }
   Matched matched = match(*callee, piped, given);
   if (is_step(callee->op, routine) && !matched.slots[0].empty()) lowered(matched.slots[0][0]);
@@ -106,7 +112,8 @@ Lowerer::Matched Lowerer::match(const Callee& callee, Node* piped, Statements ar
   const auto place = [&](const Given& given) {
     if (named) return refuse(given.span, "an argument without a name cannot follow one with a name");
     if (position == names.size() || names[position] == "within") {
-      return refuse(given.span, fmt::format("too many arguments for `{}`{}", callee.name.text(), position == names.size() ? "" : "; name the mask, as in `within: mask`"));
+      return refuse(given.span, fmt::format("too many arguments for `{}`{}", callee.name.text(),
+                                            position == names.size() ? "" : "; name the mask, as in `within: mask`"));
     }
     matched.slots[position].push_back(given);
     if (callee.op == nullptr || !gathers(callee.op->params[position])) ++position;
@@ -119,17 +126,20 @@ Lowerer::Matched Lowerer::match(const Callee& callee, Node* piped, Statements ar
     size_t index = static_cast<size_t>(std::find(names.begin(), names.end(), label) - names.begin());
     if (argument[0].form == Form::Lambda && function) {  // it goes to the first block parameter that is still free
       const auto parameters = parameters_of(*callee.routine);
-      for (index = 0; index < names.size() && !(takes_block(parameters[index]) && matched.slots[index].empty());) ++index;
+      for (index = 0; index < names.size() && !(takes_block(parameters[index]) && matched.slots[index].empty());)
+        ++index;
     }
     const Syntax** special = label == "seed" ? &matched.seed : nullptr;
-    if (label == "within" && index == names.size() && function && is_step(nullptr, callee.routine)) special = &matched.within;
+    if (label == "within" && index == names.size() && function && is_step(nullptr, callee.routine))
+      special = &matched.within;
 
     if (argument[0].form == Form::Lambda && index == names.size()) {
       refuse(argument.span, fmt::format("`{}` takes no block here", callee.name.text()));
     } else if (label.empty() && index == names.size()) {
       place(given);
     } else if (special == nullptr && index == names.size()) {
-      refuse(argument.name, fmt::format("`{}` has no parameter `{}`{}", callee.name.text(), label, suggest_or_list(label, names, "it has")));
+      refuse(argument.name, fmt::format("`{}` has no parameter `{}`{}", callee.name.text(), label,
+                                        suggest_or_list(label, names, "it has")));
     } else if (special != nullptr ? *special != nullptr : !matched.slots[index].empty()) {
       refuse(argument.name, fmt::format("`{}` is given twice", label));
     } else if (special != nullptr) {
@@ -158,7 +168,9 @@ Node* Lowerer::call_operator(const Callee& callee, Matched& matched) {
       return fail(callee.name, fmt::format("`{}` needs its `{}`: {}", op.name, param.name, param.description));
     }
     Node* operand = operator_argument(op, i, matched.slots[i]);
-    if (param.spec.presence == Presence::Defaulted && operand->is_number() && operand->literal.number == param.spec.fallback) continue;
+    if (param.spec.presence == Presence::Defaulted && operand->is_number() &&
+        operand->literal.number == param.spec.fallback)
+      continue;
     node.in.push_back(operand);
     node.params.push_back(i);
   }
@@ -192,7 +204,8 @@ void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) 
     for (const Syntax& item : syntax.children) check_literal(param, item);
   }
   if (syntax.form == Form::Range && (outside(syntax[0]) || outside(syntax[1]))) {
-    diagnostics_.warning(syntax.span, fmt::format("`{}` goes from {}, so part of this range is clamped", param.name, limits_text(param)));
+    diagnostics_.warning(syntax.span, fmt::format("`{}` goes from {}, so part of this range is clamped", param.name,
+                                                  limits_text(param)));
   }
   const std::optional<float> number = literal_number(syntax);
   if (!number) return;
@@ -201,8 +214,11 @@ void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) 
     fail(syntax.span, fmt::format("an angle without a unit is in radians; did you mean `{}deg`?", syntax.span.text()));
   } else if (outside(syntax)) {
     const bool pixels = param.unit == manifest::Unit::Length && bare && *number > 0;
-    fail(syntax.span, fmt::format("`{}` must be from {}{}{}", param.name, limits_text(param), decimal_comma_hint(syntax.span),
-                                  pixels ? fmt::format("; a length is a fraction of the width, so did you mean `{}px`?", syntax.span.text()) : ""));
+    fail(syntax.span,
+         fmt::format(
+             "`{}` must be from {}{}{}", param.name, limits_text(param), decimal_comma_hint(syntax.span),
+             pixels ? fmt::format("; a length is a fraction of the width, so did you mean `{}px`?", syntax.span.text())
+                    : ""));
   } else if (is_whole(param.spec.type) && *number != std::floor(*number)) {
     fail(syntax.span, fmt::format("`{}` must be a whole number", param.name));
   }
@@ -223,8 +239,11 @@ void Lowerer::check_list_lengths(const Node& call) {
 
 Node* Lowerer::block_argument(const Given& given) {
   if (given.syntax != nullptr && given.syntax->form == Form::Lambda) return lambda(*given.syntax);
-  const Local* passed = given.syntax != nullptr && given.syntax->form == Form::Name ? local(given.syntax->text()) : nullptr;
-  return passed != nullptr && passed->block ? passed->node : fail(given.span, "a block is needed here; write it after the call, as in f(a) { x -> x * 2 }");
+  const Local* passed =
+      given.syntax != nullptr && given.syntax->form == Form::Name ? local(given.syntax->text()) : nullptr;
+  return passed != nullptr && passed->block
+             ? passed->node
+             : fail(given.span, "a block is needed here; write it after the call, as in f(a) { x -> x * 2 }");
 }
 
 // A default is lowered here at the call, where it sees its own file's names and the parameters before it.
@@ -239,9 +258,11 @@ Node* Lowerer::call_function(const Callee& callee, Matched& matched) {
     if (!given.empty()) {
       node.in.push_back(takes_block(parameter) ? block_argument(given[0]) : lowered(given[0]));
     } else if (parameter.children.empty() || takes_block(parameter)) {
-      return matched.failed ? broken() : fail(callee.name, fmt::format("`{}` needs its `{}`", function.name(), parameter.text()));
+      return matched.failed ? broken()
+                            : fail(callee.name, fmt::format("`{}` needs its `{}`", function.name(), parameter.text()));
     } else if (defaults_depth_ == kMaxDefaultsDepth) {
-      return fail(parameter.span, fmt::format("defaults that call functions with defaults may go only {} deep", kMaxDefaultsDepth));
+      return fail(parameter.span,
+                  fmt::format("defaults that call functions with defaults may go only {} deep", kMaxDefaultsDepth));
     } else {
       const Scoped scope(scope_, &earlier);
       const Scoped<const Module*> module(module_, function.module);
@@ -280,7 +301,8 @@ Node* Lowerer::invoke(const Callee& callee, Node* piped, Statements arguments) {
     if (argument.text() == "seed") {
       seed = &argument[0];
     } else {
-      node.in.push_back(argument.text().empty() ? value(argument[0]) : fail(argument.name, "a block's arguments have no names"));
+      node.in.push_back(argument.text().empty() ? value(argument[0])
+                                                : fail(argument.name, "a block's arguments have no names"));
     }
   }
   const auto body = [&] {

@@ -107,7 +107,8 @@ const Lowerer::Local* Lowerer::local(std::string_view name) const {
 }
 
 void Lowerer::declare(const Span& name, Local local) {
-  if (!scope_->names.emplace(name.text(), local).second) diagnostics_.error(name, fmt::format("`{}` is named twice here", name.text()));
+  if (!scope_->names.emplace(name.text(), local).second)
+    diagnostics_.error(name, fmt::format("`{}` is named twice here", name.text()));
 }
 
 }  // namespace leaven::compiler

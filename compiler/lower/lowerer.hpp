@@ -1,4 +1,5 @@
-// Turns one routine's syntax into its graph. Statements are in statements.cpp, values in values.cpp, calls in calls.cpp.
+// Turns one routine's syntax into its graph. Statements are in statements.cpp, values in values.cpp, calls in
+// calls.cpp.
 #pragma once
 
 #include "compiler/modules.hpp"

@@ -11,7 +11,9 @@
 namespace leaven::compiler {
 namespace {
 
-std::string_view site_name(const Syntax& binding) { return binding.alias_text().empty() ? binding.text() : binding.alias_text(); }
+std::string_view site_name(const Syntax& binding) {
+  return binding.alias_text().empty() ? binding.text() : binding.alias_text();
+}
 
 bool holds_statements(const Syntax& syntax) {
   return syntax.form == Form::If || syntax.form == Form::Repeat || syntax.form == Form::Block;
@@ -24,7 +26,8 @@ struct Bound {
 };
 
 Bound bound_by(const Syntax& syntax) {
-  if (syntax.form == Form::Binding || (syntax.form == Form::Broken && !syntax.text().empty())) return {{syntax.text()}, {syntax.text()}};
+  if (syntax.form == Form::Binding || (syntax.form == Form::Broken && !syntax.text().empty()))
+    return {{syntax.text()}, {syntax.text()}};
   if (!holds_statements(syntax)) return {};
   Bound bound;
   if (syntax.form == Form::Block) {
@@ -53,7 +56,8 @@ Bound bound_by(const Syntax& syntax) {
 void Lowerer::lower_function() {
   const Syntax& syntax = *routine_.syntax;
   for (const Syntax& parameter : Statements(syntax.children).first(syntax.children.size() - 1)) {
-    if (parameter.text() == "seed") diagnostics_.error(parameter.name, "every call takes `seed:` already; choose another name");
+    if (parameter.text() == "seed")
+      diagnostics_.error(parameter.name, "every call takes `seed:` already; choose another name");
     declare(parameter.name, {input(parameter.name), !parameter.alias_text().empty()});
   }
   region_->results = {block_value(syntax.children.back())};
@@ -77,16 +81,21 @@ void Lowerer::lower_global() {
   routine_.high = *high;
   const std::optional<float> fallback = literal_number(syntax[0]);
   if (fallback && (*fallback < *low || *fallback > *high)) {
-    fail(syntax[0].span, fmt::format("the default of `{}` is outside its limits, {}", syntax.text(), limits.span.text()));
+    fail(syntax[0].span,
+         fmt::format("the default of `{}` is outside its limits, {}", syntax.text(), limits.span.text()));
   }
 }
 
 void Lowerer::lower_asset() {
   const Syntax& body = (*routine_.syntax)[0];
   const size_t count = routine_.outputs.size();
-  const bool complete = std::none_of(body.children.begin(), body.children.end(), [](const Syntax& s) { return s.form == Form::Broken; });
-  if (count == 0 && complete) fail(routine_.syntax->name, fmt::format("`{}` has no output; add a line such as `out color = ...`", routine_.name()));
-  if (count > kMaxOutputs) fail(routine_.syntax->name, fmt::format("an asset may have at most {} outputs", kMaxOutputs));
+  const bool complete =
+      std::none_of(body.children.begin(), body.children.end(), [](const Syntax& s) { return s.form == Form::Broken; });
+  if (count == 0 && complete)
+    fail(routine_.syntax->name,
+         fmt::format("`{}` has no output; add a line such as `out color = ...`", routine_.name()));
+  if (count > kMaxOutputs)
+    fail(routine_.syntax->name, fmt::format("an asset may have at most {} outputs", kMaxOutputs));
 
   // Under `seed:` the outputs come out of a body, and a body gives one value.
   const auto is_seed = [](const Syntax& statement) { return statement.form == Form::Seed; };
@@ -110,7 +119,8 @@ void Lowerer::lower_asset() {
       lower_all();
       return add({Code::List, seed->span, outputs_});
     });
-    for (size_t i = 0; i < outputs_.size(); ++i) outputs_[i] = add({Code::Index, outputs_[i]->span, {packed, number(static_cast<float>(i), seed->span)}});
+    for (size_t i = 0; i < outputs_.size(); ++i)
+      outputs_[i] = add({Code::Index, outputs_[i]->span, {packed, number(static_cast<float>(i), seed->span)}});
   }
   region_->results = outputs_;
 }
@@ -135,7 +145,8 @@ Node* Lowerer::block_value(const Syntax& block, bool sealed) {
     const bool binds = !last.empty() && last[0].form >= Form::Binding;
     if (last.empty() || binds) {
       if (binds) statement(last[0]);
-      return fail(binds ? last[0].span : block.span, "this block gives no value; end it with a line that is just the value");
+      return fail(binds ? last[0].span : block.span,
+                  "this block gives no value; end it with a line that is just the value");
     }
     const Scoped current(statement_, last.data());
     return value(last[0]);
@@ -160,7 +171,8 @@ void Lowerer::statement(const Syntax& syntax) {
     case Form::Output:
     case Form::Param:
     case Form::Size:
-      scope_->names[syntax.text()] = {fail(syntax.span, "this belongs directly inside a `texture`, not in a function, `if` or `repeat`")};
+      scope_->names[syntax.text()] = {
+          fail(syntax.span, "this belongs directly inside a `texture`, not in a function, `if` or `repeat`")};
       break;
     default:
       if (holds_statements(syntax)) return changing_statement(syntax);
@@ -177,7 +189,8 @@ void Lowerer::bind(const Syntax& syntax) {
     sealed = sealed || scope->sealed;
   }
   if (sealed && local(syntax.text()) != nullptr) {
-    fail(syntax.name, fmt::format("a block that gives a value cannot change `{}` outside it; choose another name", syntax.text()));
+    fail(syntax.name,
+         fmt::format("a block that gives a value cannot change `{}` outside it; choose another name", syntax.text()));
   }
   const auto site = under(site_name(syntax));
   Node* bound = value(syntax[0]);
@@ -208,7 +221,8 @@ Node* Lowerer::changes_of(const Syntax& block, const Names& names) {
 
 void Lowerer::unpack(Node* packed, const Names& names, const Span& span) {
   for (size_t i = 0; i < names.size(); ++i) {
-    scope_->names[names[i]] = {names.size() == 1 ? packed : add({Code::Index, span, {packed, number(static_cast<float>(i), span)}})};
+    scope_->names[names[i]] = {
+        names.size() == 1 ? packed : add({Code::Index, span, {packed, number(static_cast<float>(i), span)}})};
   }
 }
 
@@ -236,7 +250,8 @@ void Lowerer::changing_statement(const Syntax& syntax) {
 // Repeat with an initial value, and Collect without.
 Node* Lowerer::loop(const Syntax& syntax, Node* initial, const std::function<Node*(Node* carried)>& body) {
   const bool over_list = !syntax.text().empty();
-  if (over_list && syntax[0].form == Form::Range) fail(syntax[0].span, fmt::format("to count, write `repeat 8 as {}`", syntax.text()));
+  if (over_list && syntax[0].form == Form::Range)
+    fail(syntax[0].span, fmt::format("to count, write `repeat 8 as {}`", syntax.text()));
   const std::optional<float> laps = literal_number(syntax[0]);
   if (laps && (*laps < 0 || *laps > kMaxRepeats || *laps != std::floor(*laps))) {
     fail(syntax[0].span, fmt::format("a loop repeats a whole number of times, from 0 to {}", kMaxRepeats));
@@ -261,7 +276,8 @@ Node* Lowerer::loop(const Syntax& syntax, Node* initial, const std::function<Nod
   return add(std::move(node));
 }
 
-// `seed: 7` pins, and its sites start afresh, so the same pinned call gives the same draws anywhere. `seed: +1` offsets.
+// `seed: 7` pins, and its sites start afresh, so the same pinned call gives the same draws anywhere. `seed: +1`
+// offsets.
 Node* Lowerer::seeded(const Syntax& seed, const std::function<Node*()>& body) {
   const bool offset = seed.form == Form::Prefix && seed.text() == "+";
   constexpr float kLargestSeed = 16777215;

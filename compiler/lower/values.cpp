@@ -14,9 +14,10 @@ struct Symbol {
   bool swapped = false;
 };
 
-constexpr Symbol kSymbols[] = {{"+", "add"},        {"-", "subtract"}, {"*", "multiply"},       {"/", "divide"}, {"^", "pow"},
-                               {"<", "less"},       {"<=", "at_most"}, {">=", "at_most", true}, {"==", "equal"}, {"!=", "equal"},
-                               {">", "less", true}, {"and", "both"},   {"or", "either"}};
+constexpr Symbol kSymbols[] = {{"+", "add"},    {"-", "subtract"}, {"*", "multiply"},   {"/", "divide"},
+                               {"^", "pow"},    {"<", "less"},     {"<=", "at_most"},   {">=", "at_most", true},
+                               {"==", "equal"}, {"!=", "equal"},   {">", "less", true}, {"and", "both"},
+                               {"or", "either"}};
 
 bool is_value(const Routine& routine) { return routine.kind != RoutineKind::Function; }
 
@@ -35,7 +36,8 @@ Node* Lowerer::value(const Syntax& syntax) {
     }
     case Form::Text:
       if (choice_ != nullptr) return name(syntax);
-      return fail(syntax.span, syntax.text().starts_with('#') ? "a colour is written without quotes" : "text cannot be used as a value here");
+      return fail(syntax.span, syntax.text().starts_with('#') ? "a colour is written without quotes"
+                                                              : "text cannot be used as a value here");
     case Form::Name: return name(syntax);
     case Form::Prefix: return prefix(syntax);
     case Form::Infix: return infix(syntax);
@@ -63,7 +65,8 @@ Node* Lowerer::whole_value(const Syntax& syntax) {
   node->op = find_operator("whole_range");
   const std::optional<float> a = literal_number(syntax[0]);
   const std::optional<float> b = literal_number(syntax[1]);
-  if (a && b && std::ceil(std::min(*a, *b)) > std::max(*a, *b)) fail(syntax.span, "a whole number is needed here, and this range holds none");
+  if (a && b && std::ceil(std::min(*a, *b)) > std::max(*a, *b))
+    fail(syntax.span, "a whole number is needed here, and this range holds none");
   return node;
 }
 
@@ -87,7 +90,8 @@ Node* Lowerer::name(const Syntax& syntax) {
   const OperatorInfo* op = find_operator(word);
   if (op != nullptr && op->params.empty()) return apply(word, syntax.span, {});
   if (words.empty()) return unknown(syntax.name, false);
-  return fail(syntax.span, fmt::format("`{}` is no choice for `{}`{}", word, choice_->name, suggest_or_list(word, words, "they are")));
+  return fail(syntax.span, fmt::format("`{}` is no choice for `{}`{}", word, choice_->name,
+                                       suggest_or_list(word, words, "they are")));
 }
 
 Node* Lowerer::global(Routine& routine, const Span& span) {
@@ -105,28 +109,33 @@ Node* Lowerer::unknown(const Span& name, bool called) {
     for (const auto& [local_name, local] : scope->names) (local.block ? functions : values).push_back(local_name);
   }
   for (const Routine* param : routine_.params) values.push_back(param->name());
-  for (const Routine* routine : modules_.visible_from(*module_)) (is_value(*routine) ? values : functions).push_back(routine->name());
+  for (const Routine* routine : modules_.visible_from(*module_))
+    (is_value(*routine) ? values : functions).push_back(routine->name());
   for (const OperatorInfo& op : all_operators()) {
     if (!op.has(kSyntax)) (op.params.empty() ? values : functions).push_back(op.name);
   }
   const auto among = [&](const Names& names) { return std::find(names.begin(), names.end(), word) != names.end(); };
   if (!called && among(functions)) return fail(name, fmt::format("`{0}` is a function: call it, as in `{0}()`", word));
   if (called && among(values)) return fail(name, fmt::format("`{}` is a value, not a function", word));
-  if (called && word != "int") functions.insert(functions.end(), builtin_field_names().begin(), builtin_field_names().end());
-  return fail(name, fmt::format("unknown {} `{}`{}", called ? "function" : "name", word, did_you_mean(word, called ? functions : values)));
+  if (called && word != "int")
+    functions.insert(functions.end(), builtin_field_names().begin(), builtin_field_names().end());
+  return fail(name, fmt::format("unknown {} `{}`{}", called ? "function" : "name", word,
+                                did_you_mean(word, called ? functions : values)));
 }
 
 Node* Lowerer::prefix(const Syntax& syntax) {
   if (const std::optional<float> literal = literal_number(syntax)) return number(*literal, syntax.span);
   Node* operand = value(syntax[0]);
   if (syntax.text() == "+") return operand;
-  return syntax.text() == "-" ? apply("negate", syntax.span, {operand}) : apply("equal", syntax.span, {operand, number(0, syntax.span)});
+  return syntax.text() == "-" ? apply("negate", syntax.span, {operand})
+                              : apply("equal", syntax.span, {operand, number(0, syntax.span)});
 }
 
 Node* Lowerer::infix(const Syntax& syntax) {
   Node* left = value(syntax[0]);
   for (const Syntax& step : Statements(syntax.children).subspan(1)) {
-    const Symbol& symbol = *std::find_if(std::begin(kSymbols), std::end(kSymbols), [&](const Symbol& s) { return s.text == step.text(); });
+    const Symbol& symbol =
+        *std::find_if(std::begin(kSymbols), std::end(kSymbols), [&](const Symbol& s) { return s.text == step.text(); });
     Node* right = value(step[0]);
     const Span span = syntax.span.through(step.span);
     left = apply(symbol.op, span, {symbol.swapped ? right : left, symbol.swapped ? left : right});
@@ -156,8 +165,10 @@ Node* Lowerer::record(const Syntax& syntax) {
   Node node = {Code::Record, syntax.span};
   std::set<std::string_view> seen;
   for (const Syntax& field : syntax.children) {
-    if (field.text().empty()) return fail(field.span, "each field of a record has a name, as in {width: 1, tint: #fff}");
-    if (!seen.insert(field.text()).second) return fail(field.name, fmt::format("the field `{}` is given twice", field.text()));
+    if (field.text().empty())
+      return fail(field.span, "each field of a record has a name, as in {width: 1, tint: #fff}");
+    if (!seen.insert(field.text()).second)
+      return fail(field.name, fmt::format("the field `{}` is given twice", field.text()));
     const auto site = under(field.text());
     node.names.push_back(field.text());
     node.in.push_back(value(field[0]));
@@ -182,7 +193,9 @@ Node* Lowerer::chain(const Syntax& syntax) {
   }
   const Syntax& head = links[0];
   const Syntax* head_arguments = take_arguments();
-  Node* current = head_arguments != nullptr || qualifier != nullptr ? call(head.name, qualifier, nullptr, head_arguments) : value(head);
+  Node* current = head_arguments != nullptr || qualifier != nullptr
+                      ? call(head.name, qualifier, nullptr, head_arguments)
+                      : value(head);
 
   while (!links.empty()) {
     const Syntax& link = links[0];

@@ -35,7 +35,8 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 // A damaged file must not send control codes to the terminal.
 std::string printable(std::string_view text) {
   std::string shown(text);
-  std::replace_if(shown.begin(), shown.end(), [](char c) { return (c >= 0 && c < ' ' && c != '\t') || c == 0x7F; }, '?');
+  std::replace_if(
+      shown.begin(), shown.end(), [](char c) { return (c >= 0 && c < ' ' && c != '\t') || c == 0x7F; }, '?');
   return shown;
 }
 
@@ -44,8 +45,9 @@ std::string printable(std::string_view text) {
 std::string render(const Diagnostic& diagnostic) {
   constexpr const char* kLabels[] = {"error", "warning", "note"};
   const Span& span = diagnostic.span;
-  const std::string headline = fmt::format("{}: {}: {}\n", span.source == nullptr ? "leaven" : span.place(),
-                                           kLabels[static_cast<int>(diagnostic.severity)], printable(diagnostic.message));
+  const std::string headline =
+      fmt::format("{}: {}: {}\n", span.source == nullptr ? "leaven" : span.place(),
+                  kLabels[static_cast<int>(diagnostic.severity)], printable(diagnostic.message));
   if (span.source == nullptr) return headline;
 
   const std::string_view line = span.source->line(span.line());
@@ -61,14 +63,16 @@ std::string render(const Diagnostic& diagnostic) {
   }
   const size_t length = count_characters(line.substr(column, std::min<size_t>(span.end - span.begin, last - column)));
   underline += '^' + std::string(std::max<size_t>(length, 1) - 1, '~');
-  return fmt::format("{}{:>5} | {}\n      | {}\n", headline, span.line(), printable(line.substr(first, last - first)), underline);
+  return fmt::format("{}{:>5} | {}\n      | {}\n", headline, span.line(), printable(line.substr(first, last - first)),
+                     underline);
 }
 
 bool Diagnostics::add(Diagnostic diagnostic) {
   int& count = diagnostic.severity == Severity::Error ? errors_ : warnings_;
   const auto same = [&](const Diagnostic& known) {
     return known.severity == diagnostic.severity && known.span.source == diagnostic.span.source &&
-           known.span.begin == diagnostic.span.begin && (known.span.source != nullptr || known.message == diagnostic.message);
+           known.span.begin == diagnostic.span.begin &&
+           (known.span.source != nullptr || known.message == diagnostic.message);
   };
   if (count == kMaxReports || std::any_of(all_.begin(), all_.end(), same)) return false;
   ++count;
@@ -85,11 +89,13 @@ std::string Diagnostics::render() const {
   std::vector<Report> reports;
   for (const Diagnostic& diagnostic : all_) {
     const Span& span = diagnostic.span;
-    if (diagnostic.severity != Severity::Note) reports.push_back({span.source == nullptr ? "" : span.source->name(), span.begin, ""});
+    if (diagnostic.severity != Severity::Note)
+      reports.push_back({span.source == nullptr ? "" : span.source->name(), span.begin, ""});
     reports.back().text += compiler::render(diagnostic);
   }
-  std::stable_sort(reports.begin(), reports.end(),
-                   [](const Report& a, const Report& b) { return std::tie(a.file, a.offset) < std::tie(b.file, b.offset); });
+  std::stable_sort(reports.begin(), reports.end(), [](const Report& a, const Report& b) {
+    return std::tie(a.file, a.offset) < std::tie(b.file, b.offset);
+  });
   std::string text;
   for (const Report& report : reports) text += report.text;
   return full() ? text + fmt::format("leaven: stopped after {} errors\n", kMaxReports) : text;
@@ -106,7 +112,8 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string_vi
   return nearest.empty() ? "" : fmt::format("; did you mean `{}`?", nearest);
 }
 
-std::string suggest_or_list(std::string_view word, const std::vector<std::string_view>& candidates, std::string_view lead) {
+std::string suggest_or_list(std::string_view word, const std::vector<std::string_view>& candidates,
+                            std::string_view lead) {
   std::string text = did_you_mean(word, candidates);
   if (!text.empty() || candidates.empty() || candidates.size() > kMostListed) return text;
   text = fmt::format("; {} ", lead);

@@ -43,6 +43,7 @@ class Diagnostics {
 std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& candidates);
 
 // The same, but it falls back on listing the candidates: "; {lead} `a`, `b` and `c`".
-std::string suggest_or_list(std::string_view word, const std::vector<std::string_view>& candidates, std::string_view lead);
+std::string suggest_or_list(std::string_view word, const std::vector<std::string_view>& candidates,
+                            std::string_view lead);
 
 }  // namespace leaven::compiler

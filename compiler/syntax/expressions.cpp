@@ -52,7 +52,8 @@ Syntax Parser::infix(Syntax first, int level) {
   const Span start = first.span;
   Syntax run = make(Form::Infix, start, {}, std::move(first));
   while (level_of(peek()) == level && continues(peek().span.text())) {
-    if (level == kComparison && run.children.size() > 1) fail(peek().span, "comparisons do not chain; write a < b and b < c");
+    if (level == kComparison && run.children.size() > 1)
+      fail(peek().span, "comparisons do not chain; write a < b and b < c");
     const Span symbol = next().span;
     Syntax operand = expression(level + 1);
     run.children.push_back(make(Form::Operand, since(symbol), symbol, std::move(operand)));
@@ -66,7 +67,8 @@ Syntax Parser::random_form(Syntax first) {
   const Token& symbol = next();
   Syntax second = expression(kRandom + 1);
   if (continues("..") || continues("~")) fail(peek().span, "put brackets round one of these two random forms");
-  return make(symbol.is("..") ? Form::Range : Form::Spread, since(start), symbol.span, std::move(first), std::move(second));
+  return make(symbol.is("..") ? Form::Range : Form::Spread, since(start), symbol.span, std::move(first),
+              std::move(second));
 }
 
 Syntax Parser::prefixed() {
@@ -82,7 +84,8 @@ Syntax Parser::prefixed() {
   const auto depth = deeper();
   const Span symbol = next().span;
   Syntax exponent = prefixed();
-  return make(Form::Infix, since(start), {}, std::move(base), make(Form::Operand, since(symbol), symbol, std::move(exponent)));
+  return make(Form::Infix, since(start), {}, std::move(base),
+              make(Form::Operand, since(symbol), symbol, std::move(exponent)));
 }
 
 Syntax Parser::chain() {
@@ -118,10 +121,12 @@ Syntax Parser::primary() {
   switch (token.kind) {
     case TokenKind::Number: return {Form::Number, next().span, {}, {}, token.literal};
     case TokenKind::Color: return {Form::Color, next().span, {}, {}, token.literal};
-    case TokenKind::String: return {Form::Text, next().span, {token.span.source, token.span.begin + 1, token.span.end - 1}};
+    case TokenKind::String:
+      return {Form::Text, next().span, {token.span.source, token.span.begin + 1, token.span.end - 1}};
     default: break;
   }
-  if (token.is("true") || token.is("false")) return {Form::Number, next().span, {}, {}, {token.is("true") ? 1.0F : 0.0F}};
+  if (token.is("true") || token.is("false"))
+    return {Form::Number, next().span, {}, {}, {token.is("true") ? 1.0F : 0.0F}};
   if (token.is("if")) return conditional();
   if (token.is("repeat")) return repeat();
   if (token.is("[")) return bracketed(Form::List, "]", &Parser::item);

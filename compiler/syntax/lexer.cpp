@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <algorithm>
+#include <charconv>
 
 namespace leaven::compiler {
 namespace {
@@ -24,23 +24,35 @@ struct Mistake {
 constexpr std::string_view kCurlyQuotes = "curly quotes are not quotes in a recipe; type a straight \"";
 constexpr std::string_view kDash = "this is a typographic dash; type a plain -";
 constexpr Mistake kMistakes[] = {
-    {"\u201C", kCurlyQuotes}, {"\u201D", kCurlyQuotes}, {"\u201E", kCurlyQuotes}, {"\u2018", kCurlyQuotes},
-    {"\u2019", kCurlyQuotes}, {"\u00AB", kCurlyQuotes}, {"\x93", kCurlyQuotes}, {"\x94", kCurlyQuotes},
-    {"\u2013", kDash}, {"\u2014", kDash}, {"\u2212", kDash},
+    {"\u201C", kCurlyQuotes},
+    {"\u201D", kCurlyQuotes},
+    {"\u201E", kCurlyQuotes},
+    {"\u2018", kCurlyQuotes},
+    {"\u2019", kCurlyQuotes},
+    {"\u00AB", kCurlyQuotes},
+    {"\x93", kCurlyQuotes},
+    {"\x94", kCurlyQuotes},
+    {"\u2013", kDash},
+    {"\u2014", kDash},
+    {"\u2212", kDash},
     {"\u2026", "this is an ellipsis; a range is written with two dots, as in 1..2"},
     {"...", "a range is written with two dots, as in 1..2"},
     {"\u00D7", "this is a multiplication sign; type * to multiply, or x in a size"},
     {"\u00B0", "degrees are written as in 90deg"},
     {"'", "text is written in double quotes"},
-    {"&&", "write `and` in place of &&"}, {"||", "write `or` in place of ||"}, {"**", "a power is written a ^ b"},
-    {"+=", "there is no +=; write x = x + y"}, {"*=", "there is no *=; write x = x * y"},
+    {"&&", "write `and` in place of &&"},
+    {"||", "write `or` in place of ||"},
+    {"**", "a power is written a ^ b"},
+    {"+=", "there is no +=; write x = x + y"},
+    {"*=", "there is no *=; write x = x * y"},
     {"%", "% only follows a number, as in 50%; for a remainder write mod(a, b)"},
     {"?", "there is no ?: here; write if c { a } else { b }"},
 };
 
 class Lexer {
  public:
-  Lexer(const Source& source, Diagnostics& diagnostics) : source_(source), text_(source.text()), diagnostics_(diagnostics) {}
+  Lexer(const Source& source, Diagnostics& diagnostics)
+      : source_(source), text_(source.text()), diagnostics_(diagnostics) {}
 
   Tokens run() {
     for (starts_line_ = true; skip_blanks(), at_ < text_.size() && !diagnostics_.full(); starts_line_ = false) {
@@ -119,7 +131,8 @@ class Lexer {
     if (first == '!') return invalid("write `not` in place of !");
     take_while([](char c) { return (c & 0x80) != 0; });
     if (first >= 0 && first < ' ') return invalid("this is a control character; is the file a text recipe?");
-    return invalid(fmt::format("unexpected `{}`{}", span().text(), (first & 0x80) != 0 ? "; outside comments, a recipe is plain ASCII" : ""));
+    return invalid(fmt::format("unexpected `{}`{}", span().text(),
+                               (first & 0x80) != 0 ? "; outside comments, a recipe is plain ASCII" : ""));
   }
 
   TokenKind read_name() {
@@ -164,7 +177,8 @@ class Lexer {
     const std::string_view unit = take("%") ? "%" : take_while(is_name_part);
     constexpr std::string_view kUnits[] = {"", "px", "deg", "%", "s"};
     const auto* found = std::find(std::begin(kUnits), std::end(kUnits), unit);
-    if (found == std::end(kUnits)) return invalid(fmt::format("`{}` is not a unit; the units are px, deg, % and s", unit));
+    if (found == std::end(kUnits))
+      return invalid(fmt::format("`{}` is not a unit; the units are px, deg, % and s", unit));
     literal_.suffix = static_cast<Suffix>(found - kUnits);
 
     // A percentage moves the decimal point, so that 12% is the same float as 0.12.

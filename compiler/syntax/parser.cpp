@@ -15,7 +15,9 @@ constexpr std::string_view kKeywords[] = {"and", "else", "false", "fn",    "if",
 
 }  // namespace
 
-bool is_keyword(std::string_view word) { return std::find(std::begin(kKeywords), std::end(kKeywords), word) != std::end(kKeywords); }
+bool is_keyword(std::string_view word) {
+  return std::find(std::begin(kKeywords), std::end(kKeywords), word) != std::end(kKeywords);
+}
 
 std::string decimal_comma_hint(const Span& span) {
   const std::string_view line = span.source->line(span.line());
@@ -64,14 +66,16 @@ void Parser::expect(std::string_view text, std::string_view purpose) {
 void Parser::close(const Token& opener, std::string_view closer) {
   if (take(closer)) return;
   if (peek().starts_line && peek().kind != TokenKind::Invalid) {
-    fail(opener.span, fmt::format("this `{}` is not closed; a `{}` is missing, or a comma", opener.span.text(), closer));
+    fail(opener.span,
+         fmt::format("this `{}` is not closed; a `{}` is missing, or a comma", opener.span.text(), closer));
   }
   unexpected(fmt::format("`,` or `{}`", closer));
 }
 
 Span Parser::name(std::string_view of) {
   if (peek().kind != TokenKind::Name) unexpected(fmt::format("the name of {}", of));
-  if (is_keyword(peek().span.text())) fail(peek().span, fmt::format("`{}` is a keyword and cannot name {}", peek().span.text(), of));
+  if (is_keyword(peek().span.text()))
+    fail(peek().span, fmt::format("`{}` is a keyword and cannot name {}", peek().span.text(), of));
   return next().span;
 }
 
@@ -127,9 +131,12 @@ Syntax Parser::declaration() {
   }
   if (peek().kind != TokenKind::Name) unexpected("`texture`, `fn`, `param`, `import` or a name to define");
   const std::string_view word = peek().span.text();
-  if (word == "out" || word == "require" || word == "size") fail(peek().span, fmt::format("`{}` belongs inside a `texture`", word));
-  const std::string hint = word == "function" || word == "def" ? "; did you mean `fn`?" : did_you_mean(word, {"texture", "param", "import"});
-  fail(peek().span, fmt::format("expected `texture`, `fn`, `param`, `import` or a name to define, but found `{}`{}", word, hint));
+  if (word == "out" || word == "require" || word == "size")
+    fail(peek().span, fmt::format("`{}` belongs inside a `texture`", word));
+  const std::string hint =
+      word == "function" || word == "def" ? "; did you mean `fn`?" : did_you_mean(word, {"texture", "param", "import"});
+  fail(peek().span,
+       fmt::format("expected `texture`, `fn`, `param`, `import` or a name to define, but found `{}`{}", word, hint));
 }
 
 Syntax Parser::statement() {
@@ -145,15 +152,19 @@ Syntax Parser::statement() {
   const bool juxtaposed = !peek(1).starts_line && peek(1).kind != TokenKind::Symbol && !is_keyword(peek(1).span.text());
   if (peek().is("size") && (juxtaposed || (peek(1).is("-") && peek(1).span.end == peek(2).span.begin))) return size();
   if (peek().is("fn") || peek().is("import") || (peek().is("texture") && juxtaposed)) {
-    fail(peek().span, fmt::format("`{}` belongs at the top level of the file; is a `}}` missing above?", peek().span.text()));
+    fail(peek().span,
+         fmt::format("`{}` belongs at the top level of the file; is a `}}` missing above?", peek().span.text()));
   }
-  if (peek().kind == TokenKind::Name && !is_keyword(peek().span.text()) && juxtaposed && peek(1).kind != TokenKind::Invalid) {
+  if (peek().kind == TokenKind::Name && !is_keyword(peek().span.text()) && juxtaposed &&
+      peek(1).kind != TokenKind::Invalid) {
     const std::string_view word = peek().span.text();
     if (word == "return") fail(peek().span, "there is no `return`; a function gives the value of its last line");
     const std::string hint = did_you_mean(word, {"out", "require", "size", "param", "repeat", "output"});
     if (peek(2).is("=")) declared_ = peek(1).span;
     fail(peek().span, fmt::format("`{}` does not begin a statement{}", word,
-                                  word == "output" ? "; did you mean `out`?" : hint.empty() ? "; to name a value, write name = value" : hint));
+                                  word == "output" ? "; did you mean `out`?"
+                                  : hint.empty()   ? "; to name a value, write name = value"
+                                                   : hint));
   }
   return expression();
 }
@@ -203,15 +214,19 @@ Syntax Parser::function() {
 Syntax Parser::size() {
   next();
   const Span first = peek().span;
-  if (peek().kind == TokenKind::Symbol || peek().kind == TokenKind::Invalid) unexpected("a size such as 512 or 512x256");
-  while (!peek().starts_line && peek().kind != TokenKind::Symbol && !peek().is("out") && peek().kind != TokenKind::Invalid) next();
+  if (peek().kind == TokenKind::Symbol || peek().kind == TokenKind::Invalid)
+    unexpected("a size such as 512 or 512x256");
+  while (!peek().starts_line && peek().kind != TokenKind::Symbol && !peek().is("out") &&
+         peek().kind != TokenKind::Invalid)
+    next();
   const Span whole = since(first);
 
   std::string text;
   for (const char c : whole.text()) text += c == ' ' || c == '\t' ? "" : std::string(1, c == 'X' ? 'x' : c);
   if (text.ends_with("px")) text.resize(text.size() - 2);
   const size_t cross = text.find('x');
-  const bool spaced_digits = cross == std::string::npos && whole.end != first.end && peek(0).span.begin > first.end && !whole.text().ends_with("px");
+  const bool spaced_digits = cross == std::string::npos && whole.end != first.end && peek(0).span.begin > first.end &&
+                             !whole.text().ends_with("px");
   Syntax sized = {Form::Size};
   for (const std::string& side : {text.substr(0, cross), text.substr(cross == std::string::npos ? 0 : cross + 1)}) {
     if (side.empty() || spaced_digits || !std::all_of(side.begin(), side.end(), is_digit)) {

@@ -39,7 +39,9 @@ class Parser {
 
   [[nodiscard]] const Token& peek(size_t ahead = 0) const { return tokens_[std::min(at_ + ahead, tokens_.size() - 1)]; }
   [[nodiscard]] Span since(const Span& first) const { return first.through(tokens_[at_ - 1].span); }
-  [[nodiscard]] bool continues(std::string_view text) const { return peek().is(text) && (mode_.in_brackets || !peek().starts_line); }
+  [[nodiscard]] bool continues(std::string_view text) const {
+    return peek().is(text) && (mode_.in_brackets || !peek().starts_line);
+  }
   const Token& next();
   bool take(std::string_view text);
   void expect(std::string_view text, std::string_view purpose);

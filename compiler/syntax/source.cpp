@@ -16,7 +16,8 @@ void append_utf8(std::string& text, uint32_t point) {
 std::string from_utf16(std::string_view bytes, bool big_endian) {
   const auto unit = [&](size_t at) -> uint32_t {
     if (at + 1 >= bytes.size()) return 0xFFFD;
-    return static_cast<uint8_t>(bytes[at + (big_endian ? 0 : 1)]) << 8 | static_cast<uint8_t>(bytes[at + (big_endian ? 1 : 0)]);
+    return static_cast<uint8_t>(bytes[at + (big_endian ? 0 : 1)]) << 8 |
+           static_cast<uint8_t>(bytes[at + (big_endian ? 1 : 0)]);
   };
   std::string text;
   for (size_t at = 0; at < bytes.size(); at += 2) {
@@ -50,7 +51,8 @@ Source::Source(std::string name, std::string_view bytes) : name_(std::move(name)
 }
 
 uint32_t Source::line_of(uint32_t offset) const {
-  return static_cast<uint32_t>(std::upper_bound(line_starts_.begin(), line_starts_.end(), offset) - line_starts_.begin());
+  return static_cast<uint32_t>(std::upper_bound(line_starts_.begin(), line_starts_.end(), offset) -
+                               line_starts_.begin());
 }
 
 std::string_view Source::line(uint32_t line) const {

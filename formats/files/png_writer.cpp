@@ -111,7 +111,8 @@ std::vector<uint8_t> encode_png(const Picture& picture) {
   const size_t raw_size = picture.size() + picture.height;
   const size_t room = libdeflate_zlib_compress_bound(compressor.get(), raw_size);
   const std::unique_ptr<uint8_t[]> packed(new uint8_t[room]);
-  const size_t size = libdeflate_zlib_compress(compressor.get(), filtered_rows(picture).get(), raw_size, packed.get(), room);
+  const size_t size =
+      libdeflate_zlib_compress(compressor.get(), filtered_rows(picture).get(), raw_size, packed.get(), room);
 
   std::vector<uint8_t> header;
   append_u32(header, picture.width);
@@ -122,7 +123,8 @@ std::vector<uint8_t> encode_png(const Picture& picture) {
   std::vector<uint8_t> file = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
   file.reserve(size + 128);
   append_chunk(file, "IHDR", header);
-  for (size_t at = 0; at < size; at += kLargestChunk) append_chunk(file, "IDAT", {packed.get() + at, std::min(kLargestChunk, size - at)});
+  for (size_t at = 0; at < size; at += kLargestChunk)
+    append_chunk(file, "IDAT", {packed.get() + at, std::min(kLargestChunk, size - at)});
   append_chunk(file, "IEND", {});
   return file;
 }

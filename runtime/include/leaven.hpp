@@ -26,21 +26,31 @@ class Handle {
 
 class Pack : public Handle<leaven_pack, leaven_unload> {
  public:
-  explicit Pack(std::span<const uint8_t> bytes, leaven_error* error = nullptr, const leaven_allocator* allocator = nullptr)
+  explicit Pack(std::span<const uint8_t> bytes, leaven_error* error = nullptr,
+                const leaven_allocator* allocator = nullptr)
       : Handle(leaven_load(bytes.data(), bytes.size(), allocator, error)) {}
 
   [[nodiscard]] uint32_t asset_count() const { return leaven_asset_count(get()); }
   [[nodiscard]] leaven_asset_info asset(uint32_t index) const { return leaven_asset(get(), index); }
-  [[nodiscard]] leaven_output_info output(uint32_t asset, uint32_t index) const { return leaven_output(get(), asset, index); }
-  [[nodiscard]] leaven_param_info param(uint32_t asset, uint32_t index) const { return leaven_param(get(), asset, index); }
+  [[nodiscard]] leaven_output_info output(uint32_t asset, uint32_t index) const {
+    return leaven_output(get(), asset, index);
+  }
+  [[nodiscard]] leaven_param_info param(uint32_t asset, uint32_t index) const {
+    return leaven_param(get(), asset, index);
+  }
   [[nodiscard]] uint32_t find_asset(const char* name) const { return leaven_find_asset(get(), name); }
-  [[nodiscard]] uint32_t find_output(uint32_t asset, const char* name) const { return leaven_find_output(get(), asset, name); }
-  [[nodiscard]] uint32_t find_param(uint32_t asset, const char* name) const { return leaven_find_param(get(), asset, name); }
+  [[nodiscard]] uint32_t find_output(uint32_t asset, const char* name) const {
+    return leaven_find_output(get(), asset, name);
+  }
+  [[nodiscard]] uint32_t find_param(uint32_t asset, const char* name) const {
+    return leaven_find_param(get(), asset, name);
+  }
 };
 
 class Pool : public Handle<leaven_pool, leaven_pool_destroy> {
  public:
-  explicit Pool(uint32_t threads, const leaven_allocator* allocator = nullptr) : Handle(leaven_pool_create(threads, allocator)) {}
+  explicit Pool(uint32_t threads, const leaven_allocator* allocator = nullptr)
+      : Handle(leaven_pool_create(threads, allocator)) {}
 
   [[nodiscard]] leaven_jobs jobs() const { return leaven_pool_jobs(get()); }
 };

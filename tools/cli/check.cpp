@@ -45,7 +45,8 @@ bool check_asset(const Input& input, const Arguments& arguments, const Job& job)
   std::string first_failure;
   uint32_t failures = 0;
   uint32_t tried = 0;
-  for (Progress progress(arguments.tries); tried < arguments.tries && failures < kEnoughFailures; ++tried, progress.advance()) {
+  for (Progress progress(arguments.tries); tried < arguments.tries && failures < kEnoughFailures;
+       ++tried, progress.advance()) {
     tallies.begin_seed();
     leaven_error error;
     if (expander.context().expand(input.pack(), job.request(tried), &error) == LEAVEN_OK) continue;
@@ -53,14 +54,18 @@ bool check_asset(const Input& input, const Arguments& arguments, const Job& job)
     if (error.status != LEAVEN_UNSATISFIED) throw Reported(input.describe(error, job, {tried}));
   }
   if (failures > 0) {
-    fmt::print(stderr, "{}leaven: note: `{}` failed for {} of the first {} seeds\n", first_failure, job.name, failures, tried);
+    fmt::print(stderr, "{}leaven: note: `{}` failed for {} of the first {} seeds\n", first_failure, job.name, failures,
+               tried);
     return false;
   }
   for (const auto& [offset, tally] : tallies.by_offset) {
     const double share = static_cast<double>(tally.held) / static_cast<double>(tally.tested);
     if (share >= kRare) continue;
-    fmt::print(stderr, "{}", input.describe(compiler::Severity::Warning, offset,
-        fmt::format("this `require` rarely holds: in {:.1f}% of attempts, and a seed fails after {}; widen it or narrow its draws", 100 * share, kMaxAttempts)));
+    fmt::print(stderr, "{}",
+               input.describe(compiler::Severity::Warning, offset,
+                              fmt::format("this `require` rarely holds: in {:.1f}% of attempts, and a seed fails after "
+                                          "{}; widen it or narrow its draws",
+                                          100 * share, kMaxAttempts)));
   }
   expander.expand(job, {});  // the budgets are met only when pixels are planned
   return true;

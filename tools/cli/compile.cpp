@@ -22,8 +22,10 @@ std::string escaped(const std::string& path) {
 int compile(const Arguments& arguments) {
   const compiler::Compilation compilation({arguments.paths.begin(), arguments.paths.end()});
   report(compilation);
-  if (compilation.linked().routines.empty()) throw Failure("there is no asset to compile; add a `texture NAME { ... }`");
-  if (arguments.destination.ends_with(".recipe")) throw BadUsage(fmt::format("-o {} names a recipe, and this writes bytecode", arguments.destination));
+  if (compilation.linked().routines.empty())
+    throw Failure("there is no asset to compile; add a `texture NAME { ... }`");
+  if (arguments.destination.ends_with(".recipe"))
+    throw BadUsage(fmt::format("-o {} names a recipe, and this writes bytecode", arguments.destination));
   protect_inputs(arguments.destination, compilation.files());
   protect_inputs(arguments.depfile, compilation.files());
 

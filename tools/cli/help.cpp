@@ -25,11 +25,13 @@ struct Entry {
 };
 
 std::string number_text(const manifest::Param& param, float value) {
-  return param.unit == manifest::Unit::Angle && value != 0 ? fmt::format("{:g}deg", value / kDegree) : fmt::format("{}", value);
+  return param.unit == manifest::Unit::Angle && value != 0 ? fmt::format("{:g}deg", value / kDegree)
+                                                           : fmt::format("{}", value);
 }
 
 Row row_of(const manifest::Param& param) {
-  constexpr const char* kTypes[] = {"number", "whole number", "", "grey", "image", "image or record", "list of numbers", "images", "values", "list"};
+  constexpr const char* kTypes[] = {"number",          "whole number",    "",       "grey",   "image",
+                                    "image or record", "list of numbers", "images", "values", "list"};
   const ParamSpec& spec = param.spec;
   Row row = {param.name, kTypes[static_cast<int>(spec.type)], "", param.description};
   if (spec.type == ParamType::Choice) {
@@ -37,7 +39,8 @@ Row row_of(const manifest::Param& param) {
     return {row.name, fmt::format("{}", fmt::join(words, ", ")), std::string(words[0]), row.description};
   }
   if (param.unit != manifest::Unit::None) row.takes += param.unit == manifest::Unit::Angle ? " angle" : " length";
-  if (spec.high != kUnlimited) row.takes += fmt::format(", {} to {}", number_text(param, spec.low), number_text(param, spec.high));
+  if (spec.high != kUnlimited)
+    row.takes += fmt::format(", {} to {}", number_text(param, spec.low), number_text(param, spec.high));
   if (spec.presence == Presence::Defaulted) row.fallback = number_text(param, spec.fallback);
   if (spec.presence == Presence::Optional) row.fallback = "none";
   return row;
@@ -52,7 +55,8 @@ Entry entry_of(const OperatorInfo& op) {
     names.emplace_back(param.name);
   }
   for (const manifest::FieldRow& field : op.fields) {
-    entry.fields.push_back({fmt::format(".{}", builtin_field_names()[static_cast<size_t>(field.field)]), "", "", field.description});
+    entry.fields.push_back(
+        {fmt::format(".{}", builtin_field_names()[static_cast<size_t>(field.field)]), "", "", field.description});
   }
   entry.signature = names.empty() ? entry.name : fmt::format("{}({})", op.name, fmt::join(names, ", "));
   if (op.has(kDraws)) entry.description += " It draws from the seed.";
@@ -67,7 +71,8 @@ void add_standard_library(std::vector<Entry>& entries) {
     for (const compiler::Syntax& declaration : module.tree.declarations) {
       Entry entry = {std::string(declaration.text()), "Standard library", std::string(declaration.text())};
       if (declaration.form == compiler::Form::Function) {
-        entry.signature = compiler::Span{&module.source, declaration.name.begin, declaration.children.back().span.begin - 1}.text();
+        entry.signature =
+            compiler::Span{&module.source, declaration.name.begin, declaration.children.back().span.begin - 1}.text();
       }
       for (const compiler::Span& comment : module.tree.comments) {
         if (comment.line() + 1 == declaration.span.line()) entry.description = comment.text().substr(3);
@@ -78,36 +83,46 @@ void add_standard_library(std::vector<Entry>& entries) {
 }
 
 std::string as_text(const Entry& entry) {
-  std::string text = fmt::format("{}\n\n{}\n", entry.signature.empty() ? entry.name : entry.signature, entry.description);
+  std::string text =
+      fmt::format("{}\n\n{}\n", entry.signature.empty() ? entry.name : entry.signature, entry.description);
   if (!entry.params.empty()) text += '\n';
   for (const Row& row : entry.params) {
-    text += fmt::format("  {:<11} {}\n  {:<11} ({}{})\n", row.name, row.description, "", row.takes, row.fallback.empty() ? "" : "; default " + row.fallback);
+    text += fmt::format("  {:<11} {}\n  {:<11} ({}{})\n", row.name, row.description, "", row.takes,
+                        row.fallback.empty() ? "" : "; default " + row.fallback);
   }
-  if (!entry.fields.empty()) text += "\nIt gives a record, which stands for its first field where one raster is needed:\n";
+  if (!entry.fields.empty())
+    text += "\nIt gives a record, which stands for its first field where one raster is needed:\n";
   for (const Row& row : entry.fields) text += fmt::format("  {:<11} {}\n", row.name, row.description);
   return text;
 }
 
 // Short entries are a line each, and the others have a table.
 std::string as_markdown(const Entry& entry) {
-  const bool plain = std::all_of(entry.params.begin(), entry.params.end(), [](const Row& row) { return row.fallback.empty(); });
+  const bool plain =
+      std::all_of(entry.params.begin(), entry.params.end(), [](const Row& row) { return row.fallback.empty(); });
   if (entry.signature.empty()) return fmt::format("- {}\n", entry.description);
   if (plain) return fmt::format("- `{}`: {}\n", entry.signature, entry.description);
-  std::string text = fmt::format("\n### {}\n\n`{}`\n\n{}\n\n| Parameter | Takes | Default | Meaning |\n|---|---|---|---|\n", entry.name, entry.signature, entry.description);
-  for (const Row& row : entry.params) text += fmt::format("| `{}` | {} | {} | {} |\n", row.name, row.takes, row.fallback, row.description);
+  std::string text =
+      fmt::format("\n### {}\n\n`{}`\n\n{}\n\n| Parameter | Takes | Default | Meaning |\n|---|---|---|---|\n",
+                  entry.name, entry.signature, entry.description);
+  for (const Row& row : entry.params)
+    text += fmt::format("| `{}` | {} | {} | {} |\n", row.name, row.takes, row.fallback, row.description);
   if (!entry.fields.empty()) text += "\n| Field | Meaning |\n|---|---|\n";
   for (const Row& row : entry.fields) text += fmt::format("| `{}` | {} |\n", row.name, row.description);
   return text;
 }
 
 std::string overview(const std::vector<Entry>& entries, bool markdown) {
-  std::string text = !markdown ? "Run `leaven help NAME` for one of these, or `leaven --help` for the commands.\n"
-                               : "# Operators\n\n<!-- Written by `./dev docs` from formats/operators.def and compiler/std. -->\n\n"
-                                 "A *number* is the same at every pixel. *Grey* is a number or a grey raster, and an *image* is that or a colour.\n"
-                                 "A length is a fraction of the width. Any argument may be random, and any call takes `seed:`.\n"
-                                 "Each operator has an example in [samples/operators](../samples/operators).\n";
+  std::string text =
+      !markdown ? "Run `leaven help NAME` for one of these, or `leaven --help` for the commands.\n"
+                : "# Operators\n\n<!-- Written by `./dev docs` from formats/operators.def and compiler/std. -->\n\n"
+                  "A *number* is the same at every pixel. *Grey* is a number or a grey raster, and an *image* is that "
+                  "or a colour.\n"
+                  "A length is a fraction of the width. Any argument may be random, and any call takes `seed:`.\n"
+                  "Each operator has an example in [samples/operators](../samples/operators).\n";
   for (auto first = entries.begin(); first != entries.end();) {
-    const auto end = std::find_if(first, entries.end(), [&](const Entry& entry) { return entry.group != first->group; });
+    const auto end =
+        std::find_if(first, entries.end(), [&](const Entry& entry) { return entry.group != first->group; });
     std::string lines;
     std::string sections;
     text += fmt::format(fmt::runtime(markdown ? "\n## {}\n" : "\n{}\n "), first->group);
@@ -130,7 +145,8 @@ int help(const Arguments& arguments) {
   for (const Entry& entry : entries) names.emplace_back(entry.name);
   const auto found = static_cast<size_t>(std::find(names.begin(), names.end(), arguments.topic) - names.begin());
   if (found == names.size() && !arguments.topic.empty()) {
-    throw Failure(fmt::format("there is no operator `{}`{}", arguments.topic, compiler::did_you_mean(arguments.topic, names)));
+    throw Failure(
+        fmt::format("there is no operator `{}`{}", arguments.topic, compiler::did_you_mean(arguments.topic, names)));
   }
   print(arguments.topic.empty() ? overview(entries, arguments.markdown) : as_text(entries[found]));
   return 0;

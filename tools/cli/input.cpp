@@ -37,7 +37,8 @@ std::pair<uint32_t, uint32_t> parse_size(std::string_view text) {
     if (end != digits.data() + digits.size() || fault == std::errc::invalid_argument) {
       throw BadUsage(fmt::format("--size takes a width such as 512, or both sides as in 512x256, not `{}`", text));
     }
-    if (pixels < 1 || pixels > kMaxSide) throw BadUsage(fmt::format("--size {}: a side must be from 1 to {} pixels", text, kMaxSide));
+    if (pixels < 1 || pixels > kMaxSide)
+      throw BadUsage(fmt::format("--size {}: a side must be from 1 to {} pixels", text, kMaxSide));
     return static_cast<uint32_t>(pixels);
   };
   const size_t cross = text.find_first_of("xX");
@@ -72,7 +73,8 @@ void report(const compiler::Compilation& compilation) {
 void protect_inputs(const std::filesystem::path& destination, const std::vector<std::filesystem::path>& inputs) {
   std::error_code absent;
   for (const std::filesystem::path& input : inputs) {
-    if (std::filesystem::equivalent(destination, input, absent)) throw Failure(fmt::format("writing {} would destroy an input", destination.string()));
+    if (std::filesystem::equivalent(destination, input, absent))
+      throw Failure(fmt::format("writing {} would destroy an input", destination.string()));
   }
 }
 
@@ -82,7 +84,9 @@ Pack Input::load() {
   const std::string file = read_file(path_, kHeaderBytes + kMaxUnpackedBytes);
   std::vector<uint8_t> bytes(file.begin(), file.end());
   if (!has_magic({bytes.data(), bytes.data() + bytes.size()}) && !path_.ends_with(".lvb")) {
-    const auto read_once = [&](const std::filesystem::path& path) { return path == path_ ? file : compiler::read_recipe_file(path); };
+    const auto read_once = [&](const std::filesystem::path& path) {
+      return path == path_ ? file : compiler::read_recipe_file(path);
+    };
     source_ = std::make_unique<compiler::Compilation>(std::vector<std::filesystem::path>{path_}, read_once);
     report(*source_);
     bytes = source_->pack();
@@ -100,7 +104,8 @@ std::vector<std::filesystem::path> Input::files() const {
 
 std::vector<Job> Input::jobs(const Arguments& arguments) const {
   const auto [width, height] = parse_size(arguments.size);
-  if (pack_.asset_count() == 0) throw Failure(fmt::format("{} has no asset of its own; add a `texture NAME {{ ... }}`", path_));
+  if (pack_.asset_count() == 0)
+    throw Failure(fmt::format("{} has no asset of its own; add a `texture NAME {{ ... }}`", path_));
   Names assets;
   Names outputs;
   std::vector<Job> jobs;
@@ -112,7 +117,8 @@ std::vector<Job> Input::jobs(const Arguments& arguments) const {
 
     leaven_request sized = {asset, 0, width, height};
     leaven_error error;
-    if (leaven_resolve_size(pack_.get(), &sized, &error) != LEAVEN_OK) throw Failure(fmt::format("`{}`: {}", info.name, error.message));
+    if (leaven_resolve_size(pack_.get(), &sized, &error) != LEAVEN_OK)
+      throw Failure(fmt::format("`{}`: {}", info.name, error.message));
     Job job = {asset, info.name, sized.width, sized.height};
     for (uint32_t output = 0; output < info.output_count; ++output) {
       if (chosen(arguments.outputs, pack_.output(asset, output).name)) job.outputs.push_back(output);
@@ -137,8 +143,10 @@ void Input::apply_setting(const std::string& text, std::vector<Job>& jobs) const
     if (param.name == nullptr) continue;
     leaven_setting setting = {param.name};
     if (parse_value(value, pack_.asset(job.asset).width, setting.value) != param.channels) {
-      const char* number = value.find(',') == std::string::npos ? "a number" : "a number, with a point and no decimal comma";
-      throw Failure(fmt::format("--set {}: `{}` takes {}", text, name, param.channels == 1 ? number : "a colour, such as #8a3b26"));
+      const char* number =
+          value.find(',') == std::string::npos ? "a number" : "a number, with a point and no decimal comma";
+      throw Failure(fmt::format("--set {}: `{}` takes {}", text, name,
+                                param.channels == 1 ? number : "a colour, such as #8a3b26"));
     }
     if (setting.value[0] < param.low || setting.value[0] > param.high) {
       throw Failure(fmt::format("--set {}: `{}` must be from {} to {}", text, name, param.low, param.high));
@@ -152,7 +160,8 @@ std::string Input::describe(compiler::Severity severity, uint32_t offset, const 
   const compiler::SourceNote* note = source_ == nullptr ? nullptr : source_->note_at(offset);
   if (note != nullptr) return compiler::render({severity, note->span, message});
   const std::string place = offset == LEAVEN_NO_OFFSET ? "" : fmt::format(" (at byte {} in `leaven inspect`)", offset);
-  return fmt::format("{}: {}: {}{}\n", path_, severity == compiler::Severity::Error ? "error" : "warning", message, place);
+  return fmt::format("{}: {}: {}{}\n", path_, severity == compiler::Severity::Error ? "error" : "warning", message,
+                     place);
 }
 
 std::string Input::describe(const leaven_error& error, const Job& job, const Seed& seed) const {
@@ -160,13 +169,16 @@ std::string Input::describe(const leaven_error& error, const Job& job, const See
   if (error.status == LEAVEN_UNSATISFIED) {  // the seed as it was typed, and the constraint by its text
     const std::string place = fmt::format("at byte {} ", error.offset);
     const compiler::SourceNote* note = source_ == nullptr ? nullptr : source_->note_at(error.offset);
-    const std::string_view constraint = note == nullptr ? "require" : note->span.text().substr(0, std::min<size_t>(note->span.text().find('\n'), 80));
+    const std::string_view constraint =
+        note == nullptr ? "require" : note->span.text().substr(0, std::min<size_t>(note->span.text().find('\n'), 80));
     message = fmt::format("`{}` {}", constraint, message.substr(message.find(place) + place.size()));
   } else if (message.find("budget of") != std::string::npos) {
-    const char* flag = error.status == LEAVEN_OVER_MEMORY_BUDGET ? "memory" : (message.ends_with("steps") ? "steps" : "work");
+    const char* flag =
+        error.status == LEAVEN_OVER_MEMORY_BUDGET ? "memory" : (message.ends_with("steps") ? "steps" : "work");
     message += fmt::format("; --max-{} raises it", flag);
   }
-  return describe(compiler::Severity::Error, error.offset, fmt::format("`{}`, seed {}: {}", job.name, seed.text(), message));
+  return describe(compiler::Severity::Error, error.offset,
+                  fmt::format("`{}`, seed {}: {}", job.name, seed.text(), message));
 }
 
 }  // namespace leaven::cli

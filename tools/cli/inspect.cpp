@@ -24,7 +24,8 @@ std::string where(const compiler::Span& span) {
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
   size_t shown = std::min(text.size(), kShownText);
   while (shown < text.size() && compiler::is_utf8_continuation(text[shown])) ++shown;
-  const std::string place = fmt::format("{}:{}", std::filesystem::path(span.source->name()).filename().string(), span.line());
+  const std::string place =
+      fmt::format("{}:{}", std::filesystem::path(span.source->name()).filename().string(), span.line());
   return fmt::format("{:<20} {}{}", place, text.substr(0, shown), shown < text.size() ? "..." : "");
 }
 
@@ -91,16 +92,19 @@ std::string time_by_operator(const Input& input, const Arguments& arguments, con
   std::sort(rows.rbegin(), rows.rend());
 
   const vm::Plan& plan = runtime::last_plan(expander.context().get());
-  std::string text = fmt::format("\nTime per operator: `{}`, seed {}, {}x{}, one thread\n{:.2f} ms in all, {} passes, {:.1f} MiB of planes, {} units of work\n",
-                                 job.name, seed.text(), job.width, job.height, milliseconds(best), plan.passes().size(),
-                                 static_cast<double>(plan.plane_floats() * sizeof(float)) / (1 << 20), plan.work());
+  std::string text = fmt::format(
+      "\nTime per operator: `{}`, seed {}, {}x{}, one thread\n{:.2f} ms in all, {} passes, {:.1f} MiB of planes, {} "
+      "units of work\n",
+      job.name, seed.text(), job.width, job.height, milliseconds(best), plan.passes().size(),
+      static_cast<double>(plan.plane_floats() * sizeof(float)) / (1 << 20), plan.work());
   for (const auto& [time, offset] : rows) {
     const compiler::SourceNote* note = input.source() == nullptr ? nullptr : input.source()->note_at(offset);
     if (offset == vm::kNoOffset) {
       text += fmt::format("{:7.2f} ms  (writing the outputs)\n", time);
     } else {
-      text += fmt::format("{:7.2f} ms  {:<11} {}\n", time, compiler::instruction_name(input.pack().get()->program, offset),
-                          note == nullptr ? fmt::format("at byte {}", offset) : where(note->span));
+      text +=
+          fmt::format("{:7.2f} ms  {:<11} {}\n", time, compiler::instruction_name(input.pack().get()->program, offset),
+                      note == nullptr ? fmt::format("at byte {}", offset) : where(note->span));
     }
   }
   return text;

@@ -19,19 +19,24 @@ class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("--version", fmt::format("leaven {}, bytecode format {}", LEAVEN_VERSION, kFormatVersion));
-    app_.footer("`leaven PATH SEED...` is short for `leaven render PATH SEED...`.\n"
-                "PATH is a recipe or bytecode. A seed is a 64-bit integer, a range such as 1..100, or - for standard input.");
+    app_.footer(
+        "`leaven PATH SEED...` is short for `leaven render PATH SEED...`.\n"
+        "PATH is a recipe or bytecode. A seed is a 64-bit integer, a range such as 1..100, or - for standard input.");
     app_.require_subcommand(1);
     add_compile();
     add_render();
     add_sheet();
 
-    CLI::App& check_command = add("check", "Compile, then try many seeds and report a `require` that fails or rarely holds", check);
+    CLI::App& check_command =
+        add("check", "Compile, then try many seeds and report a `require` that fails or rarely holds", check);
     check_command.add_option("PATH", arguments_.paths, "Recipes or bytecode")->required();
-    check_command.add_option("--seeds", arguments_.tries, "How many seeds to try")->capture_default_str()->check(CLI::Range(0, 100'000'000));
+    check_command.add_option("--seeds", arguments_.tries, "How many seeds to try")
+        ->capture_default_str()
+        ->check(CLI::Range(0, 100'000'000));
     add_selection(check_command);
 
-    CLI::App& inspect_command = add("inspect", "List the bytecode, the bytes of each statement and the time of each operator", inspect);
+    CLI::App& inspect_command =
+        add("inspect", "List the bytecode, the bytes of each statement and the time of each operator", inspect);
     add_path_and_seeds(inspect_command);
     add_selection(inspect_command);
 
@@ -63,12 +68,17 @@ class CommandLine {
   }
 
  private:
-  [[nodiscard]] bool is_command(const std::string& word) const { return std::find(names_.begin(), names_.end(), word) != names_.end(); }
+  [[nodiscard]] bool is_command(const std::string& word) const {
+    return std::find(names_.begin(), names_.end(), word) != names_.end();
+  }
 
   void refuse_misspelt_command(const std::string& word) const {
     std::error_code unknown;
-    if (word.starts_with('-') || word.find_first_of("./") != std::string::npos || std::filesystem::exists(word, unknown)) return;
-    throw BadUsage(fmt::format("`{}` is neither a command nor a file{}", word, compiler::suggest_or_list(word, names_, "the commands are")));
+    if (word.starts_with('-') || word.find_first_of("./") != std::string::npos ||
+        std::filesystem::exists(word, unknown))
+      return;
+    throw BadUsage(fmt::format("`{}` is neither a command nor a file{}", word,
+                               compiler::suggest_or_list(word, names_, "the commands are")));
   }
 
   CLI::App& add(const char* name, const char* description, Command command) {
@@ -77,7 +87,8 @@ class CommandLine {
   }
 
   template <class Enum>
-  static void add_choice(CLI::App& command, const char* flag, Enum& choice, const std::vector<std::string>& words, const char* text) {
+  static void add_choice(CLI::App& command, const char* flag, Enum& choice, const std::vector<std::string>& words,
+                         const char* text) {
     const auto take = [&choice, words](const std::string& word) {
       choice = static_cast<Enum>(std::find(words.begin(), words.end(), word) - words.begin());
     };
@@ -85,37 +96,60 @@ class CommandLine {
   }
 
   void add_path_and_seeds(CLI::App& command) {
-    command.add_option_function<std::string>("PATH", [this](const std::string& path) { arguments_.paths = {path}; }, "A recipe or bytecode")->required();
-    command.add_option("SEED", arguments_.seeds, "Seeds, ranges such as 1..100, or - for standard input; 0 if left out");
-    command.add_option("--output", arguments_.outputs, "Only this output; may be repeated")->allow_extra_args(false)->type_name("NAME");
+    command
+        .add_option_function<std::string>(
+            "PATH", [this](const std::string& path) { arguments_.paths = {path}; }, "A recipe or bytecode")
+        ->required();
+    command.add_option("SEED", arguments_.seeds,
+                       "Seeds, ranges such as 1..100, or - for standard input; 0 if left out");
+    command.add_option("--output", arguments_.outputs, "Only this output; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME");
   }
 
   void add_selection(CLI::App& command) {
-    command.add_option("--asset", arguments_.assets, "Only this asset; may be repeated")->allow_extra_args(false)->type_name("NAME");
+    command.add_option("--asset", arguments_.assets, "Only this asset; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME");
     command.add_option("--size", arguments_.size, "The width, keeping the aspect, or both sides")->type_name("N|WxH");
-    command.add_option("--set", arguments_.settings, "Set a param to a number or #colour; may be repeated")->allow_extra_args(false)->type_name("NAME=VALUE");
-    command.add_option("--threads", arguments_.threads, "How many threads; every core if left out")->check(CLI::Range(1, 256));
+    command.add_option("--set", arguments_.settings, "Set a param to a number or #colour; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME=VALUE");
+    command.add_option("--threads", arguments_.threads, "How many threads; every core if left out")
+        ->check(CLI::Range(1, 256));
     const CLI::Range positive(uint64_t{1}, uint64_t{1} << 43, "POSITIVE");
-    command.add_option("--max-memory", arguments_.max_memory_mib, "The memory budget of a variant, in MiB")->capture_default_str()->check(positive);
-    command.add_option("--max-work", arguments_.max_work, "The pixel work budget of a variant; 200 billion if left out")->check(positive);
-    command.add_option("--max-steps", arguments_.max_steps, "The instruction budget of a variant; 10 million if left out")->check(positive);
-    add_choice(command, "--simd", arguments_.simd, {"best", "none", "baseline", "avx2"}, "The instruction set; all give the same pixels");
+    command.add_option("--max-memory", arguments_.max_memory_mib, "The memory budget of a variant, in MiB")
+        ->capture_default_str()
+        ->check(positive);
+    command
+        .add_option("--max-work", arguments_.max_work, "The pixel work budget of a variant; 200 billion if left out")
+        ->check(positive);
+    command
+        .add_option("--max-steps", arguments_.max_steps, "The instruction budget of a variant; 10 million if left out")
+        ->check(positive);
+    add_choice(command, "--simd", arguments_.simd, {"best", "none", "baseline", "avx2"},
+               "The instruction set; all give the same pixels");
   }
 
   void add_compile() {
     CLI::App& command = add("compile", "Compile recipes into one pack of bytecode", compile);
     command.add_option("RECIPE", arguments_.paths, "The recipes")->required();
     command.add_option("-o", arguments_.destination, "The pack to write")->required()->type_name("OUT.lvb");
-    add_choice(command, "--compress", arguments_.compression, {"auto", "none", "zstd"}, "auto, the default, uses zstd where that is smaller");
-    command.add_option("--depfile", arguments_.depfile, "Also write the files that were read, as a Make rule")->type_name("FILE");
+    add_choice(command, "--compress", arguments_.compression, {"auto", "none", "zstd"},
+               "auto, the default, uses zstd where that is smaller");
+    command.add_option("--depfile", arguments_.depfile, "Also write the files that were read, as a Make rule")
+        ->type_name("FILE");
   }
 
   void add_render() {
     CLI::App& command = add("render", "Write a PNG of each output for each seed", render);
     add_path_and_seeds(command);
-    command.add_option("-o", arguments_.destination, "The folder to write in; the current one if left out")->type_name("DIR");
+    command.add_option("-o", arguments_.destination, "The folder to write in; the current one if left out")
+        ->type_name("DIR");
     command.add_option("--name", arguments_.name, "How to name the files")->capture_default_str();
-    command.add_option("--depth", arguments_.depth, "Bits in a channel")->capture_default_str()->check(CLI::IsMember({8, 16}));
+    command.add_option("--depth", arguments_.depth, "Bits in a channel")
+        ->capture_default_str()
+        ->check(CLI::IsMember({8, 16}));
     command.add_flag("--json", arguments_.json, "Print a JSON object for each file, in place of its path");
     add_selection(command);
   }
@@ -124,7 +158,8 @@ class CommandLine {
     CLI::App& command = add("sheet", "Write many seeds as one labelled contact sheet", sheet);
     add_path_and_seeds(command);
     command.add_option("-o", arguments_.destination, "The picture to write")->required()->type_name("OUT.png");
-    command.add_option("--columns", arguments_.columns, "Pictures in a row; a near-square sheet if left out")->check(CLI::Range(1, 16384));
+    command.add_option("--columns", arguments_.columns, "Pictures in a row; a near-square sheet if left out")
+        ->check(CLI::Range(1, 16384));
     add_selection(command);
   }
 

@@ -7,23 +7,28 @@ namespace leaven::cli {
 namespace {
 
 // Asset and output names are identifiers, which the loader has checked, so neither can reach outside the folder.
-std::string file_name(std::string_view pattern, std::string_view asset, std::string_view output, std::string_view seed) {
+std::string file_name(std::string_view pattern, std::string_view asset, std::string_view output,
+                      std::string_view seed) {
   try {
-    std::string name = fmt::format(fmt::runtime(pattern), fmt::arg("asset", asset), fmt::arg("output", output), fmt::arg("seed", seed));
+    std::string name = fmt::format(fmt::runtime(pattern), fmt::arg("asset", asset), fmt::arg("output", output),
+                                   fmt::arg("seed", seed));
     return std::filesystem::path(name).has_extension() ? name : name + ".png";
   } catch (const fmt::format_error&) {
     throw BadUsage(fmt::format("--name {}: the fields are {{asset}}, {{output}} and {{seed}}", pattern));
   }
 }
 
-void refuse_clashing_names(const Arguments& arguments, const Input& input, const std::vector<Job>& jobs, const Seeds& seeds) {
+void refuse_clashing_names(const Arguments& arguments, const Input& input, const std::vector<Job>& jobs,
+                           const Seeds& seeds) {
   std::set<std::string> names;
   for (const Job& job : jobs) {
     for (const uint32_t output : job.outputs) {
       for (int seed = 0; seed < (seeds.count() == 1 ? 1 : 2); ++seed) {
-        const std::string name = file_name(arguments.name, job.name, input.pack().output(job.asset, output).name, std::to_string(seed));
+        const std::string name =
+            file_name(arguments.name, job.name, input.pack().output(job.asset, output).name, std::to_string(seed));
         if (names.insert(name).second) continue;
-        throw BadUsage(fmt::format("--name {} would give several files one name; use {{asset}}, {{output}} and {{seed}}", arguments.name));
+        throw BadUsage(fmt::format(
+            "--name {} would give several files one name; use {{asset}}, {{output}} and {{seed}}", arguments.name));
       }
     }
   }
@@ -36,10 +41,14 @@ uint64_t hash_of(const Picture& picture) {
   return hash;
 }
 
-std::string json_line(const std::string& path, const Job& job, const char* output, const Seed& seed, const Picture& picture) {
-  const nlohmann::ordered_json line = {{"path", path},         {"asset", job.name},
-                                       {"output", output},     {"seed", seed.text()},
-                                       {"width", job.width},   {"height", job.height},
+std::string json_line(const std::string& path, const Job& job, const char* output, const Seed& seed,
+                      const Picture& picture) {
+  const nlohmann::ordered_json line = {{"path", path},
+                                       {"asset", job.name},
+                                       {"output", output},
+                                       {"seed", seed.text()},
+                                       {"width", job.width},
+                                       {"height", job.height},
                                        {"hash", fmt::format("{:016x}", hash_of(picture))}};
   return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -59,7 +68,8 @@ int render(const Arguments& arguments) {
       std::vector<std::string> lines(pictures.size());
       expander.in_parallel(pictures.size(), [&](size_t i) {
         const char* output = input.pack().output(job.asset, job.outputs[i]).name;
-        const auto path = std::filesystem::path(arguments.destination) / file_name(arguments.name, job.name, output, seed.text());
+        const auto path =
+            std::filesystem::path(arguments.destination) / file_name(arguments.name, job.name, output, seed.text());
         protect_inputs(path, input.files());
         drop_opaque_alpha(pictures[i]);
         write_file(path, encode_png(pictures[i]));

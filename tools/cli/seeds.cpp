@@ -19,7 +19,8 @@ std::optional<Seed> parse_one(std::string_view text) {
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   uint64_t size = 0;
   const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), size);
-  if (fault != std::errc() || end != text.data() + text.size() || (negative && size > uint64_t{1} << 63)) return std::nullopt;
+  if (fault != std::errc() || end != text.data() + text.size() || (negative && size > uint64_t{1} << 63))
+    return std::nullopt;
   return Seed{negative ? 0 - size : size, negative && size > 0};
 }
 
@@ -28,8 +29,10 @@ std::optional<Seed> parse_one(std::string_view text) {
 Seeds::Run Seeds::parse(const std::string& word) {
   const size_t dots = word.find("..");
   const std::optional<Seed> first = parse_one(std::string_view(word).substr(0, dots));
-  const std::optional<Seed> last = dots == std::string::npos ? first : parse_one(std::string_view(word).substr(dots + 2));
-  if (!first || !last) throw BadUsage(fmt::format("`{}` is not a seed; write a 64-bit integer, or a range such as 1..100", word));
+  const std::optional<Seed> last =
+      dots == std::string::npos ? first : parse_one(std::string_view(word).substr(dots + 2));
+  if (!first || !last)
+    throw BadUsage(fmt::format("`{}` is not a seed; write a 64-bit integer, or a range such as 1..100", word));
   if (std::pair(!first->negative, first->bits) > std::pair(!last->negative, last->bits)) {
     throw BadUsage(fmt::format("the range `{}` runs backward", word));
   }

@@ -23,7 +23,8 @@ class Sheet {
       : text_scale_(cell_width >= kDefaultCellWidth ? 2 : 1),
         pitch_x_(cell_width + kMargin),
         pitch_y_(cell_height + kLineHeight * text_scale_ + kMargin),
-        columns_(columns != 0 ? std::min<uint64_t>(columns, cells) : static_cast<uint64_t>(std::ceil(std::sqrt(cells)))) {
+        columns_(columns != 0 ? std::min<uint64_t>(columns, cells)
+                              : static_cast<uint64_t>(std::ceil(std::sqrt(cells)))) {
     const uint64_t width = columns_ * pitch_x_ + kMargin;
     const uint64_t height = (cells + columns_ - 1) / columns_ * pitch_y_ + kMargin;
     if (width > kMaxSide || height > kMaxSide) refuse_size();
@@ -32,7 +33,8 @@ class Sheet {
   }
 
   [[noreturn]] static void refuse_size() {
-    throw Failure(fmt::format("the sheet would be over the limit of {} pixels a side; use fewer seeds or a smaller --size", kMaxSide));
+    throw Failure(fmt::format(
+        "the sheet would be over the limit of {} pixels a side; use fewer seeds or a smaller --size", kMaxSide));
   }
 
   // Cells do not overlap, so threads may fill them at once. Clear pixels show a chequerboard.
@@ -43,7 +45,8 @@ class Sheet {
       for (uint32_t x = 0; x < rgba.width; ++x) {
         const uint8_t* from = rgba.pixels.get() + y * rgba.row_bytes() + size_t{4} * x;
         const int behind = (x / kCheckerSide + y / kCheckerSide) % 2 == 0 ? 96 : 128;
-        for (int c = 0; c < 3; ++c) at(left + x, top + y)[c] = static_cast<uint8_t>((from[c] * from[3] + behind * (255 - from[3]) + 127) / 255);
+        for (int c = 0; c < 3; ++c)
+          at(left + x, top + y)[c] = static_cast<uint8_t>((from[c] * from[3] + behind * (255 - from[3]) + 127) / 255);
       }
     }
     write(left, top + rgba.height + 3 * text_scale_, label);
@@ -64,7 +67,8 @@ class Sheet {
     };
     constexpr size_t kMostVerticesInLetter = 64;
     std::vector<Vertex> vertices(label.size() * kMostVerticesInLetter);
-    const size_t quads = stb_easy_font_print(0, 0, label.data(), nullptr, vertices.data(), static_cast<int>(vertices.size() * sizeof(Vertex)));
+    const size_t quads = stb_easy_font_print(0, 0, label.data(), nullptr, vertices.data(),
+                                             static_cast<int>(vertices.size() * sizeof(Vertex)));
     const uint32_t room = pitch_x_ - kMargin;
     const uint32_t scale = width_of(label) * text_scale_ <= room ? text_scale_ : 1;
     const auto scaled = [scale](float coordinate) { return static_cast<uint32_t>(coordinate) * scale; };
@@ -72,7 +76,8 @@ class Sheet {
       const Vertex& first = vertices[4 * quad];
       const Vertex& opposite = vertices[4 * quad + 2];
       for (uint32_t y = scaled(first.y); y < scaled(opposite.y); ++y) {
-        for (uint32_t x = scaled(first.x); x < std::min(scaled(opposite.x), room); ++x) std::memset(at(left + x, top + y), kInk, 3);
+        for (uint32_t x = scaled(first.x); x < std::min(scaled(opposite.x), room); ++x)
+          std::memset(at(left + x, top + y), kInk, 3);
       }
     }
   }
@@ -114,15 +119,18 @@ int sheet(const Arguments& arguments) {
   if (words.empty()) throw Failure("standard input held no seeds");
 
   const auto label = [&](const Job& job, size_t i, const std::string& seed) {
-    const std::string output = job.outputs.size() > 1 ? fmt::format("{} ", input.pack().output(job.asset, job.outputs[i]).name) : "";
+    const std::string output =
+        job.outputs.size() > 1 ? fmt::format("{} ", input.pack().output(job.asset, job.outputs[i]).name) : "";
     return (jobs.size() > 1 ? job.name + " " : "") + output + seed;
   };
-  const std::string& longest = *std::max_element(words.begin(), words.end(), [](auto& a, auto& b) { return a.size() < b.size(); });
+  const std::string& longest =
+      *std::max_element(words.begin(), words.end(), [](auto& a, auto& b) { return a.size() < b.size(); });
   uint32_t width = 0;
   uint32_t height = 0;
   uint64_t cells_a_seed = 0;
   for (const Job& job : jobs) {
-    for (size_t i = 0; i < job.outputs.size(); ++i, ++cells_a_seed) width = std::max({width, job.width, Sheet::width_of(label(job, i, longest))});
+    for (size_t i = 0; i < job.outputs.size(); ++i, ++cells_a_seed)
+      width = std::max({width, job.width, Sheet::width_of(label(job, i, longest))});
     height = std::max(height, job.height);
   }
 

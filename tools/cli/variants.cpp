@@ -14,7 +14,9 @@ namespace {
 
 Context make_context(const Arguments& arguments, const Pool& pool) {
   leaven_error error;
-  Context context({{}, pool.jobs(), arguments.max_memory_mib << 20, arguments.max_work, arguments.max_steps, arguments.simd}, &error);
+  Context context(
+      {{}, pool.jobs(), arguments.max_memory_mib << 20, arguments.max_work, arguments.max_steps, arguments.simd},
+      &error);
   if (!context) throw Failure(error.message);
   return context;
 }
@@ -67,7 +69,11 @@ class InOrder {
 }  // namespace
 
 Expander::Expander(const Input& input, const Arguments& arguments, uint32_t threads)
-    : input_(input), arguments_(arguments), threads_(threads), pool_(threads), context_(make_context(arguments, pool_)) {}
+    : input_(input),
+      arguments_(arguments),
+      threads_(threads),
+      pool_(threads),
+      context_(make_context(arguments, pool_)) {}
 
 std::vector<Picture> Expander::expand(const Job& job, const Seed& seed, bool always_rgba) {
   std::vector<Picture> pictures;
@@ -79,7 +85,8 @@ std::vector<Picture> Expander::expand(const Job& job, const Seed& seed, bool alw
     const leaven_format format = grey ? (wide ? LEAVEN_GREY16 : LEAVEN_GREY8) : (wide ? LEAVEN_RGBA16 : LEAVEN_RGBA8);
     bytes += uint64_t{job.width} * job.height * leaven_pixel_bytes(format);
     if (bytes > arguments_.max_memory_mib << 20) {
-      throw Failure(fmt::format("the pictures of `{}` are over the memory budget of {} MiB; --max-memory raises it", job.name, arguments_.max_memory_mib));
+      throw Failure(fmt::format("the pictures of `{}` are over the memory budget of {} MiB; --max-memory raises it",
+                                job.name, arguments_.max_memory_mib));
     }
     pictures.emplace_back(job.width, job.height, grey ? 1 : 4, arguments_.depth);
     targets.push_back({output, format, pictures.back().pixels.get()});
@@ -101,7 +108,8 @@ void Expander::in_parallel(size_t count, const std::function<void(size_t)>& work
 
 void for_each_seed(const Input& input, const Arguments& arguments, Seeds& seeds,
                    const std::function<std::string(Expander&, const Seed&, uint64_t index)>& work) {
-  const uint32_t threads = arguments.threads != 0 ? arguments.threads : std::max(1U, std::thread::hardware_concurrency());
+  const uint32_t threads =
+      arguments.threads != 0 ? arguments.threads : std::max(1U, std::thread::hardware_concurrency());
   const auto workers = static_cast<uint32_t>(std::clamp<uint64_t>(seeds.count().value_or(threads), 1, threads));
   InOrder results(seeds.count());
   std::mutex seeds_mutex;

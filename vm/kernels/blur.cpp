@@ -19,7 +19,7 @@ constexpr float kLargestValue = 1e18F;
 constexpr int kRowsAhead = 16;
 
 struct Box {
-  int32_t radius;     // whole pixels on each side of the middle one
+  int32_t radius;  // whole pixels on each side of the middle one
   float inner_weight;
   float end_weight;   // of the pixel just beyond each end
   int32_t precision;  // bits in a value, few enough that a window's sum fits
@@ -128,11 +128,13 @@ void filter_blur(const Strip& strip) {
   if (strip.vertical) {
     for (ptrdiff_t y = 0; y < length; ++y) {
       if (y + kRowsAhead < length) prefetch(corner + (y + kRowsAhead) * stride);
-      for (ptrdiff_t v = 0; v < kStripLanes; v += kLanes) store(line + y * kStripLanes + v, load(corner + y * stride + v));
+      for (ptrdiff_t v = 0; v < kStripLanes; v += kLanes)
+        store(line + y * kStripLanes + v, load(corner + y * stride + v));
     }
   } else {
     for (ptrdiff_t y = 0; y < kStripLanes; y += kLanes) {
-      for (ptrdiff_t x = 0; x < length; x += kLanes) transpose(corner + y * stride + x, stride, line + x * kStripLanes + y, kStripLanes);
+      for (ptrdiff_t x = 0; x < length; x += kLanes)
+        transpose(corner + y * stride + x, stride, line + x * kStripLanes + y, kStripLanes);
     }
   }
 
@@ -145,7 +147,8 @@ void filter_blur(const Strip& strip) {
 
   from_fixed_point(spare, length, units, line, kStripLanes);
   for (ptrdiff_t y = 0; y < kStripLanes; y += kLanes) {
-    for (ptrdiff_t x = 0; x < length; x += kLanes) transpose(line + x * kStripLanes + y, kStripLanes, corner + y * stride + x, stride);
+    for (ptrdiff_t x = 0; x < length; x += kLanes)
+      transpose(line + x * kStripLanes + y, kStripLanes, corner + y * stride + x, stride);
   }
 }
 

@@ -64,7 +64,8 @@ Bisector bisector(Point own, Point other) {
   return {{(other.x - own.x) * inverse, (other.y - own.y) * inverse}, length * 0.5F};
 }
 
-// The distance to a polygon with rounded corners. A side farther than `round` and than the nearest adds exactly nothing.
+// The distance to a polygon with rounded corners. A side farther than `round` and than the nearest adds exactly
+// nothing.
 struct Border {
   F nearest = splat(kFar);
   F overlap = {};
@@ -195,13 +196,15 @@ int find_candidates(const Points& points, const Bounds& bounds, Candidate* candi
     const F far_x = max(point.x - bounds.left, bounds.right - point.x);
     const F far_y = max(point.y - bounds.top, bounds.bottom - point.y);
     sure = min(far_x * far_x + far_y * far_y, sure);
-    store(least + at, squared_distance(point, {clamp(point.x, bounds.left, bounds.right), clamp(point.y, bounds.top, bounds.bottom)}));
+    store(least + at, squared_distance(point, {clamp(point.x, bounds.left, bounds.right),
+                                               clamp(point.y, bounds.top, bounds.bottom)}));
   }
   const float limit = least_lane(sure) + kSlack;
   int count = 0;
   for (int first = 0; first < cells; first += 32) {
     uint32_t kept = 0;
-    for (int at = first; at < first + 32 && at < cells; at += kLanes) kept |= lane_bits(load(least + at) <= limit) << (at - first);
+    for (int at = first; at < first + 32 && at < cells; at += kLanes)
+      kept |= lane_bits(load(least + at) <= limit) << (at - first);
     for (; kept != 0; kept &= kept - 1) {
       const int at = first + lowest_bit(kept);
       candidates[count++] = {points.x[at], points.y[at], points.column[at], points.row[at], points.random[at]};
@@ -224,7 +227,8 @@ Sides find_sides(const Grid& grid, const Bounds& bounds, const Candidate& owner)
   F sure = splat(kFar);
   const Point own = {splat(owner.x), splat(owner.y)};
   for (int i = 0; i < kNeighbours; i += kLanes) {
-    const Bisector side = bisector(own, grid.point(owner.column + load(kColumnOffsets + i), owner.row + load(kRowOffsets + i)));
+    const Bisector side =
+        bisector(own, grid.point(owner.column + load(kColumnOffsets + i), owner.row + load(kRowOffsets + i)));
     const F left = (bounds.left - own.x) * side.direction.x;
     const F right = (bounds.right - own.x) * side.direction.x;
     const F top = (bounds.top - own.y) * side.direction.y;
@@ -277,11 +281,13 @@ void find_owners(const Candidate* candidates, const Lanes& lanes, Owners& owners
   for (int first = 0; first < kBatchLanes; first += kTogether * kLanes) {
     F best[kTogether];
     F owner[kTogether] = {};
-    for (int k = 0; k < kTogether; ++k) best[k] = squared_distance(lanes.at(first + k * kLanes), {splat(candidates[0].x), splat(candidates[0].y)});
+    for (int k = 0; k < kTogether; ++k)
+      best[k] = squared_distance(lanes.at(first + k * kLanes), {splat(candidates[0].x), splat(candidates[0].y)});
     F index = splat(1);
     for (int i = 1; i < owners.count; ++i, index += 1) {
       for (int k = 0; k < kTogether; ++k) {
-        const F squared = squared_distance(lanes.at(first + k * kLanes), {splat(candidates[i].x), splat(candidates[i].y)});
+        const F squared =
+            squared_distance(lanes.at(first + k * kLanes), {splat(candidates[i].x), splat(candidates[i].y)});
         owner[k] = squared < best[k] ? index : owner[k];
         best[k] = min(squared, best[k]);
       }
@@ -294,7 +300,8 @@ void find_owners(const Candidate* candidates, const Lanes& lanes, Owners& owners
 }
 
 // Works down columns of vectors, which a cell tends to own together or not at all.
-void write_border(const Grid& grid, const Bounds& bounds, const Lanes& lanes, const Candidate& owner, const Owners& owners, int candidate) {
+void write_border(const Grid& grid, const Bounds& bounds, const Lanes& lanes, const Candidate& owner,
+                  const Owners& owners, int candidate) {
   Sides sides;
   for (int first = 0; first < kBatchWidth; first += kLanes) {
     uint32_t owned = owners.count == 1 ? 1 : 0;
@@ -305,14 +312,16 @@ void write_border(const Grid& grid, const Bounds& bounds, const Lanes& lanes, co
     if (sides.count == 0) sides = find_sides(grid, bounds, owner);
     Point offsets[kBatchHeight];
     Border borders[kBatchHeight];
-    for (int k = 0; k < kBatchHeight; ++k) offsets[k] = {lanes.at(first + k * kBatchWidth).x - owner.x, lanes.at(first + k * kBatchWidth).y - owner.y};
+    for (int k = 0; k < kBatchHeight; ++k)
+      offsets[k] = {lanes.at(first + k * kBatchWidth).x - owner.x, lanes.at(first + k * kBatchWidth).y - owner.y};
     for (int i = 0; i < sides.count; ++i) {
       const Bisector side = {{splat(sides.x[i]), splat(sides.y[i])}, splat(sides.reach[i])};
       for (int k = 0; k < kBatchHeight; ++k) borders[k].add(side.distance(offsets[k]), grid.round);
     }
     for (int k = 0, lane = first; k < kBatchHeight; ++k, lane += kBatchWidth) {
       const F value = borders[k].value(grid.round);
-      owners.count == 1 ? store(lanes.out[kCellBorder] + lane, value) : owners.store_owned(lanes.out[kCellBorder], lane, candidate, value);
+      owners.count == 1 ? store(lanes.out[kCellBorder] + lane, value)
+                        : owners.store_owned(lanes.out[kCellBorder], lane, candidate, value);
     }
   }
 }
@@ -338,7 +347,8 @@ void run_cells(const Step& step, const Batch& batch) {
   const Grid grid = {static_cast<float>(settings.whole[0]), static_cast<float>(lattice_rows(settings, batch.domain)),
                      settings.real[0], settings.real[1], settings.seed};
   Lanes lanes;
-  for (int i = 0; i < kMaxKernelOutputs; ++i) lanes.out[i] = (step.wanted >> i & 1) != 0 ? batch.frame + step.out[i] : nullptr;
+  for (int i = 0; i < kMaxKernelOutputs; ++i)
+    lanes.out[i] = (step.wanted >> i & 1) != 0 ? batch.frame + step.out[i] : nullptr;
   const Bounds bounds = read_coordinates(batch.frame + step.in[0], batch.frame + step.in[1], grid, lanes);
 
   const auto cell_of = [](float coordinate) { return first_lane<float>(floor(splat(coordinate))); };
@@ -349,7 +359,8 @@ void run_cells(const Step& step, const Batch& batch) {
   if (batch.y % kTileHeight == 0) points.window = {};
   if (window.width * window.height > kWindowCells) return evaluate_each_lane(grid, lanes);
   const Window& placed = points.window;
-  if (placed.column != window.column || placed.row != window.row || placed.width != window.width || placed.height != window.height) {
+  if (placed.column != window.column || placed.row != window.row || placed.width != window.width ||
+      placed.height != window.height) {
     place_points(grid, window, points);
   }
   evaluate_culled(grid, bounds, points, lanes);

@@ -78,7 +78,8 @@ void run_bilinear(const Step& step, const Batch& batch) {
     store(to_right + lane, x.second - x.first);
     store(across + lane, x.share);
     store(down + lane, y.share);
-    prefetch(plane.data + bottom[lane] + (bottom[lane] < (plane.height - kBatchHeight) * plane.stride ? kBatchHeight * plane.stride : 0));
+    prefetch(plane.data + bottom[lane] +
+             (bottom[lane] < (plane.height - kBatchHeight) * plane.stride ? kBatchHeight * plane.stride : 0));
   }
 
   float* out = batch.frame + step.out[0];
@@ -126,7 +127,8 @@ void run_slope(const Step& step, const Batch& batch) {
     const float* middle = row_of(plane, batch.y + row);
     const float* above = row_of(plane, batch.y + row - 1) + batch.x;
     const float* below = row_of(plane, batch.y + row + 1) + batch.x;
-    for (int x = 0; x < kBatchWidth; x += kLineFloats) prefetch(row_of(plane, batch.y + row + 1 + kBatchHeight) + batch.x + x);
+    for (int x = 0; x < kBatchWidth; x += kLineFloats)
+      prefetch(row_of(plane, batch.y + row + 1 + kBatchHeight) + batch.x + x);
     const float* left = batch.x > 0 ? middle + batch.x - 1 : nullptr;
     float wrapped[kBatchWidth + 2];
     if (left == nullptr || last < kBatchWidth) {

@@ -160,7 +160,8 @@ inline void transpose(const float* from, ptrdiff_t from_stride, float* to, ptrdi
   for (ptrdiff_t half = 0; half < 8; half += 4) {
     const auto pair = [&](ptrdiff_t row) {
       const float* upper = from + row * from_stride + half;
-      return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(upper)), _mm_loadu_ps(upper + 4 * from_stride), 1);
+      return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(upper)), _mm_loadu_ps(upper + 4 * from_stride),
+                                  1);
     };
     const F low01 = _mm256_unpacklo_ps(pair(0), pair(1));
     const F high01 = _mm256_unpackhi_ps(pair(0), pair(1));
@@ -200,7 +201,9 @@ inline void gather_pairs(const float* from, I index, F& first, F& second) {
 #if LEAVEN_LANES == 8
   int32_t at[8];
   store(at, index);
-  const auto two = [&](int lane) { return _mm_set_pd(load<double>(from + at[lane + 1]), load<double>(from + at[lane])); };
+  const auto two = [&](int lane) {
+    return _mm_set_pd(load<double>(from + at[lane + 1]), load<double>(from + at[lane]));
+  };
   const F low = _mm256_castpd_ps(_mm256_set_m128d(two(4), two(0)));
   const F high = _mm256_castpd_ps(_mm256_set_m128d(two(6), two(2)));
   first = _mm256_shuffle_ps(low, high, 0x88);

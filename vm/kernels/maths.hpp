@@ -33,7 +33,8 @@ inline F wrap(F index, float period) { return index - period * floor((index + 0.
 inline F sin_of_turns(F turns) {
   const F near = turns - floor(turns + 0.5F);
   const F folded = max(min(near, 0.5F - near), -0.5F - near);
-  const F sine = folded * polynomial(folded * folded, 6.28318528F, -41.3416807F, 81.6024807F, -76.5812846F, 39.7607222F);
+  const F sine =
+      folded * polynomial(folded * folded, 6.28318528F, -41.3416807F, 81.6024807F, -76.5812846F, 39.7607222F);
   return abs(turns) < 4194304.0F ? (abs(folded) == 0.25F ? folded * 4 : sine) : F{};
 }
 
@@ -41,8 +42,8 @@ inline F exp2(F x) {
   x = clamp(x, -127, 127.49F);
   const F whole = floor(x + 0.5F);
   const F rest = x - whole;
-  const F power = polynomial(rest, 1.0F, 0.693147188F, 0.240226509F, 0.055503571F, 0.00961805667F, 0.00133908674F,
-                             0.000154614475F);
+  const F power =
+      polynomial(rest, 1.0F, 0.693147188F, 0.240226509F, 0.055503571F, 0.00961805667F, 0.00133908674F, 0.000154614475F);
   return power * bits_as<F>((to_int(whole) + 127) << 23);
 }
 
@@ -76,13 +77,15 @@ inline F atan2(F y, F x) {
 // The sRGB curves on 0 to 1, within 0.0003.
 inline F to_linear(F x) {
   x = clamp(x, 0, 1);
-  const F curve = polynomial(x, 0.00092766553F, 0.0323973445F, 0.522505667F, 0.656952751F, -0.294064822F, 0.0813612197F);
+  const F curve =
+      polynomial(x, 0.00092766553F, 0.0323973445F, 0.522505667F, 0.656952751F, -0.294064822F, 0.0813612197F);
   return x < 0.04045F ? x * (1 / 12.92F) : curve;
 }
 
 inline F to_srgb(F x) {
   x = clamp(x, 0, 1);
-  const F curve = polynomial(sqrt(x), -0.0415739625F, 1.55875079F, -1.7671214F, 3.43309346F, -4.20500055F, 2.7626575F, -0.740884362F);
+  const F curve = polynomial(sqrt(x), -0.0415739625F, 1.55875079F, -1.7671214F, 3.43309346F, -4.20500055F, 2.7626575F,
+                             -0.740884362F);
   return x < 0.0031308F ? x * 12.92F : curve;
 }
 

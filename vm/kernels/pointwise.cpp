@@ -38,8 +38,8 @@ template <int kInputs, class Formula>
 
 }  // namespace
 
-#define LEAVEN_POINTWISE(name, inputs, cost, traits, value)                                                      \
-  void run_##name(const Step& step, const Batch& batch) {                                                        \
+#define LEAVEN_POINTWISE(name, inputs, cost, traits, value)                                                 \
+  void run_##name(const Step& step, const Batch& batch) {                                                   \
     apply<inputs>(step, batch, [](F a, [[maybe_unused]] F b, [[maybe_unused]] F c) -> F { return value; }); \
   }
 #include "vm/kernels/pointwise.def"

@@ -6,11 +6,25 @@ namespace {
 
 // In the order of the manifest's words.
 enum class Mode : uint8_t {
-  Normal, Multiply, Screen, Overlay, SoftLight, HardLight, Add, Subtract, Darken, Lighten, Difference, Dodge, Burn
+  Normal,
+  Multiply,
+  Screen,
+  Overlay,
+  SoftLight,
+  HardLight,
+  Add,
+  Subtract,
+  Darken,
+  Lighten,
+  Difference,
+  Dodge,
+  Burn
 };
 
 Scalar screen(Scalar base, Scalar top) { return base + top - base * top; }
-Scalar hard_light(Scalar base, Scalar top) { return select(less(top, 0.5F), base * (2 * top), screen(base, 2 * top - 1)); }
+Scalar hard_light(Scalar base, Scalar top) {
+  return select(less(top, 0.5F), base * (2 * top), screen(base, 2 * top - 1));
+}
 
 Scalar soft_light(Scalar base, Scalar top) {
   const Scalar lifted = select(less(base, 0.25F), ((16 * base - 12) * base + 4) * base, sqrt(base));
@@ -117,7 +131,8 @@ Value build_levels(Call& call) {
   const auto [source, low, high, gamma, out_low, out_high, within] = call.arguments(params::of_levels);
   Color color = source.color();
   for (Scalar& channel : color.rgb) {
-    channel = mix(out_low.scalar(), out_high.scalar(), pow(rise(channel, low.scalar(), high.scalar()), 1 / gamma.scalar()));
+    channel =
+        mix(out_low.scalar(), out_high.scalar(), pow(rise(channel, low.scalar(), high.scalar()), 1 / gamma.scalar()));
   }
   return call.give(color);
 }

@@ -46,7 +46,8 @@ Value build_warp(Call& call) {
   Color map = by.color();
   if (!by.given()) {
     map.grey = false;
-    for (int c = 0; c < 2; ++c) map.rgb[c] = noise(call.graph(), combine(call.drawn_bits(), c), cells.whole(), 0, octaves.whole(), 0.5F);
+    for (int c = 0; c < 2; ++c)
+      map.rgb[c] = noise(call.graph(), combine(call.drawn_bits(), c), cells.whole(), 0, octaves.whole(), 0.5F);
   }
   const Scalar reach = amount.scalar() * 2;
   const Vector push = {(map.rgb[0] - 0.5F) * reach, map.grey ? 0 : (0.5F - map.rgb[1]) * reach};

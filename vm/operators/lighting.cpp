@@ -21,7 +21,8 @@ struct Direction {
 };
 
 Scalar facing(const Color& normal, Direction toward) {
-  const Scalar weighted = normal.rgb[0] * (2 * toward.x) + normal.rgb[1] * (2 * toward.y) + normal.rgb[2] * (2 * toward.z);
+  const Scalar weighted =
+      normal.rgb[0] * (2 * toward.x) + normal.rgb[1] * (2 * toward.y) + normal.rgb[2] * (2 * toward.z);
   return pointwise(kernel::rise, weighted, toward.x + toward.y + toward.z, 1);
 }
 
@@ -40,7 +41,8 @@ Value build_normals(Call& call) {
 }
 
 Value build_light(Call& call) {
-  const auto [source, normal, angle, elevation, ambient, intensity, shine, gloss, within] = call.arguments(params::of_light);
+  const auto [source, normal, angle, elevation, ambient, intensity, shine, gloss, within] =
+      call.arguments(params::of_light);
   const Scalar level = cos(elevation.scalar());
   const Direction lamp = {cos(angle.scalar()) * level, 0 - sin(angle.scalar()) * level, sin(elevation.scalar())};
   const Scalar diffuse = facing(normal.color(), lamp) * intensity.scalar() + ambient.scalar();

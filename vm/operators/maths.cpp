@@ -26,9 +26,9 @@ Scalar truth(Scalar x) { return select(x, 1, 0); }
 
 }  // namespace
 
-#define LEAVEN_FORMULA(name, value)                                                                                    \
-  Value build_##name(Call& call) {                                                                                     \
-    return apply(call, params::of_##name.size(),                                                                       \
+#define LEAVEN_FORMULA(name, value)                                                                     \
+  Value build_##name(Call& call) {                                                                      \
+    return apply(call, params::of_##name.size(),                                                        \
                  [](Scalar a, [[maybe_unused]] Scalar b, [[maybe_unused]] Scalar c) { return value; }); \
   }
 
@@ -88,7 +88,8 @@ Value build_spread(Call& call) {
   const int form = call.argument(2).whole();
   const bool relative = (form & 1) != 0;
   const float share = (form & 2) != 0 ? call.drawn_unit() : 2 * call.drawn_unit() - 1;
-  return per_channel(call, 2, [&](Scalar x, Scalar amount, Scalar) { return x + (relative ? x * amount : amount) * share; });
+  return per_channel(call, 2,
+                     [&](Scalar x, Scalar amount, Scalar) { return x + (relative ? x * amount : amount) * share; });
 }
 
 // Box and Muller, 1958.

@@ -22,11 +22,13 @@ Summary measure(Call& call) {
   Array<float> pixels(workshop.heap);
   if (!pixels.assign(width * height, 0)) return {};
 
-  const Sink sink = {{source.term}, {reinterpret_cast<uint8_t*>(pixels.begin()), width * sizeof(float), SampleType::F32, 1}};
+  const Sink sink = {{source.term},
+                     {reinterpret_cast<uint8_t*>(pixels.begin()), width * sizeof(float), SampleType::F32, 1}};
   Options options = workshop.options;
   options.jobs = {};
   workshop.renderer.render(workshop.graph, width, height, &sink, 1, options, workshop.work_spent);
-  workshop.graph.add_effort(workshop.graph.size() / 16 + uint64_t{4} * workshop.renderer.plan().steps().size() + pixels.size() / 16);
+  workshop.graph.add_effort(workshop.graph.size() / 16 + uint64_t{4} * workshop.renderer.plan().steps().size() +
+                            pixels.size() / 16);
 
   Summary summary;
   double sum = 0;

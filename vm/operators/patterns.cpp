@@ -38,12 +38,14 @@ Value build_aspect(Call& call) { return Call::give(call.leaf(kernel::aspect)); }
 
 Value build_noise(Call& call) {
   const auto [cells, octaves, gain, rows] = call.arguments(params::of_noise);
-  return Call::give(noise(call.graph(), call.drawn_bits(), cells.whole(), rows.whole(), octaves.whole(), gain.number()));
+  return Call::give(
+      noise(call.graph(), call.drawn_bits(), cells.whole(), rows.whole(), octaves.whole(), gain.number()));
 }
 
 Value build_cells(Call& call) {
   const auto [cells, rows, jitter, round] = call.arguments(params::of_cells);
-  const Settings settings = {static_cast<uint32_t>(call.drawn_bits()), {cells.whole(), rows.whole()}, {jitter.number(), round.number()}};
+  const Settings settings = {
+      static_cast<uint32_t>(call.drawn_bits()), {cells.whole(), rows.whole()}, {jitter.number(), round.number()}};
   const Scalar u = call.leaf(kernel::u);
   const Scalar node = make_node(call.graph(), kCells, settings, u, call.leaf(kernel::v));
   return call.give({{Field::distance, node.output(kCellDistance)},

@@ -80,9 +80,12 @@ Value build_bricks(Call& call) {
   const float stray = vary.number();
 
   const Span course = even_span(call.leaf(kernel::v) * rows.number());
-  const Scalar shift = fract(course.index * 0.5F) * (2 * offset.number()) + random(course.index, combine(seed, 0)) * jitter.number();
+  const Scalar shift =
+      fract(course.index * 0.5F) * (2 * offset.number()) + random(course.index, combine(seed, 0)) * jitter.number();
   const Scalar position = call.leaf(kernel::u) * count + shift;
-  const auto key_of = [&](Scalar index) { return index - count * floor((index + 0.5F) * (1 / count)) + course.index * count; };
+  const auto key_of = [&](Scalar index) {
+    return index - count * floor((index + 0.5F) * (1 / count)) + course.index * count;
+  };
   const auto joint_at = [&](Scalar index) { return index + (random(key_of(index), combine(seed, 1)) - 0.5F) * stray; };
   const Span brick = stray == 0 ? even_span(position) : uneven_span(position, joint_at);
 

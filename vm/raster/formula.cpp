@@ -14,10 +14,10 @@ namespace {
 }  // namespace one_lane
 
 namespace kernel {
-#define LEAVEN_POINTWISE(name, count, work, flags, value) \
-  const Kernel name = {.inputs = (count),                 \
-                       .traits = (flags),                 \
-                       .cost = (work),                    \
+#define LEAVEN_POINTWISE(name, count, work, flags, value)  \
+  const Kernel name = {.inputs = (count),                  \
+                       .traits = (flags),                  \
+                       .cost = (work),                     \
                        .run = LEAVEN_PER_SIMD(run_##name), \
                        .fold = one_lane::fold_##name};
 #include "vm/kernels/pointwise.def"
@@ -41,9 +41,7 @@ Scalar pointwise(const Kernel& kernel, Scalar a, Scalar b, Scalar c) {
 namespace {
 
 // A raster times a number. Adding to one is a single step, with the same two roundings.
-bool is_scaled(Scalar x) {
-  return !x.constant() && x.node().kernel == &kernel::multiply && x.node().in[1].constant();
-}
+bool is_scaled(Scalar x) { return !x.constant() && x.node().kernel == &kernel::multiply && x.node().in[1].constant(); }
 
 Scalar add_scaled(Scalar scaled, float sign, Scalar other) {
   const Node product = scaled.node();
@@ -115,7 +113,9 @@ Scalar rise(Scalar x, Scalar low, Scalar high) {
   return low.is(0) && high.is(1) ? saturate(x) : pointwise(kernel::rise, x, low, steepness_between(low, high));
 }
 
-Scalar smoothstep(Scalar x, Scalar low, Scalar high) { return pointwise(kernel::ease, x, low, steepness_between(low, high)); }
+Scalar smoothstep(Scalar x, Scalar low, Scalar high) {
+  return pointwise(kernel::ease, x, low, steepness_between(low, high));
+}
 
 Vector rotate(Vector vector, Scalar angle) {
   const Scalar cosine = cos(angle);

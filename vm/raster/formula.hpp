@@ -32,7 +32,8 @@ struct Scalar {
   }
 };
 
-Scalar make_node(Graph& graph, const Kernel& kernel, Settings settings = {}, Scalar a = {}, Scalar b = {}, Scalar c = {});
+Scalar make_node(Graph& graph, const Kernel& kernel, Settings settings = {}, Scalar a = {}, Scalar b = {},
+                 Scalar c = {});
 Scalar pointwise(const Kernel& kernel, Scalar a, Scalar b = {}, Scalar c = {});
 
 // These drop the steps that change nothing, such as adding 0, so an opaque colour's alpha stays a plain 1.

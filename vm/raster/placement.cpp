@@ -57,7 +57,8 @@ void Placement::request_inputs(const Graph& graph, uint32_t index, bool fuse) {
   for (int i = 0; i < node.kernel->inputs; ++i) {
     const bool as_plane = reads_plane(*node.kernel, i);
     const bool own_domain = as_plane && node.kernel->source_domain != nullptr;
-    const uint32_t domain = own_domain ? domain_index(node.kernel->source_domain(node.settings, domains_[user.domain])) : user.domain;
+    const uint32_t domain =
+        own_domain ? domain_index(node.kernel->source_domain(node.settings, domains_[user.domain])) : user.domain;
     const uint32_t input = request(graph, node.in[i], domain, user.depth, as_plane || !fuse);
     instances_[index].in[i] = input;
   }
@@ -75,7 +76,9 @@ void Placement::settle(const Graph& graph, Instance& instance) {
   const Node& node = graph[instance.node];
   const Kernel& kernel = *node.kernel;
   if (!node.varies) {
-    const auto input = [&](int i) { return instance.in[i] == kNone ? node.in[i].value : instances_[instance.in[i]].value; };
+    const auto input = [&](int i) {
+      return instance.in[i] == kNone ? node.in[i].value : instances_[instance.in[i]].value;
+    };
     instance.constant = true;
     instance.value = kernel.role == Role::OfDomain ? kernel.of_domain(domains_[instance.domain])
                                                    : kernel.fold(input(0), input(1), input(2));
@@ -107,7 +110,8 @@ bool Placement::place(const Graph& graph, const Domain& domain, const Sink* sink
   };
   for_each_channel([&](Term channel) { request(graph, channel, 0, 0, !fuse); });
   for (uint32_t node = graph.size(); node-- > 0;) {
-    for (uint32_t index = first_[node]; index != kNone; index = instances_[index].next) request_inputs(graph, index, fuse);
+    for (uint32_t index = first_[node]; index != kNone; index = instances_[index].next)
+      request_inputs(graph, index, fuse);
   }
   if (heap_.error.failed()) return false;
 
@@ -117,7 +121,8 @@ bool Placement::place(const Graph& graph, const Domain& domain, const Sink* sink
     if (instance.depth > 0) instance.needed_later |= 1 << channel.output();
   });
   for (uint32_t node = 0; node < graph.size(); ++node) {
-    for (uint32_t index = first_[node]; index != kNone; index = instances_[index].next) settle(graph, instances_[index]);
+    for (uint32_t index = first_[node]; index != kNone; index = instances_[index].next)
+      settle(graph, instances_[index]);
   }
   return true;
 }

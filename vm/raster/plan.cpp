@@ -17,7 +17,8 @@ constexpr uint32_t kRowPadding = 16;
 constexpr uint64_t kLargestFrame = 1U << 30;
 
 Plane layout_of(const Domain& domain) {
-  return {nullptr, domain.width, domain.height, static_cast<int32_t>(round_up(domain.width, kBatchWidth) + kRowPadding)};
+  return {nullptr, domain.width, domain.height,
+          static_cast<int32_t>(round_up(domain.width, kBatchWidth) + kRowPadding)};
 }
 
 uint64_t padded_pixels(const Domain& domain, uint32_t rows) {
@@ -35,10 +36,20 @@ constexpr uint64_t kLastTape = uint64_t{~0U} << kDomainBits;
 }  // namespace
 
 Plan::Plan(Heap& heap)
-    : heap_(heap), placement_(heap), passes_(heap), steps_(heap), constants_(heap), notes_(heap), planes_(heap),
-      homes_(heap), registers_(heap), order_(heap), lists_(heap) {}
+    : heap_(heap),
+      placement_(heap),
+      passes_(heap),
+      steps_(heap),
+      constants_(heap),
+      notes_(heap),
+      planes_(heap),
+      homes_(heap),
+      registers_(heap),
+      order_(heap),
+      lists_(heap) {}
 
-bool Plan::build(const Graph& graph, const Domain& domain, const Sink* sinks, uint32_t sink_count, Simd simd, bool fuse) {
+bool Plan::build(const Graph& graph, const Domain& domain, const Sink* sinks, uint32_t sink_count, Simd simd,
+                 bool fuse) {
   graph_ = &graph;
   simd_ = static_cast<int>(simd);
   plane_floats_ = frame_floats_ = work_ = 0;
@@ -48,7 +59,8 @@ bool Plan::build(const Graph& graph, const Domain& domain, const Sink* sinks, ui
   notes_.truncate(0);
   planes_.truncate(0);
   order_.truncate(0);
-  if (!placement_.place(graph, domain, sinks, sink_count, fuse) || !homes_.assign(placement_.instances().size(), {})) return false;
+  if (!placement_.place(graph, domain, sinks, sink_count, fuse) || !homes_.assign(placement_.instances().size(), {}))
+    return false;
   for (const Instance& instance : placement_.instances()) {
     if (!instance.constant && !order_.push(sort_key(instance))) return false;
   }
@@ -221,7 +233,8 @@ void Plan::push_step(const Step& step, const StepNote& note) {
 uint32_t Plan::reserve_frame(uint32_t floats) {
   const auto offset = static_cast<uint32_t>(tape_floats_);
   tape_floats_ += floats;
-  if (tape_floats_ > kLargestFrame) heap_.error.fail(Status::OverMemoryBudget, "the recipe holds too many rasters at once");
+  if (tape_floats_ > kLargestFrame)
+    heap_.error.fail(Status::OverMemoryBudget, "the recipe holds too many rasters at once");
   return offset;
 }
 

@@ -66,9 +66,14 @@ void run_strips(void* data, uint32_t worker, uint32_t task) {
   const Pass& pass = run.pass;
   const Step& step = run.plan.steps()[pass.first_step];
   if (run.observer.working != nullptr) run.observer.working(run.observer.user, run.plan.origin_of(pass.first_step));
-  Strip strip = {step.plane, pass.domain, step.settings, pass.vertical, static_cast<int>(task) * kTaskLines,
+  Strip strip = {step.plane,
+                 pass.domain,
+                 step.settings,
+                 pass.vertical,
+                 static_cast<int>(task) * kTaskLines,
                  run.frames + worker * run.frame_floats};
-  for (const int end = std::min(strip.first + kTaskLines, lines_of(pass)); strip.first < end; strip.first += kStripLanes) {
+  for (const int end = std::min(strip.first + kTaskLines, lines_of(pass)); strip.first < end;
+       strip.first += kStripLanes) {
     pass.filter(strip);
   }
 }
@@ -84,8 +89,8 @@ bool Renderer::render(const Graph& graph, uint32_t width, uint32_t height, const
   const uint64_t frame_bytes = plan_.frame_floats() * sizeof(float);
   const uint64_t needed = plan_.plane_floats() * sizeof(float) + frame_bytes;
   if (needed > options.budget.memory) {
-    return heap_.error.fail(Status::OverMemoryBudget, "this needs % bytes of memory, over the budget of %", digits(needed),
-                            digits(options.budget.memory));
+    return heap_.error.fail(Status::OverMemoryBudget, "this needs % bytes of memory, over the budget of %",
+                            digits(needed), digits(options.budget.memory));
   }
   spent += plan_.work();
   if (spent > options.budget.work) {
@@ -102,7 +107,8 @@ bool Renderer::render(const Graph& graph, uint32_t width, uint32_t height, const
   plan_.bind_planes(planes);
 
   for (const Pass& pass : plan_.passes()) {
-    PassRun run = {plan_, pass, options.observer, planes + plan_.plane_floats(), static_cast<size_t>(plan_.frame_floats())};
+    PassRun run = {plan_, pass, options.observer, planes + plan_.plane_floats(),
+                   static_cast<size_t>(plan_.frame_floats())};
     for_each_item(options.jobs, static_cast<uint32_t>(helpers + 1), task_count(pass),
                   pass.filter != nullptr ? run_strips : run_tiles, &run);
   }

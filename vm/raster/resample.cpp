@@ -90,7 +90,8 @@ bool Resampler::can_move(Scalar source) const { return !source.varies() || (sour
 
 Color Resampler::read(const Color& color) {
   const auto one = [this](Scalar channel) { return read(channel); };
-  const bool exact = can_move(color.rgb[0]) && can_move(color.rgb[1]) && can_move(color.rgb[2]) && can_move(color.alpha);
+  const bool exact =
+      can_move(color.rgb[0]) && can_move(color.rgb[1]) && can_move(color.rgb[2]) && can_move(color.alpha);
   if (!exact && !nearest_) return filter_weighted(color, one);
   Color result = map_rgb(color, one);
   result.alpha = read(color.alpha);
@@ -155,7 +156,8 @@ Term Resampler::rebuilt(Node node) {
     input = unwrapped ? (from == &kernel::u ? at_.x : at_.y).term : wrapped.term;
   }
   if (node.kernel == &kBilinear) {
-    for (int axis = 0; axis < 2; ++axis) node.settings.real[axis] = limited_shrink(node.settings.real[axis] * settings_.real[axis]);
+    for (int axis = 0; axis < 2; ++axis)
+      node.settings.real[axis] = limited_shrink(node.settings.real[axis] * settings_.real[axis]);
   }
   if (node.kernel->role != Role::Pointwise) return graph_.add(node);
   return pointwise(*node.kernel, {&graph_, node.in[0]}, {&graph_, node.in[1]}, {&graph_, node.in[2]}).term;
@@ -163,7 +165,8 @@ Term Resampler::rebuilt(Node node) {
 
 Color keep_size(Graph& graph, const Color& color, uint32_t width, uint32_t height) {
   const Settings size = {0, {static_cast<int32_t>(width), static_cast<int32_t>(height)}, {}};
-  return filter_weighted(color, [&](Scalar channel) { return channel.varies() ? make_node(graph, kResize, size, channel) : channel; });
+  return filter_weighted(
+      color, [&](Scalar channel) { return channel.varies() ? make_node(graph, kResize, size, channel) : channel; });
 }
 
 }  // namespace leaven::vm

@@ -8,7 +8,8 @@ namespace leaven::vm {
 // Reads rasters at the coordinates (u, v), wrapped.
 //
 // A formula of position, such as a shape, bricks or cells, is rebuilt on the new coordinates and stays exact. Anything
-// else is stored and interpolated; where the coordinates shrink it, it is stored that much smaller, so it does not alias.
+// else is stored and interpolated; where the coordinates shrink it, it is stored that much smaller, so it does not
+// alias.
 class Resampler {
  public:
   // `shrink` is how many times the coordinates repeat the source, across and down.

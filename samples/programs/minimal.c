@@ -1,4 +1,4 @@
-/* Expands the first output of a pack's first asset: expand bricks.lvb 7 > wall.ppm */
+/* Expands the first output of a pack's first asset: leaven-minimal bricks.lvb 7 > wall.ppm */
 #include <leaven.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +11,7 @@ static int fail(const char* message) {
 int main(int argc, char** argv) {
   static unsigned char bytes[1 << 20];
   FILE* file = argc == 3 ? fopen(argv[1], "rb") : NULL;
-  if (!file) return fail("usage: expand PACK.lvb SEED > OUT.ppm");
+  if (!file) return fail("usage: leaven-minimal PACK.lvb SEED > OUT.ppm");
   const size_t size = fread(bytes, 1, sizeof bytes, file);
   fclose(file);
 
@@ -23,7 +23,8 @@ int main(int argc, char** argv) {
   const leaven_asset_info asset = leaven_asset(pack, 0);
   const size_t pixels = (size_t)asset.width * asset.height;
   const leaven_target target = {.output = 0, .format = LEAVEN_RGB8, .pixels = malloc(pixels * 3)};
-  const leaven_request request = {.asset = 0, .seed = strtoull(argv[2], NULL, 10), .targets = &target, .target_count = 1};
+  const leaven_request request = {
+      .asset = 0, .seed = strtoull(argv[2], NULL, 10), .targets = &target, .target_count = 1};
   if (leaven_expand(context, pack, &request, &error) == LEAVEN_OK) {
     printf("P6 %u %u 255\n", asset.width, asset.height);
     fwrite(target.pixels, 3, pixels, stdout);

@@ -1,0 +1,38 @@
+add_subdirectory(platform)
+if(NOT LEAVEN_TOOLS)
+  return()
+endif()
+
+add_library(leaven_fuzz_targets STATIC fuzz/targets.cpp)
+leaven_tool_target(leaven_fuzz_targets)
+target_link_libraries(leaven_fuzz_targets PUBLIC leaven_compiler leaven::runtime)
+foreach(input IN ITEMS payload recipe)
+  if(LEAVEN_FUZZ)
+    add_executable(fuzz-${input} fuzz/main.cpp)
+    target_link_options(fuzz-${input} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz-${input} OBJECT fuzz/main.cpp)  # so that it is still compiled and linted
+  endif()
+  leaven_target(fuzz-${input})
+  target_compile_definitions(fuzz-${input} PRIVATE LEAVEN_FUZZ_TARGET=try_${input})
+  target_link_libraries(fuzz-${input} PRIVATE leaven_fuzz_targets)
+endforeach()
+
+find_package(GTest REQUIRED)
+find_package(PNG REQUIRED)
+find_package(nlohmann_json REQUIRED)
+add_executable(leaven-tests
+  bytecode_test.cpp cli_test.cpp language_test.cpp manifest_test.cpp property_test.cpp randomness_test.cpp
+  reference_test.cpp runtime_test.cpp support/support.cpp)
+leaven_target(leaven-tests)
+target_compile_options(leaven-tests PRIVATE -O0 -g0 -Wno-dangling-else)  # they spend their time in the library
+target_compile_definitions(leaven-tests PRIVATE
+  LEAVEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LEAVEN_BINARY_DIR="$<TARGET_FILE_DIR:leaven>")
+target_link_libraries(leaven-tests PRIVATE leaven_fuzz_targets GTest::gmock_main PNG::PNG PkgConfig::libdeflate
+  nlohmann_json::nlohmann_json)
+add_dependencies(leaven-tests leaven leaven-minimal)
+
+include(GoogleTest)
+gtest_discover_tests(leaven-tests DISCOVERY_MODE PRE_TEST)
+add_test(NAME Platform.HashesAreTheExpectedOnes
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/platform/hashes.sh $<TARGET_FILE:leaven> $<TARGET_FILE:leaven-hashes>)

@@ -1,0 +1,179 @@
+// The container, the number codec and the verifier, on good bytes and bad.
+#include "formats/container.hpp"
+#include "tests/fuzz/targets.hpp"
+#include "tests/support/support.hpp"
+
+#include <libdeflate.h>
+
+#include <random>
+
+namespace leaven::test {
+namespace {
+
+using compiler::Compression;
+using compiler::make_pack;
+
+// A texture `t` of 1x1 with one output, after any other routines.
+Bytecode asset_with(const Bytecode& code, const Bytecode& before = {}) {
+  compiler::Chunk payload = {before};
+  payload.bytes.insert(payload.bytes.end(), {0x04, 't' | 0x80, 0x02, 0x01, 0x02, 0x00});
+  payload.body({code});
+  return make_pack(payload.bytes, Compression::None);
+}
+
+leaven_error load_error(const Bytecode& bytes) {
+  leaven_error error;
+  const Pack pack(bytes, &error);
+  return error;
+}
+
+TEST(Bytecode, TheWorkedExampleOfTheManual) {
+  const Bytecode bytes = compile("texture dot {\n  size 32\n  out color = #ff8000 * circle(radius: 0.1..0.37)\n}\n");
+  const Bytecode payload = {0x04, 0x64, 0x6F, 0xF4, 0x40, 0x01, 0x03, 0x00, 0x0D, 0x3E, 0xFF,
+                            0x80, 0x00, 0x17, 0x32, 0x25, 0x90, 0xB8, 0xCB, 0xAB, 0x01, 0x72};
+  EXPECT_EQ(Bytecode(bytes.begin() + kHeaderBytes, bytes.end()), payload);
+  Bytecode covered = payload;
+  covered.insert(covered.begin(), {1, 0});
+  EXPECT_EQ(read_header({bytes.data(), bytes.data() + bytes.size()}).checksum,
+            libdeflate_crc32(0, covered.data(), covered.size()));
+}
+
+TEST(Bytecode, NumbersAreExactAndTypedOnesShort) {
+  const auto size_of = [](float value) {
+    compiler::Chunk chunk;
+    chunk.number(value);
+    ByteReader reader({chunk.bytes.data(), chunk.bytes.data() + chunk.bytes.size()});
+    EXPECT_EQ(read_number(reader.byte(), reader), value);
+    EXPECT_TRUE(reader.done() && !reader.failed());
+    return chunk.bytes.size();
+  };
+  for (const float value : {0.0F, 1.0F, 0.5F, 0.12F, 16.0F, -1.0F}) EXPECT_EQ(size_of(value), 1);
+  for (const float value : {0.37F, -0.2F, 0.006F, 100.0F, 30 * kDegree, -135 * kDegree, 360 * kDegree})
+    EXPECT_EQ(size_of(value), 2);
+  for (int i = 0; i < 10000; ++i) EXPECT_LE(size_of(std::stof(std::to_string(i) + "e-3")), 3);
+  std::mt19937 random(1);
+  for (int i = 0; i < 20000; ++i) EXPECT_LE(size_of(std::bit_cast<float>(uint32_t(random()) & 0xFF7FFFFF)), 5);
+}
+
+TEST(Bytecode, EveryTruncationAndFlippedBitIsRefused) {
+  for (const Compression compression : {Compression::None, Compression::Zstd}) {
+    const Bytecode whole = compiler::Compilation({kSourceDir / "samples/materials/plate.recipe"}).pack(compression);
+    ASSERT_EQ(load_error(whole).status, LEAVEN_OK);
+    for (size_t size = 0; size < whole.size(); ++size) {
+      EXPECT_EQ(load_error({whole.begin(), whole.begin() + ptrdiff_t(size)}).status, LEAVEN_BAD_BYTECODE) << size;
+    }
+    for (size_t bit = 0; bit < whole.size() * 8; ++bit) {
+      Bytecode altered = whole;
+      altered[bit / 8] ^= 1 << bit % 8;
+      EXPECT_NE(load_error(altered).status, LEAVEN_OK) << bit;
+    }
+  }
+}
+
+TEST(Bytecode, WhatIsNewerIsRefusedByName) {
+  Bytecode newer = asset_with({0x01});
+  newer[2] = 9;
+  EXPECT_EQ(load_error(newer).status, LEAVEN_UNSUPPORTED);
+  EXPECT_THAT(load_error(newer).message, HasSubstr("format version 9"));
+  EXPECT_THAT(load_error(asset_with({0xFE})).message, HasSubstr("operator 254"));
+}
+
+TEST(Bytecode, ZstdIsUsedOnlyWhereItIsSmaller) {
+  const auto small = compilation_of({{"t", texture("out g = noise()")}});
+  EXPECT_EQ(small->pack(Compression::Auto), small->pack(Compression::None));
+  const compiler::Compilation large(recipes_in("samples/operators"));
+  EXPECT_LT(large.pack(Compression::Auto).size(), large.pack(Compression::None).size());
+  EXPECT_EQ(render(large.pack(Compression::Auto)), render(large.pack(Compression::None)));
+}
+
+TEST(Bytecode, UnpackedSizeIsCapped) {
+  Bytecode payload(kMaxUnpackedBytes, 0xFF);
+  EXPECT_THAT(load_error(make_pack(payload, Compression::Zstd)).message, HasSubstr("malformed at byte 0"));
+  payload.push_back(0xFF);
+  EXPECT_THAT(load_error(make_pack(payload, Compression::Zstd)).message, HasSubstr("limit of 64 MiB"));
+}
+
+TEST(Verifier, RefusesEachFaultOfStructure) {
+  ASSERT_EQ(load_error(asset_with({0x01, 0x40, 0x70})).status, LEAVEN_OK);
+  const std::map<std::string, Bytecode> faults = {
+      {"no result", asset_with({})},
+      {"too few operands", asset_with({0x01, 0x70})},
+      {"a copy from below the stack", asset_with({0x01, 0x41})},
+      {"a cut-off colour", asset_with({0x3E, 0x01})},
+      {"an infinite number", asset_with({0x3D, 0x00, 0x00, 0x80, 0x7F})},
+      {"a mask with too many bits", asset_with({0xAB, 0x10})},
+      {"a body longer than its routine", asset_with({0x01, 0x67, 0x05, 0x01})},
+      {"a body that pops its surroundings", asset_with({0x01, 0x01, 0x01, 0x68, 0x01, 0x70})},
+      {"a block that reaches outside", asset_with({0x01, 0x6E, 0x00, 0x00, 0x01, 0x40})},
+      {"a call to itself", asset_with({0x6B, 0x00})},
+      {"a function used as an asset", asset_with({0x6D, 0x00, 0x00, 0x00}, {0x00, 0x01, 0x01})},
+      {"a name that is a path",
+       make_pack({0x04, '.', '.', '/' | 0x80, 0x02, 0x01, 0x02, 0x00, 0x01, 0x01}, Compression::None)},
+      {"a side of 16385",
+       make_pack({0x04, 't' | 0x80, 0x82, 0x80, 0x02, 0x01, 0x02, 0x00, 0x01, 0x01}, Compression::None)}};
+  for (const auto& [fault, bytes] : faults) EXPECT_EQ(load_error(bytes).status, LEAVEN_BAD_BYTECODE) << fault;
+}
+
+TEST(Verifier, NestingIsBounded) {
+  const auto nested = [](int depth) {
+    compiler::Chunk code = {{0x01}};
+    for (int i = 0; i < depth; ++i) {
+      compiler::Chunk outer = {{0x01, 0x68}};
+      outer.body(code);
+      code = outer;
+    }
+    return asset_with(code.bytes);
+  };
+  EXPECT_EQ(error_of(nested(200)).status, LEAVEN_OK);
+  EXPECT_THAT(load_error(nested(201)).message, HasSubstr("too deep"));
+}
+
+TEST(Verifier, WhatItCannotSeeIsCaughtWhenRun) {
+  EXPECT_THAT(error_of(asset_with({0x62, 0x00, 0x01, 0x70})).message, HasSubstr("wrong kind"))
+      << "a list plus a number";
+  const Bytecode calls_itself = {0x6E, 0x00, 0x01, 0x05, 0x40, 0x6F, 0x01, 0x00, 0x00, 0x40, 0x6F, 0x01, 0x00, 0x00};
+  EXPECT_THAT(error_of(asset_with(calls_itself)).message, HasSubstr("200 deep"));
+}
+
+// The fuzzers' own entry points, on a fixed run of mutations. They abort on a broken promise.
+template <class Target>
+void mutate(const std::vector<Bytecode>& originals, Target target) {
+  std::mt19937 random(7);
+  int accepted = 0;
+  for (uint64_t round = 0; round < 10 * sweep(20000); ++round) {
+    Bytecode bytes = originals[round % originals.size()];
+    for (auto edits = 1 + random() % 2; edits > 0; --edits) {
+      const auto at = ptrdiff_t(random() % bytes.size());
+      const uint8_t byte = random() % 2 == 0 ? bytes[random() % bytes.size()] : uint8_t(random());
+      if (random() % 4 == 0)
+        bytes.erase(bytes.begin() + at);
+      else
+        bytes[at] = byte;
+    }
+    accepted += target(bytes) ? 1 : 0;
+  }
+  EXPECT_GT(accepted, 50) << "too few mutants got far enough to test anything";
+}
+
+TEST(Mutation, OfBytecodeIsSurvived) {
+  std::vector<Bytecode> payloads;
+  for (const char* folder : {"samples/materials", "samples/operators", "tests/language"}) {
+    for (const auto& path : recipes_in(folder))
+      payloads.push_back(compiler::Compilation({path}).linked().payload.bytes);
+  }
+  mutate(payloads, fuzz::try_payload);
+}
+
+TEST(Mutation, OfRecipesIsSurvived) {
+  std::vector<Bytecode> texts;
+  for (const char* folder : {"samples/operators", "tests/language", "tests/errors"}) {
+    for (const auto& path : recipes_in(folder)) {
+      const std::string text = compiler::read_recipe_file(path);
+      texts.emplace_back(text.begin(), text.end());
+    }
+  }
+  mutate(texts, fuzz::try_recipe);
+}
+
+}  // namespace
+}  // namespace leaven::test

@@ -1,0 +1,62 @@
+#include "tests/fuzz/targets.hpp"
+
+#include "compiler/disassembler.hpp"
+#include "formats/files/file_io.hpp"
+#include "leaven.hpp"
+#include "runtime/internal.hpp"
+
+namespace leaven::fuzz {
+namespace {
+
+constexpr uint32_t kMostAssets = 6;
+
+void insist(bool promise, const char* detail) {
+  if (promise) return;
+  std::fprintf(stderr, "a promise is broken: %s\n", detail);
+  std::abort();
+}
+
+// On one lane, where UBSan sees every conversion.
+void expand_all(const Pack& pack, bool from_compiler) {
+  Context context({.max_memory = 16 << 20, .max_work = 20'000'000, .max_steps = 20'000, .simd = LEAVEN_SIMD_NONE});
+  for (uint32_t asset = 0; asset < std::min(pack.asset_count(), kMostAssets); ++asset) {
+    uint8_t pixels[5 * 3 * 4];
+    std::vector<leaven_target> targets;
+    for (uint32_t i = 0; i < pack.asset(asset).output_count; ++i) targets.push_back({i, LEAVEN_RGBA8, pixels});
+    leaven_error error;
+    context.expand(pack, {asset, 1, 5, 3, targets.data(), static_cast<uint32_t>(targets.size())}, &error);
+    insist(!from_compiler || error.status != LEAVEN_BAD_BYTECODE, error.message);
+    insist((error.status == LEAVEN_OK) == (error.message[0] == 0), "an error has a message, and success has none");
+    float value[4];
+    leaven_param_default(context.get(), pack.get(), asset, 0, 1, value, nullptr);
+  }
+}
+
+}  // namespace
+
+bool try_payload(std::span<const uint8_t> payload) {
+  const Pack pack(compiler::make_pack({payload.begin(), payload.end()}, compiler::Compression::None));
+  if (!pack) return false;
+  compiler::disassemble(pack.get()->program, nullptr);
+  expand_all(pack, false);
+  return true;
+}
+
+bool try_recipe(std::span<const uint8_t> text) {
+  const auto read = [&](const std::filesystem::path& path) {
+    if (path != "fuzz.recipe") throw Failure("there are no other files");
+    return std::string(text.begin(), text.end());
+  };
+  const compiler::Compilation compilation({"fuzz.recipe"}, read);
+  const std::string report = compilation.diagnostics().render();
+  insist(compilation.ok() || !report.empty(), "a refusal has a message");
+  if (!compilation.ok()) return false;
+  leaven_error error;
+  const Pack pack(compilation.pack(), &error);
+  insist(static_cast<bool>(pack), error.message);
+  compiler::disassemble(pack.get()->program, &compilation);
+  expand_all(pack, true);
+  return true;
+}
+
+}  // namespace leaven::fuzz

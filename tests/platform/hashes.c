@@ -1,0 +1,72 @@
+/* Reads a pack from standard input and prints a hash of each asset's pixels. Every platform must print expected.txt.
+ * Each instruction set and number of threads that this build has must agree, or it fails. */
+#include <leaven.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { kWidth = 261, kHeight = 75, kSeeds = 2, kMostOutputs = 8 }; /* more than one task each way, and no whole batch */
+
+static void fail(const char* what, const char* detail) {
+  fprintf(stderr, "%s: %s\n", what, detail);
+  exit(1);
+}
+
+static uint64_t hash_asset(leaven_context* context, const leaven_pack* pack, uint32_t asset) {
+  static unsigned char pixels[kMostOutputs * kWidth * kHeight * (16 + 4)];
+  const leaven_asset_info info = leaven_asset(pack, asset);
+  if (info.output_count > kMostOutputs) fail(info.name, "too many outputs");
+  leaven_target targets[2 * kMostOutputs];
+  size_t size = 0;
+  for (uint32_t i = 0; i < 2 * info.output_count; ++i) {
+    targets[i] = (leaven_target){i / 2, i % 2 == 0 ? LEAVEN_RGBA_FLOAT : LEAVEN_RGBA8, pixels + size, 0};
+    size += leaven_pixel_bytes(targets[i].format) * kWidth * kHeight;
+  }
+  uint64_t hash = 0xCBF29CE484222325U;
+  for (uint64_t seed = 0; seed < kSeeds; ++seed) {
+    const leaven_request request = {asset, 0 - seed, kWidth, kHeight, targets, 2 * info.output_count, NULL, 0};
+    leaven_error error;
+    if (leaven_expand(context, pack, &request, &error) != LEAVEN_OK) fail(info.name, error.message);
+    for (size_t i = 0; i < size; ++i) hash = (hash ^ pixels[i]) * 0x100000001B3U;
+  }
+  return hash;
+}
+
+static int add_context(leaven_context** contexts, int count, leaven_options options) {
+  contexts[count] = leaven_context_create(&options, NULL);
+  return contexts[count] == NULL ? count : count + 1;
+}
+
+int main(void) {
+  static unsigned char bytes[1 << 20];
+  leaven_error error;
+  leaven_pack* pack = leaven_load(bytes, fread(bytes, 1, sizeof bytes, stdin), NULL, &error);
+  if (pack == NULL) fail("standard input", error.message);
+
+  leaven_context* contexts[5];
+  int count = 0;
+  for (int simd = LEAVEN_SIMD_NONE; simd <= LEAVEN_SIMD_AVX2; ++simd)
+    count = add_context(contexts, count, (leaven_options){.simd = simd});
+  if (count < 2) fail("this build", "it has no SIMD to compare");
+  fprintf(stderr, "comparing %d instruction sets\n", count);
+#ifdef LEAVEN_WITH_POOL
+  leaven_pool* pools[2] = {leaven_pool_create(2, NULL), leaven_pool_create(8, NULL)};
+  for (int i = 0; i < 2; ++i)
+    count = add_context(contexts, count, (leaven_options){.jobs = leaven_pool_jobs(pools[i])});
+#endif
+
+  for (uint32_t asset = 0; asset < leaven_asset_count(pack); ++asset) {
+    const uint64_t hash = hash_asset(contexts[0], pack, asset);
+    for (int i = 1; i < count; ++i) {
+      if (hash_asset(contexts[i], pack, asset) != hash)
+        fail(leaven_asset(pack, asset).name, "two ways of expanding it disagree");
+    }
+    printf("%016llx %s\n", (unsigned long long)hash, leaven_asset(pack, asset).name);
+  }
+
+  while (count > 0) leaven_context_destroy(contexts[--count]);
+#ifdef LEAVEN_WITH_POOL
+  for (int i = 0; i < 2; ++i) leaven_pool_destroy(pools[i]);
+#endif
+  leaven_unload(pack);
+  return 0;
+}
