@@ -201,6 +201,14 @@ TEST(Reference, BricksHaveTheirCountJointsAndCoordinates) {
   EXPECT_EQ(picture("bricks(gap: 0).mask").mean(), 1);
 }
 
+TEST(Reference, NoTwoCoursesLineUpAtTheSeam) {
+  for (int rows = 2; rows <= 9; ++rows) {
+    const Image along = picture("bricks(rows: " + std::to_string(rows) + ").u", {.width = 7, .height = uint32_t(rows)});
+    for (int y = 0; y < rows; ++y)
+      EXPECT_GT(std::abs(std::remainder(along.at(0, y) - along.at(0, y + 1), 1)), 0.33) << rows;
+  }
+}
+
 TEST(Reference, NormalsFollowTheSlopeWithYUp) {
   const std::string dome = "(1 - (u - 0.5) ^ 2 - ((v - 0.5) * aspect) ^ 2)";
   const Image normal = picture(dome + ".normals(strength: 50)", {.width = 100, .height = 60});

@@ -53,6 +53,13 @@ Span uneven_span(Scalar position, JointAt joint_at) {
   return {index, from_left / (from_left + to_right), min(from_left, to_right)};
 }
 
+// An odd number of courses cannot alternate and still tile, so each steps on by the nearest shift that comes round.
+Scalar bond(Scalar course, int32_t rows, float offset) {
+  if (rows % 2 == 0) return fract(course * 0.5F) * (2 * offset);
+  const auto count = static_cast<float>(rows);
+  return fract(course * (floor(count * offset + 0.5F) / count));
+}
+
 }  // namespace
 
 Value build_circle(Call& call) {
@@ -81,7 +88,7 @@ Value build_bricks(Call& call) {
 
   const Span course = even_span(call.leaf(kernel::v) * rows.number());
   const Scalar shift =
-      fract(course.index * 0.5F) * (2 * offset.number()) + random(course.index, combine(seed, 0)) * jitter.number();
+      bond(course.index, rows.whole(), offset.number()) + random(course.index, combine(seed, 0)) * jitter.number();
   const Scalar position = call.leaf(kernel::u) * count + shift;
   const auto key_of = [&](Scalar index) {
     return index - count * floor((index + 0.5F) * (1 / count)) + course.index * count;
