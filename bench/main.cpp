@@ -62,7 +62,7 @@ class BestTimes : public benchmark::BenchmarkReporter {
       const double bytes = ours.counters["bytes"];
       const double peer_bytes = peer.counters["bytes"];
       if (peer_bytes != 0 && peer_bytes != bytes) fmt::print("  {:.0f} bytes against {:.0f}", bytes, peer_bytes);
-      if (ours.counters.count("MiB") != 0) fmt::print("  peak {:.1f} MiB", ours.counters["MiB"].value);
+      if (ours.counters.contains("MiB")) fmt::print("  peak {:.1f} MiB", ours.counters["MiB"].value);
       fmt::print("\n");
     }
   }

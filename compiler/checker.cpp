@@ -122,7 +122,9 @@ class Checker {
 
   const Type* joined(const Type* a, const Type* b, const Span& span, std::string_view what) {
     const Type* both = types_.join(a, b);
-    return both != nullptr ? both : fail(span, fmt::format("{} must be of one kind, and are not", what));
+    return both != nullptr
+               ? both
+               : fail(span, fmt::format("{} must be of one kind, but are {} and {}", what, describe(*a), describe(*b)));
   }
 
   void reach_depth(uint32_t depth) {
@@ -222,7 +224,9 @@ class Checker {
         return number;
       case Code::Call: return call(*node.routine, in, &node);
       case Code::Use: return use(node);
-      case Code::Block: return types_.block(node, *frame_);
+      case Code::Block:  // it may never be called, and must be sound all the same
+        walk(*node.bodies[0], TypeList(node.bodies[0]->inputs.size(), types_.unknown()));
+        return types_.block(node, *frame_);
       case Code::Invoke: return invoke(in);
       case Code::Operator: return apply(node, in);
       default: return number;
@@ -231,6 +235,7 @@ class Checker {
 
   const Type* field(const Node& node, const Type& of) {
     const std::string_view name = node.names[0];
+    steps_ += of.names.size() / 16;
     if (of.is(Kind::Unknown)) return &of;
     std::vector<std::string_view> names =
         of.is(Kind::Image) ? std::vector<std::string_view>{"r", "g", "b", "a"} : of.names;
@@ -262,7 +267,7 @@ class Checker {
   const Type* element(const Type* list, const Span& span) {
     steps_ += list->items.size() / 8;
     const Type* item = types_.element(list);
-    return item != nullptr ? item : fail(span, "the items to choose from must be of one kind, and are not");
+    return item != nullptr ? item : fail(span, "the items to choose from must be all images, all lists or all records");
   }
 
   // A number that the loop turns into a raster must be taken as a raster from the start.
@@ -272,6 +277,8 @@ class Checker {
       const Type* after = walk(*node.bodies[0], {carried, types_.image(false, false)});
       const Type* both = joined(carried, after, node.span, "a name's values before and after a lap of this `repeat`");
       if (both == carried) return carried;
+      if (both->depth > kMaxNesting / 2)
+        return fail(node.span, "this `repeat` wraps a value in one more list or record at every lap");
       carried = both;
     }
   }

@@ -16,10 +16,12 @@ std::string read_recipe_file(const std::filesystem::path& path) { return read_fi
 Compilation::Compilation(const std::vector<std::filesystem::path>& recipes, FileReader reader)
     : modules_(std::move(reader), diagnostics_) {
   std::vector<Module*> roots;
+  roots.reserve(recipes.size());
   for (const std::filesystem::path& recipe : recipes) roots.push_back(modules_.load(recipe));
+  size_t nodes = 0;
   for (Module& module : modules_.all()) {
     for (Routine& routine : module.routines) {
-      if (!diagnostics_.full()) Lowerer(modules_, routine, diagnostics_).run();
+      if (!diagnostics_.full()) Lowerer(modules_, routine, diagnostics_, nodes).run();
     }
   }
   check(modules_, diagnostics_);

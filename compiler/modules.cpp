@@ -51,10 +51,15 @@ Module& Modules::add(std::string name, std::string_view bytes) {
       diagnostics_.error(declaration.name, fmt::format("`{}` is already defined on line {}", routine.name(),
                                                        known->second->syntax->span.line()));
     }
-    if (routine.is_param()) module.params.push_back(&routine);
+    if (routine.is_param()) add_param(module.params, routine);
     if (routine.kind == RoutineKind::Texture) declare_members(module, routine);
   }
   return module;
+}
+
+void Modules::add_param(std::vector<Routine*>& params, Routine& param) {
+  if (params.size() < kMaxParams) return params.push_back(&param);
+  diagnostics_.error(param.syntax->name, fmt::format("a file or an asset may have at most {} params", kMaxParams));
 }
 
 Routine& Modules::declare(Module& module, const Syntax& declaration, Routine* owner) {
@@ -76,7 +81,7 @@ void Modules::declare_members(Module& module, Routine& asset) {
       const std::string what = statement.form == Form::Size ? "the size" : fmt::format("`{}`", statement.text());
       diagnostics_.error(statement.span, fmt::format("{} is already given on line {}", what, known->second));
     } else if (statement.form == Form::Param) {
-      asset.params.push_back(&declare(module, statement, &asset));
+      add_param(asset.params, declare(module, statement, &asset));
     } else if (statement.form == Form::Output) {
       asset.outputs.push_back({statement.text()});
     } else {

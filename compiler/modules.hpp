@@ -9,6 +9,9 @@
 
 namespace leaven::compiler {
 
+inline constexpr size_t kMaxParams = 256;  // in a file, and again in an asset
+inline constexpr size_t kMaxFields = 256;
+
 // Gives a file's bytes, or throws Failure.
 using FileReader = std::function<std::string(const std::filesystem::path&)>;
 
@@ -43,7 +46,8 @@ class Modules {
  private:
   Module& add(std::string name, std::string_view bytes);
   void import(Module& into, const std::filesystem::path& folder, const Syntax& statement);
-  Routine& declare(Module& module, const Syntax& declaration, Routine* owner);
+  static Routine& declare(Module& module, const Syntax& declaration, Routine* owner);
+  void add_param(std::vector<Routine*>& params, Routine& param);
   void declare_members(Module& module, Routine& asset);
   void collect_fields(const Syntax& syntax);
 

@@ -26,37 +26,44 @@ const Type* Types::join(const Type* a, const Type* b) {
   return known != joins_.end() ? known->second : joins_[{a, b}] = join_anew(a, b);
 }
 
+// An empty list has no item, so any type will do, and a number fits the most.
 const Type* Types::element(const Type* list) {
-  const Type* joined = list->items.empty() ? unknown() : list->items[0];
+  const Type* joined = list->items.empty() ? image(false, false) : list->items[0];
   for (const Type* item : list->items) joined = join(joined, item);
   return joined;
 }
 
 const Type* Types::join_anew(const Type* a, const Type* b) {
   if (a->is(Kind::Unknown) || b->is(Kind::Unknown)) return unknown();
+  if (a->is(Kind::Record) && b->is(Kind::Image)) std::swap(a, b);
+  if (a->is(Kind::Image) && b->is(Kind::Record)) {  // a record of images stands for its first
+    const auto is_image = [](const Type* item) { return item->is(Kind::Image) || item->is(Kind::Unknown); };
+    return std::all_of(b->items.begin(), b->items.end(), is_image) ? join(a, b->items[0]) : nullptr;
+  }
   if (a->kind != b->kind || a->is(Kind::Block)) return nullptr;
   if (a->is(Kind::Image)) return image(a->color || b->color, a->raster || b->raster);
+  return a->is(Kind::List) ? join_lists(a, b) : join_records(a, b);
+}
 
-  if (a->is(Kind::List) && (!a->sized || !b->sized || a->items.size() != b->items.size())) {
-    const Type* item = join(element(a->items.empty() ? b : a), element(b->items.empty() ? a : b));
-    return item == nullptr ? nullptr : list({item}, false);
-  }
+const Type* Types::join_lists(const Type* a, const Type* b) {
+  const bool sized = a->sized && b->sized && a->items.size() == b->items.size();
+  std::vector<const Type*> items;
+  if (!sized) items = {join(element(a->items.empty() ? b : a), element(b->items.empty() ? a : b))};
+  for (size_t i = 0; sized && i < a->items.size(); ++i) items.push_back(join(a->items[i], b->items[i]));
+  return std::count(items.begin(), items.end(), nullptr) > 0 ? nullptr : list(std::move(items), sized);
+}
 
-  // Two records have the fields that they share. The first must be one, since it can stand for the whole.
-  Type joined = {a->kind};
+// They have the fields that they share. In front, with no name, is whichever first field stands for the whole.
+const Type* Types::join_records(const Type* a, const Type* b) {
+  std::vector<const Type*> items = {join(a->items[0], b->items[0])};
+  std::vector<std::string_view> names = {""};
   for (size_t i = 0; i < a->items.size(); ++i) {
-    size_t other = i;
-    if (a->is(Kind::Record)) {
-      other = static_cast<size_t>(std::find(b->names.begin(), b->names.end(), a->names[i]) - b->names.begin());
-      if (other == b->names.size() && i > 0) continue;
-      if (other == b->names.size()) other = 0;
-      joined.names.push_back(a->names[i] == b->names[other] ? a->names[i] : "");
-    }
-    const Type* item = join(a->items[i], b->items[other]);
-    joined.items.push_back(i == 0 ? join(item, b->items[0]) : item);
-    if (joined.items.back() == nullptr) return nullptr;
+    const auto other = std::find(b->names.begin(), b->names.end(), a->names[i]);
+    if (other == b->names.end() || other->empty()) continue;
+    items.push_back(join(a->items[i], b->items[other - b->names.begin()]));
+    names.push_back(*other);
   }
-  return intern(std::move(joined));
+  return std::count(items.begin(), items.end(), nullptr) > 0 ? nullptr : record(std::move(items), std::move(names));
 }
 
 std::string describe(const Type& type) {

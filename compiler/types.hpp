@@ -48,6 +48,8 @@ class Types {
  private:
   const Type* intern(Type type);
   const Type* join_anew(const Type* a, const Type* b);
+  const Type* join_lists(const Type* a, const Type* b);
+  const Type* join_records(const Type* a, const Type* b);
 
   std::set<Type> all_;
   std::map<std::pair<const Type*, const Type*>, const Type*> joins_;

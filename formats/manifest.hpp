@@ -62,7 +62,7 @@ inline constexpr uint16_t kMaths = kStep | kWraps | kShifts;
 inline constexpr uint16_t kFilter = kStep | kWithin | kWraps | kShifts | kScalable;
 inline constexpr uint16_t kGenerator = kRaster | kWraps | kScalable;
 
-enum class Unit : uint8_t { None, Length, Angle };
+enum class Unit : uint8_t { None, Length, Angle, Channel };
 
 struct Param {
   const char* name = "";
@@ -89,6 +89,7 @@ struct Param {
     return param;
   }
   [[nodiscard]] constexpr Param length() const { return {name, description, spec, Unit::Length}; }
+  [[nodiscard]] constexpr Param channel() const { return {name, description, spec, Unit::Channel}; }
   [[nodiscard]] constexpr Param angle() const { return {name, description, spec, Unit::Angle}; }
 };
 

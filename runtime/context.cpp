@@ -54,10 +54,10 @@ class Worker {
     const char* asset = leaven_asset(&pack, request.asset).name;
     for (uint32_t i = 0; i < request.setting_count; ++i) {
       const char* name = request.settings == nullptr ? nullptr : request.settings[i].name;
+      if (name == nullptr) return error().fail(Status::BadArgument, "setting % has no name", digits(i));
       const uint32_t index = leaven_find_param(&pack, request.asset, name);
       if (index == LEAVEN_NOT_FOUND) {
-        return error().fail(Status::BadArgument, "`%` has no param `%`", word(asset),
-                            word(name == nullptr ? "" : name));
+        return error().fail(Status::BadArgument, "`%` has no param `%`", word(asset), word(name));
       }
       const leaven_param_info param = leaven_param(&pack, request.asset, index);
       vm::Setting setting = {pack.program.param(*pack.asset(request.asset), index)};

@@ -44,7 +44,7 @@ bool unpack(Bytes /*packed*/, leaven_pack& pack, size_t& /*size*/) {
 
 bool load(Bytes file, leaven_pack& pack) {
   vm::Error& error = pack.heap.error;
-  if (!has_magic(file)) return error.fail(Status::BadBytecode, "this is not Leaven bytecode");
+  if (file.begin == nullptr || !has_magic(file)) return error.fail(Status::BadBytecode, "this is not Leaven bytecode");
   if (file.size() < kHeaderBytes) return error.fail(Status::BadBytecode, "the bytecode is truncated");
   const Header header = read_header(file);
   if (header.version > kFormatVersion) {

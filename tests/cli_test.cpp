@@ -157,6 +157,9 @@ TEST_F(Cli, FlagsChooseSizeAndParams) {
   expect_refusal("leaven a.recipe --size 16385", 2, "from 1 to 16384");
   expect_refusal("leaven a.recipe 1 2 --name '{output}.png'", 2, "one name");
   expect_refusal("leaven a.recipe --name '{sead}'", 2, "the fields are");
+  expect_refusal("leaven a.recipe --output flat -o a.png", 2, "write --name a.png");
+  expect_refusal("leaven a.recipe --name '{output}.jpg'", 2, "end it with .png");
+  expect_refusal("leaven a.recipe --seed 3", 2, "seeds follow the path");
   expect_refusal("leaven a.recipe --sise 4", 2, "--sise");
   expect_refusal("leaven rendr a.recipe", 2, "did you mean `render`?");
   expect_refusal("leaven a.recipe --size 2048 --max-memory 1", 1, "--max-memory");

@@ -116,6 +116,39 @@ TEST(Language, AFunctionIsStoredOnceForAllKindsAndAssets) {
   EXPECT_EQ(compile(function + texture("unused = f(noise())\nout a = 1")), compile(texture("out a = 1")));
 }
 
+TEST(Language, LikelySlipsGetAWarning) {
+  EXPECT_THAT(diagnostics_of(texture("out c = 1\nif chance() { c = 0 }")),
+              HasSubstr("t.recipe:3:1: warning: this changes `c` after its `out`"));
+  EXPECT_EQ(diagnostics_of(texture("out c = u\nc = c.blur()\nout d = c")), "");
+  EXPECT_THAT(diagnostics_of(texture("out c = rgb(255, 0, 0)")), HasSubstr("warning: a channel runs from 0 to 1"));
+  EXPECT_THAT(diagnostics_of(texture("out c = noise(octaves: 0..3)")),
+              HasSubstr("warning: `octaves` goes from 1 to 12"));
+}
+
+TEST(Language, AnEmptyListKeepsKindsAndHasNoItem) {
+  EXPECT_EQ(Pack(compile(texture("out c = #f00 + sum([])"))).output(0, 0).channels, 4);
+  for (const std::string use : {"pick(none)", "none[0]", "u.ramp(none)"}) {
+    EXPECT_THAT(error_of(compile(texture("none = repeat 0 { 1 }\nout g = " + use))).message,
+                HasSubstr("the list is empty"));
+  }
+}
+
+TEST(Limits, ParamsFieldsAndInstructions) {
+  const auto numbered = [](const std::string& before, const std::string& after, int count) {
+    std::string text;
+    for (int i = 0; i < count; ++i) text += before + std::to_string(i) + after;
+    return text;
+  };
+  EXPECT_EQ(Pack(compile(numbered("param p", " = 1\n", 256) + texture("out g = 1"))).asset(0).param_count, 256);
+  EXPECT_THAT(diagnostics_of(numbered("param p", " = 1\n", 257)), HasSubstr("at most 256 params"));
+  EXPECT_EQ(diagnostics_of("r = {" + numbered("f", ": 1, ", 256) + "}"), "");
+  EXPECT_THAT(diagnostics_of("r = {" + numbered("f", ": 1, ", 257) + "}"), HasSubstr("at most 256 fields"));
+  const std::string defaults =
+      "fn a(x = 1" + repeated(" + 1", 300) + ") { x }\nfn b(x = 1" + repeated(" + a()", 100) + ") { x }\n";
+  EXPECT_THAT(diagnostics_of(defaults + numbered("fn f", "() { b() }\n", 100)),
+              HasSubstr("more than 1048576 instructions"));
+}
+
 TEST(Limits, SourceSize) {
   std::string recipe = texture("out g = 1");
   recipe.resize(compiler::kMaxSourceBytes, ' ');

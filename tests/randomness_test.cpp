@@ -96,6 +96,8 @@ TEST(Draws, EditsKeepTheirValues) {
   EXPECT_NE(value("renamed = 0..1\nout x = renamed"), plain);
   EXPECT_EQ(value("a = (0..2) / 2\nout x = a"), plain) << "widening a range";
   EXPECT_EQ(value("a = (0..1).clamp(high: 2..3).max(-1..0)\nout x = a"), plain) << "adding steps";
+  const std::string control = "x = 0\nif chance() { x = 1 }\nrepeat 0..3 { x = x + 2 }\nout x";
+  EXPECT_EQ(value("y = 0\nif chance() { y = 1 }\nrepeat 0..3 { y = 2 }\n" + control), value(control));
   EXPECT_EQ(value("l = repeat 20 { 0..1 }\nout x = l[17]"), value("l = repeat 2000 { 0..1 }\nout x = l[17]"));
   EXPECT_EQ(picture("noise().mix(0, 0).fill(0, within: circle(0.1..0.2))"),
             picture("noise().fill(0, within: circle(radius: 0.1..0.2))"));
@@ -124,6 +126,14 @@ TEST(Seed, PinsHoldAcrossVariantsAndPlaces) {
   EXPECT_NE(first["piped"], second["piped"]) << "a step's seed does not reach back up the chain";
   const Bytecode whole = compile(texture("seed: 3\nout a = noise()\nout b = 0..1"));
   EXPECT_EQ(render(whole, {.seed = 1}), render(whole, {.seed = 2}));
+}
+
+TEST(Seed, OnlyAConstraintInsideAPinRedrawsIt) {
+  const std::string head = "fn any() { 0..0.9 }\nfn large() { x = 0..1; require x > 0.9; x }\n";
+  auto drawn = numbers(head + texture("out a = any(seed: 7)\nout b = 0..1\nrequire b > a\nout c = large(seed: 7)"), 30);
+  EXPECT_THAT(drawn["a"], Each(numbers(head + texture("out a = any(seed: 7)"), 1)["a"][0]));
+  EXPECT_THAT(drawn["b"], Each(Ge(drawn["a"][0])));
+  EXPECT_THAT(drawn["c"], Each(AllOf(Ge(0.9), drawn["c"][0])));
 }
 
 TEST(Seed, OffsetsDrawAnewAndStillVary) {
@@ -209,6 +219,10 @@ TEST(Require, AMeasurePicksTheSameVariantAtEverySize) {
     EXPECT_NEAR(large["land"].mean(), 0.3, 0.04);
     EXPECT_EQ(large["level"].at(0, 0), render(bytecode, {.width = 3, .height = 9, .seed = seed})["level"].at(0, 0));
   }
+}
+
+TEST(Require, AMeasureSeesTheDeclaredAspect) {
+  EXPECT_EQ(numbers(texture("size 1024x8\nout a = average(aspect + u * 1e-20)"), 1)["a"][0], 1.0 / 128);
 }
 
 TEST(Require, AnImpossibleOneNamesItselfAndTheSeed) {

@@ -78,6 +78,10 @@ TEST(Reference, BlurHasTheExactVarianceAndLeavesNoResidue) {
   }
 }
 
+TEST(Reference, AnInfinityDoesNotEraseItsLineInABlur) {
+  EXPECT_EQ(picture("(0.5 + (u < 0.02) * 1e30 * 1e30).blur(0.01)").at(16, 16), 0.5);
+}
+
 TEST(Reference, FiltersWeightByAlpha) {
   for (const char* step : {"blur(0.05)", "warp(amount: 0.1)", "transform(angle: 20deg)"}) {
     const Image image =

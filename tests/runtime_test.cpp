@@ -156,6 +156,11 @@ TEST(Runtime, RunawayRecipesAreStopped) {
               HasSubstr("budget of 2000000 steps"));
   EXPECT_THAT(message("x = 0\nrepeat 65536 { repeat 65536 { x = x } }\nout x"), HasSubstr("budget of 2000000 steps"));
   EXPECT_THAT(message("x = u\nrepeat 65536 { x = x.sin().sin().sin().sin().sin() }\nout x"), HasSubstr("raster steps"));
+  EXPECT_THAT(message("k = pixel\nrepeat 900 { k = sqrt(k) }\ns = noise() * k\nx = sum(repeat 40 as i { "
+                      "s.transform(scale: (i + 1) / 64) })\n"
+                      "out m = sum(repeat 1500 { average(x) })"),
+              HasSubstr("budget of 2000000 steps"))
+      << "planning is charged too";
   EXPECT_THAT(message("x = u\nrepeat 40 { x = x.warp(by: x) + x.transform(x: 0.1) }\nout x"), HasSubstr("steps"));
 }
 

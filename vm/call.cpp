@@ -9,6 +9,11 @@ Value first_field(Workshop& workshop, Value value) {
   return first;
 }
 
+Value empty_list(Workshop& workshop) {
+  workshop.heap.error.fail(Status::BadArgument, "this needs an item of a list, and the list is empty");
+  return {};
+}
+
 bool Call::accept_items(const ParamSpec& spec, ParamType type, Value& compound) {
   Store& store = workshop_.store;
   compound = store.copy(compound);
@@ -26,14 +31,15 @@ bool Call::accept_items(const ParamSpec& spec, ParamType type, Value& compound) 
 bool Call::accept(const ParamSpec& spec, ParamType type, Value& value) {
   if (type < ParamType::Layers) value = first_field(workshop_, value);
   sources_ = workshop_.draws.join(sources_, value.sources);
+  const bool needs_items = type == ParamType::Images || type == ParamType::Items;
+  if (needs_items && value.tag == Tag::List && value.count == 0) value = empty_list(workshop_);
   switch (type) {
     case ParamType::Image: return value.is_image();
     case ParamType::Layers:
       return value.tag == Tag::Record ? accept_items(spec, ParamType::Image, value) : value.is_image();
     case ParamType::Numbers: return value.tag == Tag::List && accept_items(spec, ParamType::Number, value);
-    case ParamType::Images:
-      return value.tag == Tag::List && value.count > 0 && accept_items(spec, ParamType::Image, value);
-    case ParamType::Items: return value.tag == Tag::List && value.count > 0;
+    case ParamType::Images: return value.tag == Tag::List && accept_items(spec, ParamType::Image, value);
+    case ParamType::Items:
     case ParamType::List: return value.tag == Tag::List;
     default: break;
   }
@@ -55,7 +61,7 @@ Value Call::limit_to(const Value& mask, const Value& result) {
   });
 }
 
-Value Call::run(const Instruction& instruction, const Value* operands, uint64_t key) {
+Value Call::run(const Instruction& instruction, const Value* operands, uint64_t key, uint64_t pin) {
   const Operator& op = *instruction.op;
   uint32_t mask = instruction.index;
   for (uint32_t i = 0; i < op.param_count; ++i) {
@@ -70,7 +76,7 @@ Value Call::run(const Instruction& instruction, const Value* operands, uint64_t 
     if (!accept(spec, spec.type, arguments_[i])) return {};
   }
   if (workshop_.heap.error.failed()) return {};
-  if ((op.flags & kDraws) != 0) drawn_ = workshop_.draws.draw(key, sources_);
+  if ((op.flags & kDraws) != 0) drawn_ = workshop_.draws.draw(key, pin, sources_);
   Value result = op.build(*this);
   if ((op.flags & kWithin) != 0 && arguments_[op.param_count - 1].given())
     result = limit_to(arguments_[op.param_count - 1], result);

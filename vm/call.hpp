@@ -48,7 +48,7 @@ class Call {
   Call(Workshop& workshop, const Routine& asset) : workshop_(workshop), asset_(asset) {}
 
   // Fills in defaults, checks and clamps the arguments, and runs the builder. `key` names the draw, if it makes one.
-  Value run(const Instruction& instruction, const Value* operands, uint64_t key);
+  Value run(const Instruction& instruction, const Value* operands, uint64_t key, uint64_t pin);
 
   // Pass the operator's own params::of_NAME, so that a structured binding must match the manifest's row.
   template <size_t kCount>
@@ -78,7 +78,7 @@ class Call {
 
   // Replaces an image, or each image in a record, by change(color).
   template <class Change>
-  Value map_layers(const Value& layers, Change change) const {
+  [[nodiscard]] Value map_layers(const Value& layers, Change change) const {
     Store& store = workshop_.store;
     if (layers.tag != Tag::Record) return give(change(store.color(layers)));
     const Value record = store.copy(layers);
@@ -101,6 +101,9 @@ class Call {
   Sources sources_ = 0;
   uint64_t drawn_ = 0;
 };
+
+// Sets the error for taking an item of a list that turned out empty, and gives Absent.
+Value empty_list(Workshop& workshop);
 
 // Where one value is needed, a record stands for its first field.
 Value first_field(Workshop& workshop, Value value);

@@ -19,14 +19,22 @@ void Draws::begin_attempt() {
   groups_.truncate(0);
 }
 
-Sources Draws::add_set(Sources first, uint32_t second) { return sets_.push({first, second, kNone}) ? sets_.size() : 0; }
+bool Draws::has_room(uint32_t used) {
+  return used < kMaxValues ||
+         heap_.error.fail(Status::OverMemoryBudget, "a recipe with a `require` may make at most % random values",
+                          digits(kMaxValues));
+}
 
-uint64_t Draws::draw(uint64_t key, Sources& sources) {
+Sources Draws::add_set(Sources first, uint32_t second) {
+  return has_room(sets_.size()) && sets_.push({first, second, kNone}) ? sets_.size() : 0;
+}
+
+uint64_t Draws::draw(uint64_t key, uint64_t pin, Sources& sources) {
   if (!track_) return combine(key, 0);
-  uint32_t index = index_.find(key);
+  uint32_t index = index_.find(key ^ pin);
   if (index == kNone) {
     index = keys_.size();
-    if (!keys_.push({0, 0}) || !index_.add(key)) return 0;
+    if (!has_room(index) || !keys_.push({pin, 0, 0}) || !index_.add(key ^ pin)) return 0;
   }
   if (keys_[index].set == 0) keys_[index].set = add_set(0, index);
   sources = join(sources, keys_[index].set);
@@ -44,12 +52,14 @@ uint32_t Draws::root_of(uint32_t group) {
 }
 
 // A set that has a group already is not entered again, so all the constraints together take linear time.
-void Draws::constrain(Sources sources, bool held) {
+void Draws::constrain(Sources sources, uint64_t pin, bool held) {
   const uint32_t group = groups_.size();
   pending_.truncate(0);
-  for (bool room = groups_.push({group, !held}) && pending_.push(sources); room && pending_.size() > 0;) {
+  for (bool room = has_room(group) && groups_.push({group, !held}) && pending_.push(sources);
+       room && pending_.size() > 0;) {
     Set& set = sets_[pending_.back() - 1];
     pending_.truncate(pending_.size() - 1);
+    if (set.first == 0 && keys_[set.second].pin != 0 && keys_[set.second].pin != pin) continue;
     if (set.group != kNone) {
       Group& other = groups_[root_of(set.group)];
       groups_[group].failed = groups_[group].failed || other.failed;

@@ -8,27 +8,30 @@
 
 namespace leaven::vm {
 
+inline constexpr uint32_t kMaxValues = 1U << 20;
+
 // A set of draws. 0 is the empty one.
 using Sources = uint32_t;
 
 class Draws {
  public:
-  explicit Draws(Heap& heap) : keys_(heap), index_(heap), sets_(heap), groups_(heap), pending_(heap) {}
+  explicit Draws(Heap& heap) : heap_(heap), keys_(heap), index_(heap), sets_(heap), groups_(heap), pending_(heap) {}
 
   // Without tracking, which only constraints need, every set is empty.
   void begin_variant(bool track);
   void begin_attempt();
 
-  // Adds the draw to `sources`.
-  uint64_t draw(uint64_t key, Sources& sources);
+  // Adds the draw to `sources`. `pin` names the `seed:` that pins it, or is 0.
+  uint64_t draw(uint64_t key, uint64_t pin, Sources& sources);
   Sources join(Sources a, Sources b);
 
-  // `sources` must not be empty.
-  void constrain(Sources sources, bool held);
+  // `sources` must not be empty. Pinned draws are left alone, except by a constraint under the same pin.
+  void constrain(Sources sources, uint64_t pin, bool held);
   void redraw_failed_groups();
 
  private:
   struct Key {
+    uint64_t pin;
     uint32_t attempt;
     Sources set;  // of just this draw, if it has been made in this attempt
   };
@@ -45,9 +48,11 @@ class Draws {
     bool failed;
   };
 
+  bool has_room(uint32_t used);
   Sources add_set(Sources first, uint32_t second);
   uint32_t root_of(uint32_t group);
 
+  Heap& heap_;
   bool track_ = false;
   Array<Key> keys_;
   HashIndex index_;

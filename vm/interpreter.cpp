@@ -53,7 +53,7 @@ bool Interpreter::unsatisfied(const char* pattern) {
 bool Interpreter::begin_asset(const Routine& asset, const Scope& scope) {
   const auto earlier = static_cast<uint32_t>(&asset - program_->routines().begin());  // all that it can refer to
   steps_ += earlier / 8 + variant_.setting_count;
-  use_ = {&asset, globals_.size(), {scope.seed, 0, scope.control}};
+  use_ = {&asset, globals_.size(), scope.at(0)};
   if (globals_.size() + earlier > kMaxValues) {
     return workshop_.heap.error.fail(Status::OverMemoryBudget, "too many assets use one another");
   }
@@ -68,6 +68,7 @@ bool Interpreter::begin_asset(const Routine& asset, const Scope& scope) {
 
 void Interpreter::set_param(uint32_t routine, Value value) {
   const Routine& param = program_->routines()[routine];
+  if (param.is_param()) value = first_field(workshop_, value);
   if (param.kind == RoutineKind::NumberParam) {
     value = as_number(value);
     value.term = clamp(value.number(), param.low, param.high).term;
@@ -77,7 +78,7 @@ void Interpreter::set_param(uint32_t routine, Value value) {
 
 void Interpreter::run_asset(uint32_t base) {
   const Routine& asset = *use_.asset;
-  const Scope scope = {use_.scope.seed, combine_name(0, program_->name(asset.name)), use_.scope.control};
+  const Scope scope = use_.scope.at(combine_name(0, program_->name(asset.name)));
   run_body(asset.code, base, scope, asset.output_count);
   for (uint32_t i = base; i < stack_.size() && !failed(); ++i) {
     stack_[i] = first_field(workshop_, stack_[i]);
@@ -117,7 +118,7 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
       const Routine& routine = program_->routines()[instruction.index];
       if (routine.kind != RoutineKind::Function) return run_global(instruction.index);
       const uint64_t path = instruction.code == Code::CallAt ? combine(scope.path, instruction.site) : scope.path;
-      return run_body(routine.code, base, {scope.seed, path, scope.control});
+      return run_body(routine.code, base, scope.at(path));
     }
     default: return run_flat(instruction, scope, base);
   }
@@ -132,7 +133,7 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
     case Code::Number: return replace(base, Store::make(literal[0]));
     case Code::Rgb: return replace(base, store.make(Color{{literal[0], literal[1], literal[2]}, literal[3], false}));
     case Code::Ref: return replace(base, Value(stack_[base - 1 - instruction.index]));
-    case Code::Field: return replace(base, joined(store.field(operands[0], instruction.index), operands[0].sources));
+    case Code::Field: return replace(base, field(operands[0], instruction.index));
     case Code::List: return replace(base, store.compound(Tag::List, operands, instruction.pops));
     case Code::Record: return replace(base, record(instruction, base));
     case Code::Index: return replace(base, index(operands[0], as_number(operands[1])));
@@ -145,7 +146,7 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
     default:
       workshop_.graph.set_origin(instruction.offset);
       const uint64_t key = combine(combine(scope.seed, scope.path), instruction.site);
-      return replace(base, Call(workshop_, *use_.asset).run(instruction, operands, key));
+      return replace(base, Call(workshop_, *use_.asset).run(instruction, operands, key, scope.pin));
   }
 }
 
@@ -153,12 +154,12 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
 void Interpreter::run_control(const Instruction& instruction, const Scope& scope, uint32_t base) {
   const Value decider = as_number(stack_.back());
   stack_.truncate(stack_.size() - 1);
-  Scope inner = {scope.seed, scope.path, workshop_.draws.join(scope.control, decider.sources)};
+  Scope inner = {scope.seed, scope.path, workshop_.draws.join(scope.control, decider.sources), scope.pin};
   const float number = decider.number();
   if (instruction.code == Code::Repeat || instruction.code == Code::Collect) {
     run_loop(instruction, inner, number);
   } else {
-    if (instruction.code == Code::Pin) inner = {whole_seed(number), 0, inner.control};
+    if (instruction.code == Code::Pin) inner = {whole_seed(number), 0, inner.control, combine(0, whole_seed(number))};
     if (instruction.code == Code::Offset && whole_seed(number) != 0)
       inner.seed = combine(scope.seed, whole_seed(number));
     run_body(instruction.code == Code::If && number == 0 ? instruction.second : instruction.body, base, inner);
@@ -174,7 +175,7 @@ void Interpreter::run_loop(const Instruction& instruction, const Scope& inner, f
   const Value list = collects ? workshop_.store.reserve(Tag::List, laps) : Value{};
   for (uint32_t lap = 0; lap < laps && charge(1); ++lap) {
     replace(stack_.size(), Store::make(static_cast<float>(lap)));
-    run_body(instruction.body, base, {inner.seed, combine(~inner.path, lap), inner.control});
+    run_body(instruction.body, base, inner.at(combine(~inner.path, lap)));
     if (!collects || failed()) continue;
     workshop_.store.item(list, lap) = stack_.back();
     stack_.truncate(base);
@@ -231,7 +232,8 @@ void Interpreter::run_invoke(const Instruction& instruction, const Scope& scope,
   steps_ += block.count;
   for (uint32_t i = 0; i < block.count; ++i) replace(stack_.size(), workshop_.store.item(block, i));
   run_body(made.body, base,
-           {scope.seed, combine(scope.path, instruction.site), workshop_.draws.join(scope.control, block.sources)});
+           {scope.seed, combine(scope.path, instruction.site), workshop_.draws.join(scope.control, block.sources),
+            scope.pin});
   if (!failed()) stack_.back() = joined(stack_.back(), block.sources);
 }
 
@@ -242,7 +244,7 @@ void Interpreter::require(const Value& condition, const Scope& scope) {
   const Sources sources = workshop_.draws.join(condition.sources, scope.control);
   if (!held && (broken_ == kNoOffset || sources == 0)) broken_ = offset_;
   if (sources != 0) {
-    workshop_.draws.constrain(sources, held);
+    workshop_.draws.constrain(sources, scope.pin, held);
   } else if (!held) {
     unsatisfied("seed %: the `require` at byte % fails, and depends on no draw that could be tried again");
   }
@@ -254,10 +256,18 @@ Value Interpreter::record(const Instruction& instruction, uint32_t base) {
   return workshop_.store.compound(Tag::Record, stack_.begin() + base, stack_.size() - base);
 }
 
+// A record that stands for its first field also has that one's channels.
+Value Interpreter::field(const Value& of, uint32_t id) {
+  const Value own = workshop_.store.field(of, id);
+  if (own.given()) return joined(own, of.sources);
+  const Value first = first_field(workshop_, of);
+  return joined(workshop_.store.field(first, id), first.sources);
+}
+
 Value Interpreter::index(const Value& list, const Value& position) {
   if (list.tag != Tag::List) return {};
   const Sources sources = workshop_.draws.join(list.sources, position.sources);
-  if (list.count == 0) return joined(Store::make(0), sources);
+  if (list.count == 0) return empty_list(workshop_);
   const auto at =
       static_cast<uint32_t>(clamp(position.number(), 0, static_cast<float>(list.count - 1)).number() + 0.5F);
   return joined(workshop_.store.item(list, at), sources);

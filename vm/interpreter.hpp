@@ -34,6 +34,9 @@ class Interpreter {
     uint64_t seed = 0;
     uint64_t path = 0;
     Sources control = 0;  // the draws that decided that this code runs
+    uint64_t pin = 0;     // names the innermost `seed:` that pins it
+
+    [[nodiscard]] Scope at(uint64_t other_path) const { return {seed, other_path, control, pin}; }
   };
 
   // One use of an asset. Its params and its file's constants are worked out once, when first read.
@@ -56,6 +59,7 @@ class Interpreter {
   void run_invoke(const Instruction& instruction, const Scope& scope, uint32_t base);
   void require(const Value& condition, const Scope& scope);
   Value record(const Instruction& instruction, uint32_t base);
+  Value field(const Value& of, uint32_t id);
   Value index(const Value& list, const Value& position);
   Value as_number(const Value& value);
   Value joined(Value value, Sources sources);

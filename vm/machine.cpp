@@ -21,7 +21,7 @@ bool Machine::expand(const Program& program, const Variant& variant, uint32_t wi
     sinks_.push({{color.rgb[0].term, color.rgb[1].term, color.rgb[2].term, color.alpha.term}, wanted->target});
   }
   if (heap_.error.failed() || target_count == 0) return !heap_.error.failed();
-  return workshop_.renderer.render(workshop_.graph, width, height, sinks_.begin(), sinks_.size(), options,
+  return workshop_.renderer.render(workshop_.graph, canvas(width, height), sinks_.begin(), sinks_.size(), options,
                                    workshop_.work_spent);
 }
 

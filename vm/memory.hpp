@@ -78,7 +78,7 @@ class Array {
   }
 
  private:
-  bool reserve(uint64_t count) { return storage_.reserve(count * sizeof(T), size_ * sizeof(T)); }
+  bool reserve(uint64_t count) { return storage_.reserve(count * sizeof(T[1]), size_ * sizeof(T[1])); }
 
   Storage storage_;
   uint32_t size_ = 0;

@@ -23,8 +23,6 @@ struct Value {
   [[nodiscard]] float number() const { return term.value; }
 };
 
-inline constexpr uint32_t kMaxValues = 1U << 20;
-
 // Holds the items of compound values, until the next attempt.
 class Store {
  public:

@@ -17,6 +17,18 @@ void near_or_far(Chunk& code, Code near, uint32_t near_count, Code far, uint32_t
   code.varint(value);
 }
 
+void write_operator(const Node& node, Chunk& code) {
+  code.byte(node.op->opcode);
+  uint32_t mask = 0;
+  uint32_t optional = 0;
+  for (uint32_t i = 0; i < node.op->params.size(); ++i) {
+    if (node.op->params[i].spec.presence == Presence::Required) continue;
+    if (std::find(node.params.begin(), node.params.end(), i) != node.params.end()) mask |= 1U << optional;
+    ++optional;
+  }
+  if (optional > 0) code.varint(mask);
+}
+
 // Whether writing it at each use takes no more bytes than keeping it and copying it.
 bool cheap_to_repeat(const Node& node, uint32_t uses) {
   if (node.code == Code::Operator) return node.op->params.empty();
@@ -73,12 +85,13 @@ void CodeWriter::mark_live(const Region& region) {
     used.used_inside = used.used_inside || operand->home != &region;
   };
   std::for_each(region.results.begin(), region.results.end(), use);
-  for (auto node = region.nodes.rbegin(); node != region.nodes.rend(); ++node) {
-    State& current = state(*node);
+  for (size_t index = region.nodes.size(); index-- > 0;) {
+    const Node* node = region.nodes[index];
+    State& current = state(node);
     current.live = current.live || current.effect;
     if (!current.live) continue;
-    std::for_each((*node)->in.begin(), (*node)->in.end(), use);
-    for (const Region* body : (*node)->bodies) mark_live(*body);
+    std::for_each(node->in.begin(), node->in.end(), use);
+    for (const Region* body : node->bodies) mark_live(*body);
   }
 }
 
@@ -147,18 +160,7 @@ void CodeWriter::write_instruction(const Node& node, Chunk& code) {
     }
     case Code::Field:
       return near_or_far(code, Code::Field, kNearFields, Code::FarField, linkage_.field_id(node.names[0]));
-    case Code::Operator: {
-      code.byte(node.op->opcode);
-      uint32_t mask = 0;
-      uint32_t optional = 0;
-      for (uint32_t i = 0; i < node.op->params.size(); ++i) {
-        if (node.op->params[i].spec.presence == Presence::Required) continue;
-        if (std::find(node.params.begin(), node.params.end(), i) != node.params.end()) mask |= 1U << optional;
-        ++optional;
-      }
-      if (optional > 0) code.varint(mask);
-      return;
-    }
+    case Code::Operator: return write_operator(node, code);
     default: opcode(code, node.code == Code::Call && has_site(node) ? Code::CallAt : node.code);
   }
 

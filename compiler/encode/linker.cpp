@@ -46,6 +46,7 @@ class Linker {
     }
     CodeWriter& writer = writers_.try_emplace(&routine, routine, linkage_).first->second;
     linkage_.facts[&routine] = writer.facts();
+    note_params_read(routine, writer);
     return writer;
   }
 
@@ -83,18 +84,26 @@ class Linker {
   std::vector<const Routine*> settable_params(const Routine& asset) {
     const std::vector<Routine*> declared = declared_params(asset);
     std::vector<const Routine*> reached(declared.begin(), declared.end());
-    reached.push_back(&asset);
-    std::set<const Routine*> seen(reached.begin(), reached.end());
+    reached.insert(reached.end(), params_read_[&asset].begin(), params_read_[&asset].end());
     std::set<std::string_view> names;
-    std::vector<const Routine*> params;
-    for (size_t next = 0; next < reached.size(); ++next) {
-      const Routine& routine = *reached[next];
-      if (routine.is_param() && names.insert(routine.name()).second) params.push_back(&routine);
-      for (const Routine* needed : writer_for(routine).needs()) {
-        if (seen.insert(needed).second) reached.push_back(needed);
+    std::erase_if(reached, [&](const Routine* param) { return !names.insert(param->name()).second; });
+    return reached;
+  }
+
+  // Each routine's list is made from those of what it needs, so that no asset has to walk all that it reaches.
+  void note_params_read(const Routine& routine, const CodeWriter& writer) {
+    std::vector<const Routine*>& read = params_read_[&routine];
+    std::set<const Routine*> seen;
+    for (const Routine* needed : writer.needs()) {
+      if (!seen.insert(needed).second) continue;
+      if (needed->is_param()) read.push_back(needed);
+      for (const Routine* param : params_read_[needed]) {
+        if (seen.insert(param).second) read.push_back(param);
       }
     }
-    return params;
+    if (read.size() <= 2 * kMaxParams) return;
+    diagnostics_.error(routine.syntax->name, fmt::format("this reads more than {} params", 2 * kMaxParams));
+    read.clear();
   }
 
   void write_header(const Routine& routine, const std::vector<const Routine*>& params) {
@@ -128,6 +137,7 @@ class Linker {
   Diagnostics& diagnostics_;
   Linkage linkage_;
   std::map<const Routine*, CodeWriter> writers_;
+  std::map<const Routine*, std::vector<const Routine*>> params_read_;
   std::map<const Module*, Sites> global_sites_;  // a file's params and constants draw in one scope
   Linked linked_;
 };

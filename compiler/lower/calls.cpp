@@ -29,6 +29,11 @@ bool is_step(const OperatorInfo* op, const Routine* routine) {
   return first.children.empty() && !takes_block(first);
 }
 
+std::string hiding_note(const Routine* routine) {
+  const bool hides = routine != nullptr && find_operator(routine->name()) != nullptr;
+  return hides ? fmt::format("; the one defined at {} hides the operator", routine->syntax->name.place()) : "";
+}
+
 std::string limits_text(const manifest::Param& param) {
   const ParamSpec& spec = param.spec;
   if (param.unit == manifest::Unit::Angle)
@@ -64,12 +69,7 @@ Node* Lowerer::call(const Span& name, const Module* qualifier, Node* piped, cons
     return fail(name, fmt::format("{} has no `{}`{}", qualifier->source.name(), name.text(),
                                   suggest_or_list(name.text(), names, "it has")));
   }
-  if (!callee && name.text() == "int") {
-    if (given.size() != (piped == nullptr ? 1 : 0)) return fail(name, "`int` takes one value, as in int(1..6)");
-    if (piped == nullptr && given[0][0].form == Form::Range) return whole_value(given[0][0]);
-    return apply("floor", name, {piped == nullptr ? value(given[0][0]) : piped});
-  }
-  if (!callee) return unknown(name, true);
+  if (!callee) return name.text() == "int" ? call_int(name, piped, given) : unknown(name, true);
   if (callee->block != nullptr) return invoke(*callee, piped, given);
 
   Routine* routine = callee->routine;
@@ -87,9 +87,15 @@ Node* Lowerer::call(const Span& name, const Module* qualifier, Node* piped, cons
   return matched.seed == nullptr ? body() : seeded(*matched.seed, body);
 }
 
+Node* Lowerer::call_int(const Span& name, Node* piped, Statements arguments) {
+  if (arguments.size() != (piped == nullptr ? 1 : 0)) return fail(name, "`int` takes one value, as in int(1..6)");
+  if (piped == nullptr && arguments[0][0].form == Form::Range) return whole_value(arguments[0][0]);
+  return apply("floor", name, {piped == nullptr ? value(arguments[0][0]) : piped});
+}
+
 Lowerer::Names Lowerer::parameter_names(const Callee& callee) {
   Names names;
-  if (callee.op != nullptr) {
+  if (callee.routine == nullptr) {
     for (const manifest::Param& param : callee.op->params) names.emplace_back(param.name);
   } else if (callee.routine->kind == RoutineKind::Function) {
     for (const Syntax& parameter : parameters_of(*callee.routine)) names.push_back(parameter.text());
@@ -99,9 +105,41 @@ Lowerer::Names Lowerer::parameter_names(const Callee& callee) {
   return names;
 }
 
-Lowerer::Matched Lowerer::match(const Callee& callee, Node* piped, Statements arguments) {
+// Places an argument with a name, or a block, which goes to the first block parameter that is still free.
+bool Lowerer::match_named(const Callee& callee, const Syntax& argument, Matched& matched) {
   const Names names = parameter_names(callee);
   const bool function = callee.routine != nullptr && callee.routine->kind == RoutineKind::Function;
+  const std::string_view label = argument.text();
+  const auto refuse = [&](const Span& span, const std::string& message) {
+    return diagnostics_.error(span, message), false;
+  };
+  auto index = static_cast<size_t>(std::find(names.begin(), names.end(), label) - names.begin());
+  if (argument[0].form == Form::Lambda) {
+    for (index = 0; function && index < names.size(); ++index) {
+      if (takes_block(parameters_of(*callee.routine)[index]) && matched.slots[index].empty()) break;
+    }
+    if (!function || index == names.size())
+      return refuse(argument.span, fmt::format("`{}` takes no block here", callee.name.text()));
+  }
+  const Syntax** special = label == "seed" ? &matched.seed : nullptr;
+  if (label == "within" && index == names.size() && function && is_step(nullptr, callee.routine))
+    special = &matched.within;
+  if (special == nullptr && index == names.size()) {
+    return refuse(argument.name, fmt::format("`{}` has no parameter `{}`{}{}", callee.name.text(), label,
+                                             suggest_or_list(label, names, "it has"), hiding_note(callee.routine)));
+  }
+  if (special != nullptr ? *special != nullptr : !matched.slots[index].empty())
+    return refuse(argument.name, fmt::format("`{}` is given twice", label));
+  if (special != nullptr) {
+    *special = &argument[0];
+  } else {
+    matched.slots[index].push_back({&argument[0], nullptr, argument.span});
+  }
+  return true;
+}
+
+Lowerer::Matched Lowerer::match(const Callee& callee, Node* piped, Statements arguments) {
+  const Names names = parameter_names(callee);
   Matched matched = {std::vector<std::vector<Given>>(names.size())};
   const auto refuse = [&](const Span& span, const std::string& message) {
     fail(span, message + decimal_comma_hint(span));
@@ -113,41 +151,20 @@ Lowerer::Matched Lowerer::match(const Callee& callee, Node* piped, Statements ar
     if (named) return refuse(given.span, "an argument without a name cannot follow one with a name");
     if (position == names.size() || names[position] == "within") {
       return refuse(given.span, fmt::format("too many arguments for `{}`{}", callee.name.text(),
-                                            position == names.size() ? "" : "; name the mask, as in `within: mask`"));
+                                            position == names.size() ? hiding_note(callee.routine)
+                                                                     : "; name the mask, as in `within: mask`"));
     }
     matched.slots[position].push_back(given);
     if (callee.op == nullptr || !gathers(callee.op->params[position])) ++position;
   };
   if (piped != nullptr) place({nullptr, piped, callee.name});
-
   for (const Syntax& argument : arguments) {
-    const Given given = {&argument[0], nullptr, argument.span};
-    const std::string_view label = argument.text();
-    size_t index = static_cast<size_t>(std::find(names.begin(), names.end(), label) - names.begin());
-    if (argument[0].form == Form::Lambda && function) {  // it goes to the first block parameter that is still free
-      const auto parameters = parameters_of(*callee.routine);
-      for (index = 0; index < names.size() && !(takes_block(parameters[index]) && matched.slots[index].empty());)
-        ++index;
-    }
-    const Syntax** special = label == "seed" ? &matched.seed : nullptr;
-    if (label == "within" && index == names.size() && function && is_step(nullptr, callee.routine))
-      special = &matched.within;
-
-    if (argument[0].form == Form::Lambda && index == names.size()) {
-      refuse(argument.span, fmt::format("`{}` takes no block here", callee.name.text()));
-    } else if (label.empty() && index == names.size()) {
-      place(given);
-    } else if (special == nullptr && index == names.size()) {
-      refuse(argument.name, fmt::format("`{}` has no parameter `{}`{}", callee.name.text(), label,
-                                        suggest_or_list(label, names, "it has")));
-    } else if (special != nullptr ? *special != nullptr : !matched.slots[index].empty()) {
-      refuse(argument.name, fmt::format("`{}` is given twice", label));
-    } else if (special != nullptr) {
-      *special = given.syntax;
+    if (argument.text().empty() && argument[0].form != Form::Lambda) {
+      place({&argument[0], nullptr, argument.span});
     } else {
-      matched.slots[index].push_back(given);
+      named = true;
+      if (!match_named(callee, argument, matched)) matched.failed = true;
     }
-    named = named || !label.empty();
   }
   return matched;
 }
@@ -210,6 +227,10 @@ void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) 
   const std::optional<float> number = literal_number(syntax);
   if (!number) return;
   const bool bare = is_digit(syntax.span.text().back());
+  if (param.unit == manifest::Unit::Channel && *number > 16) {
+    diagnostics_.warning(syntax.span,
+                         fmt::format("a channel runs from 0 to 1; did you mean `{} / 255`?", syntax.span.text()));
+  }
   if (param.unit == manifest::Unit::Angle && bare && (std::abs(*number) > 2 * kPi + 0.01F || outside(syntax))) {
     fail(syntax.span, fmt::format("an angle without a unit is in radians; did you mean `{}deg`?", syntax.span.text()));
   } else if (outside(syntax)) {
@@ -224,6 +245,13 @@ void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) 
   }
 }
 
+// A parameter whose default is in degrees is an angle, and gets the same care as an operator's.
+void Lowerer::check_angle(const Syntax& parameter, const Syntax* given) {
+  if (given != nullptr && !parameter.children.empty() && parameter[0].span.text().ends_with("deg")) {
+    check_literal(manifest::number("", "").angle(), *given);
+  }
+}
+
 // A list of numbers, such as weights, goes with the list before it.
 void Lowerer::check_list_lengths(const Node& call) {
   for (size_t i = 1; i < call.in.size(); ++i) {
@@ -232,8 +260,8 @@ void Lowerer::check_list_lengths(const Node& call) {
     const Node& items = *call.in[i - 1];
     if (param.spec.type != ParamType::Numbers || numbers.code != Code::List || items.code != Code::List) continue;
     if (numbers.in.size() == items.in.size()) continue;
-    fail(numbers.span, fmt::format("`{}` has {} numbers for {} {}{}", param.name, numbers.in.size(), items.in.size(),
-                                   call.op->params[call.params[i - 1]].name, decimal_comma_hint(numbers.span)));
+    fail(numbers.span, fmt::format("`{}` needs one number for each of the {} {}, and has {}", param.name,
+                                   items.in.size(), call.op->params[call.params[i - 1]].name, numbers.in.size()));
   }
 }
 
@@ -256,6 +284,7 @@ Node* Lowerer::call_function(const Callee& callee, Matched& matched) {
     std::vector<Given>& given = matched.slots[node.in.size()];
     const auto site = under(function.name(), parameter.text());
     if (!given.empty()) {
+      check_angle(parameter, given[0].syntax);
       node.in.push_back(takes_block(parameter) ? block_argument(given[0]) : lowered(given[0]));
     } else if (parameter.children.empty() || takes_block(parameter)) {
       return matched.failed ? broken()

@@ -8,7 +8,7 @@ namespace leaven::compiler {
 namespace {
 
 // Defaults are lowered at each call, so nested ones could otherwise multiply without end.
-constexpr size_t kMaxNodesInRoutine = 1U << 20;
+constexpr size_t kMaxNodes = 1U << 20;
 
 uint64_t with_label(uint64_t path, std::string_view label) { return combine_name(path, std::string(label).c_str()); }
 
@@ -22,6 +22,7 @@ std::optional<float> literal_number(const Syntax& syntax) {
 }
 
 void Lowerer::run() {
+  if (nodes_ > kMaxNodes) return;
   std::map<uint64_t, uint32_t> occurrences;
   Scope scope;
   sites_.occurrences = &occurrences;
@@ -47,9 +48,8 @@ void Lowerer::run() {
 }
 
 Node* Lowerer::add(Node node) {
-  if (routine_.nodes.size() == kMaxNodesInRoutine) {
-    throw std::length_error(fmt::format("`{}` has more than {} instructions", routine_.name(), kMaxNodesInRoutine));
-  }
+  if (++nodes_ > kMaxNodes)
+    throw std::length_error(fmt::format("the recipes come to more than {} instructions", kMaxNodes));
   node.id = static_cast<uint32_t>(routine_.nodes.size());
   node.home = region_;
   node.statement = statement_;
@@ -89,7 +89,7 @@ Region* Lowerer::region(const std::function<Node*()>& body) {
   return inner;
 }
 
-void Lowerer::assign_site(Node& node, std::string_view what) {
+void Lowerer::assign_site(Node& node, std::string_view what) const {
   const uint64_t name = with_label(sites_.path, what);
   node.site = combine(name, (*sites_.occurrences)[name]++);
   node.seeded = sites_.seeded;

@@ -12,8 +12,9 @@ namespace leaven::compiler {
 
 class Lowerer {
  public:
-  Lowerer(Modules& modules, Routine& routine, Diagnostics& diagnostics)
-      : modules_(modules), routine_(routine), diagnostics_(diagnostics), module_(routine.module) {}
+  // `nodes` counts those of the whole compilation.
+  Lowerer(Modules& modules, Routine& routine, Diagnostics& diagnostics, size_t& nodes)
+      : modules_(modules), routine_(routine), diagnostics_(diagnostics), nodes_(nodes), module_(routine.module) {}
 
   void run();
 
@@ -70,15 +71,19 @@ class Lowerer {
   void bind(const Syntax& syntax);
   Node* changes_of(const Syntax& block, const Names& names);
   void changing_statement(const Syntax& syntax);
-  Names changed_names(const Syntax& syntax) const;
+  Names changed_names(const Syntax& syntax);
+  void warn_of_lost_changes();
   void unpack(Node* packed, const Names& names, const Span& span);
-  Node* loop(const Syntax& syntax, Node* initial, const std::function<Node*(Node* carried)>& body);
+  Node* loop(const Syntax& syntax, std::string_view label, Node* initial,
+             const std::function<Node*(Node* carried)>& body);
   Node* seeded(const Syntax& seed, const std::function<Node*()>& body);
 
   // values.cpp
   Node* value(const Syntax& syntax);
   Node* whole_value(const Syntax& syntax);
   Node* name(const Syntax& syntax);
+  Routine* find_value(const Span& name);
+  [[nodiscard]] const Module* qualifier_at(Statements links) const;
   Node* global(Routine& routine, const Span& span);
   Node* prefix(const Syntax& syntax);
   Node* infix(const Syntax& syntax);
@@ -93,11 +98,14 @@ class Lowerer {
   // calls.cpp
   std::optional<Callee> find_callee(const Span& name, const Module* qualifier);
   Node* call(const Span& name, const Module* qualifier, Node* piped, const Syntax* arguments);
-  Names parameter_names(const Callee& callee);
+  static Names parameter_names(const Callee& callee);
+  Node* call_int(const Span& name, Node* piped, Statements arguments);
+  bool match_named(const Callee& callee, const Syntax& argument, Matched& matched);
   Matched match(const Callee& callee, Node* piped, Statements arguments);
   Node* call_operator(const Callee& callee, Matched& matched);
   Node* operator_argument(const OperatorInfo& op, size_t index, std::vector<Given>& given);
   void check_literal(const manifest::Param& param, const Syntax& syntax);
+  void check_angle(const Syntax& parameter, const Syntax* given);
   void check_list_lengths(const Node& call);
   Node* call_function(const Callee& callee, Matched& matched);
   Node* block_argument(const Given& given);
@@ -113,7 +121,7 @@ class Lowerer {
   Node* broken();
   Node* fail(const Span& span, const std::string& message);
   Region* region(const std::function<Node*()>& body);
-  void assign_site(Node& node, std::string_view what);
+  void assign_site(Node& node, std::string_view what) const;
   [[nodiscard]] Scoped<Sites> under(std::string_view label, std::string_view detail = "");
   [[nodiscard]] const Local* local(std::string_view name) const;
   void declare(const Span& name, Local local);
@@ -121,6 +129,7 @@ class Lowerer {
   Modules& modules_;
   Routine& routine_;
   Diagnostics& diagnostics_;
+  size_t& nodes_;
   const Module* module_;
   Region* region_ = nullptr;
   Scope* scope_ = nullptr;

@@ -19,15 +19,15 @@ bool holds_statements(const Syntax& syntax) {
   return syntax.form == Form::If || syntax.form == Form::Repeat || syntax.form == Form::Block;
 }
 
-// The names that a statement may bind, and those that it is sure to.
+// The names that a statement may bind, with where it first does, and those that it is sure to.
 struct Bound {
-  std::set<std::string_view> maybe;
+  std::map<std::string_view, Span> maybe;
   std::set<std::string_view> surely;
 };
 
 Bound bound_by(const Syntax& syntax) {
-  if (syntax.form == Form::Binding || (syntax.form == Form::Broken && !syntax.text().empty()))
-    return {{syntax.text()}, {syntax.text()}};
+  const bool binds = syntax.form == Form::Binding || (syntax.form == Form::Broken && !syntax.text().empty());
+  if (binds) return {{{syntax.text(), syntax.name}}, {syntax.text()}};
   if (!holds_statements(syntax)) return {};
   Bound bound;
   if (syntax.form == Form::Block) {
@@ -74,7 +74,7 @@ void Lowerer::lower_global() {
   const std::optional<float> low = range ? literal_number(limits[0]) : std::nullopt;
   const std::optional<float> high = range ? literal_number(limits[1]) : std::nullopt;
   if (!low || !high || *low > *high) {
-    fail(limits.span, "limits are two plain numbers, the smaller first, as in `in 2..32`");
+    fail(limits.span, "limits are two numbers, the smaller first, as in `in 2..32`; they cannot be names or in px");
     return;
   }
   routine_.low = *low;
@@ -110,6 +110,7 @@ void Lowerer::lower_asset() {
         statement(*next);
       }
     }
+    warn_of_lost_changes();
     outputs_.resize(std::min(count, outputs_.size()));
   };
   if (seed == body.children.end()) {
@@ -197,14 +198,40 @@ void Lowerer::bind(const Syntax& syntax) {
   scope_->names[syntax.text()] = {bound};
 }
 
-Lowerer::Names Lowerer::changed_names(const Syntax& syntax) const {
+// In the order of the text. A param or constant that is changed becomes a local name first.
+Lowerer::Names Lowerer::changed_names(const Syntax& syntax) {
   const Bound bound = bound_by(syntax);
   Names names;
-  for (const std::string_view name : bound.maybe) {
+  for (const auto& [name, span] : bound.maybe) {
+    Routine* outside = local(name) == nullptr ? find_value(span) : nullptr;
+    if (outside != nullptr && outside->kind != RoutineKind::Texture && !outside->module->standard) {
+      scope_->names[name] = {global(*outside, span)};
+    }
     const Local* outer = local(name);
     if (bound.surely.contains(name) || (outer != nullptr && !outer->block)) names.push_back(name);
   }
+  const auto earlier = [&](std::string_view a, std::string_view b) {
+    return bound.maybe.at(a).begin < bound.maybe.at(b).begin;
+  };
+  std::sort(names.begin(), names.end(), earlier);
   return names;
+}
+
+// `out` takes a name's value at that line, so a later change that nothing reads was meant for the output.
+void Lowerer::warn_of_lost_changes() {
+  std::vector<bool> used(routine_.nodes.size());
+  for (const Node* output : outputs_) used[output->id] = true;
+  for (const Node& node : routine_.nodes) {
+    for (const Node* operand : node.in) used[operand->id] = true;
+    for (const Region* body : node.bodies) used[body->results[0]->id] = true;
+  }
+  for (const OutputInfo& output : routine_.outputs) {
+    const Node& last = *local(output.name)->node;
+    if (used[last.id] || last.origin == Origin::Broken) continue;
+    diagnostics_.warning(
+        last.statement->span,
+        fmt::format("this changes `{0}` after its `out`, so the output misses it; move `out {0}` below", output.name));
+  }
 }
 
 // Lowers a block of statements, and gives the values that the names have at its end: one alone, or a list.
@@ -228,18 +255,23 @@ void Lowerer::unpack(Node* packed, const Names& names, const Span& span) {
 
 void Lowerer::changing_statement(const Syntax& syntax) {
   const Names names = changed_names(syntax);
+  const std::string_view label = names.empty() ? "" : names[0];  // so that other statements do not move its draws
   const Syntax nothing = {Form::Block, syntax.span};
   Node* packed = nullptr;
   if (syntax.form == Form::Block) {
     packed = changes_of(syntax, names);
   } else if (syntax.form == Form::If) {
-    Node branch = {Code::If, syntax[0].span, {value(syntax[0])}};
+    Node branch = {Code::If, syntax[0].span};
+    {
+      const auto site = under("if", label);
+      branch.in = {value(syntax[0])};
+    }
     for (const Syntax* block : {&syntax[1], syntax.children.size() > 2 ? &syntax[2] : &nothing}) {
       branch.bodies.push_back(region([&] { return changes_of(*block, names); }));
     }
     packed = add(std::move(branch));
   } else {
-    packed = loop(syntax, changes_of(nothing, names), [&](Node* carried) {
+    packed = loop(syntax, label, changes_of(nothing, names), [&](Node* carried) {
       unpack(carried, names, syntax.span);
       return changes_of(syntax[1], names);
     });
@@ -248,7 +280,8 @@ void Lowerer::changing_statement(const Syntax& syntax) {
 }
 
 // Repeat with an initial value, and Collect without.
-Node* Lowerer::loop(const Syntax& syntax, Node* initial, const std::function<Node*(Node* carried)>& body) {
+Node* Lowerer::loop(const Syntax& syntax, std::string_view label, Node* initial,
+                    const std::function<Node*(Node* carried)>& body) {
   const bool over_list = !syntax.text().empty();
   if (over_list && syntax[0].form == Form::Range)
     fail(syntax[0].span, fmt::format("to count, write `repeat 8 as {}`", syntax.text()));
@@ -258,7 +291,7 @@ Node* Lowerer::loop(const Syntax& syntax, Node* initial, const std::function<Nod
   }
   Node* subject = nullptr;
   {
-    const auto site = under("repeat");
+    const auto site = under("repeat", label);
     subject = whole_value(syntax[0]);
   }
   Node node = {initial == nullptr ? Code::Collect : Code::Repeat, syntax[0].span};

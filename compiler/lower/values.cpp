@@ -51,7 +51,7 @@ Node* Lowerer::value(const Syntax& syntax) {
     }
     case Form::Record: return record(syntax);
     case Form::If: return conditional(syntax);
-    case Form::Repeat: return loop(syntax, nullptr, [&](Node*) { return block_value(syntax[1], true); });
+    case Form::Repeat: return loop(syntax, "", nullptr, [&](Node*) { return block_value(syntax[1], true); });
     case Form::Block: return block_value(syntax);
     case Form::Lambda: return fail(syntax.span, "no block is expected here");
     default: return broken();
@@ -81,17 +81,26 @@ Node* Lowerer::name(const Syntax& syntax) {
   if (const auto at = std::find(words.begin(), words.end(), word); at != words.end()) {
     return number(static_cast<float>(at - words.begin()), syntax.span);
   }
-  if (const Routine* asset = routine_.owner != nullptr ? routine_.owner : &routine_; defaults_depth_ == 0) {
-    for (Routine* param : asset->params) {
-      if (param->name() == word) return global(*param, syntax.span);
-    }
-  }
-  if (Routine* routine = modules_.find(*module_, syntax.name, is_value)) return global(*routine, syntax.span);
+  if (Routine* routine = find_value(syntax.name)) return global(*routine, syntax.span);
   const OperatorInfo* op = find_operator(word);
   if (op != nullptr && op->params.empty()) return apply(word, syntax.span, {});
   if (words.empty()) return unknown(syntax.name, false);
   return fail(syntax.span, fmt::format("`{}` is no choice for `{}`{}", word, choice_->name,
                                        suggest_or_list(word, words, "they are")));
+}
+
+Routine* Lowerer::find_value(const Span& name) {
+  const Routine& asset = routine_.owner != nullptr ? *routine_.owner : routine_;
+  for (Routine* param : asset.params) {
+    if (param->name() == name.text() && defaults_depth_ == 0) return param;
+  }
+  return modules_.find(*module_, name, is_value);
+}
+
+// The import that `alias.name` at the front of these links refers to, if any.
+const Module* Lowerer::qualifier_at(Statements links) const {
+  const auto alias = module_->aliases.find(links[0].text());
+  return alias != module_->aliases.end() && links.size() > 1 && links[1].form == Form::Member ? alias->second : nullptr;
 }
 
 Node* Lowerer::global(Routine& routine, const Span& span) {
@@ -163,6 +172,8 @@ Node* Lowerer::conditional(const Syntax& syntax) {
 
 Node* Lowerer::record(const Syntax& syntax) {
   Node node = {Code::Record, syntax.span};
+  if (syntax.children.size() > kMaxFields)
+    return fail(syntax.span, fmt::format("a record may have at most {} fields", kMaxFields));
   std::set<std::string_view> seen;
   for (const Syntax& field : syntax.children) {
     if (field.text().empty())
@@ -185,12 +196,9 @@ Node* Lowerer::chain(const Syntax& syntax) {
     return arguments;
   };
 
-  const Module* qualifier = nullptr;
-  if (links[0].form == Form::Name && links[1].form == Form::Member && local(links[0].text()) == nullptr) {
-    const auto alias = module_->aliases.find(links[0].text());
-    if (alias != module_->aliases.end()) qualifier = alias->second;
-    if (qualifier != nullptr) links = links.subspan(1);
-  }
+  const Module* qualifier =
+      local(links[0].text()) == nullptr && links[0].form == Form::Name ? qualifier_at(links) : nullptr;
+  if (qualifier != nullptr) links = links.subspan(1);
   const Syntax& head = links[0];
   const Syntax* head_arguments = take_arguments();
   Node* current = head_arguments != nullptr || qualifier != nullptr
@@ -198,12 +206,15 @@ Node* Lowerer::chain(const Syntax& syntax) {
                       : value(head);
 
   while (!links.empty()) {
+    qualifier = modules_.is_field(links[0].text()) ? nullptr : qualifier_at(links);
+    if (qualifier != nullptr) links = links.subspan(1);
     const Syntax& link = links[0];
     const Syntax* arguments = take_arguments();
     if (link.form == Form::Subscript) {
       current = subscript(current, link);
-    } else if (arguments != nullptr || (!modules_.is_field(link.text()) && find_callee(link.name, nullptr))) {
-      current = call(link.name, nullptr, current, arguments);
+    } else if (arguments != nullptr || qualifier != nullptr ||
+               (!modules_.is_field(link.text()) && find_callee(link.name, nullptr))) {
+      current = call(link.name, qualifier, current, arguments);
     } else {
       Node field = {Code::Field, link.span, {current}};
       field.names = {link.text()};

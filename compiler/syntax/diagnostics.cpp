@@ -45,9 +45,8 @@ std::string printable(std::string_view text) {
 std::string render(const Diagnostic& diagnostic) {
   constexpr const char* kLabels[] = {"error", "warning", "note"};
   const Span& span = diagnostic.span;
-  const std::string headline =
-      fmt::format("{}: {}: {}\n", span.source == nullptr ? "leaven" : span.place(),
-                  kLabels[static_cast<int>(diagnostic.severity)], printable(diagnostic.message));
+  std::string headline = fmt::format("{}: {}: {}\n", span.source == nullptr ? "leaven" : span.place(),
+                                     kLabels[static_cast<int>(diagnostic.severity)], printable(diagnostic.message));
   if (span.source == nullptr) return headline;
 
   const std::string_view line = span.source->line(span.line());

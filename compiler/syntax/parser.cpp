@@ -13,6 +13,13 @@ namespace {
 constexpr std::string_view kKeywords[] = {"and", "else", "false", "fn",    "if",     "import",  "in",
                                           "not", "or",   "out",   "param", "repeat", "require", "true"};
 
+std::string statement_advice(std::string_view word) {
+  if (word == "return") return "; a function gives the value of its last line";
+  if (word == "for" || word == "while") return "; write `repeat 8 as i { ... }` or `repeat item in list { ... }`";
+  const std::string hint = did_you_mean(word == "output" ? "out" : word, {"out", "require", "size", "param", "repeat"});
+  return hint.empty() ? "; to name a value, write name = value" : hint;
+}
+
 }  // namespace
 
 bool is_keyword(std::string_view word) {
@@ -158,15 +165,13 @@ Syntax Parser::statement() {
   if (peek().kind == TokenKind::Name && !is_keyword(peek().span.text()) && juxtaposed &&
       peek(1).kind != TokenKind::Invalid) {
     const std::string_view word = peek().span.text();
-    if (word == "return") fail(peek().span, "there is no `return`; a function gives the value of its last line");
-    const std::string hint = did_you_mean(word, {"out", "require", "size", "param", "repeat", "output"});
     if (peek(2).is("=")) declared_ = peek(1).span;
-    fail(peek().span, fmt::format("`{}` does not begin a statement{}", word,
-                                  word == "output" ? "; did you mean `out`?"
-                                  : hint.empty()   ? "; to name a value, write name = value"
-                                                   : hint));
+    fail(peek().span, fmt::format("`{}` does not begin a statement{}", word, statement_advice(word)));
   }
-  return expression();
+  Syntax value = expression();
+  if (continues("="))
+    fail(peek().span, "only a name can be given a value; lists and records are made whole, not changed");
+  return value;
 }
 
 Syntax Parser::binding(Form form) {
@@ -220,6 +225,10 @@ Syntax Parser::size() {
          peek().kind != TokenKind::Invalid)
     next();
   const Span whole = since(first);
+  if (continues(",") || continues("*")) {
+    diagnostics_.error(peek().span, "a size is a whole number of pixels, or two as in 512x256");
+    throw Abandon();
+  }
 
   std::string text;
   for (const char c : whole.text()) text += c == ' ' || c == '\t' ? "" : std::string(1, c == 'X' ? 'x' : c);

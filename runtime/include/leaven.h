@@ -5,6 +5,8 @@
 #ifndef LEAVEN_H
 #define LEAVEN_H
 
+/* NOLINTBEGIN(modernize-use-using, modernize-deprecated-headers): this header is C */
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,13 +14,11 @@
 extern "C" {
 #endif
 
-/* NOLINTBEGIN(modernize-use-using): this header is C */
-
 #define LEAVEN_VERSION "0.1.0"
 
 typedef enum leaven_status {
   LEAVEN_OK,
-  LEAVEN_BAD_ARGUMENT, /* an unknown asset, output or param, or a value outside its limits */
+  LEAVEN_BAD_ARGUMENT, /* an unknown asset, output or param, a value outside its limits, or an empty list */
   LEAVEN_BAD_BYTECODE, /* not a pack, or a truncated or altered one */
   LEAVEN_UNSUPPORTED,  /* a newer format, or an operator, zstd or instruction set that this build lacks */
   LEAVEN_UNSATISFIED,  /* a `require` could not be met for this seed */
@@ -169,7 +169,7 @@ leaven_status leaven_expand_many(leaven_context* context, const leaven_pack* pac
 leaven_status leaven_param_default(leaven_context* context, const leaven_pack* pack, uint32_t asset, uint32_t param,
                                    uint64_t seed, float value[4], leaven_error* error);
 
-/* NOLINTEND(modernize-use-using) */
+/* NOLINTEND(modernize-use-using, modernize-deprecated-headers) */
 
 #ifdef __cplusplus
 }

@@ -38,7 +38,8 @@ Row row_of(const manifest::Param& param) {
     const std::vector<std::string_view> words = choice_words(param);
     return {row.name, fmt::format("{}", fmt::join(words, ", ")), std::string(words[0]), row.description};
   }
-  if (param.unit != manifest::Unit::None) row.takes += param.unit == manifest::Unit::Angle ? " angle" : " length";
+  if (param.unit == manifest::Unit::Angle) row.takes += " angle";
+  if (param.unit == manifest::Unit::Length) row.takes += " length";
   if (spec.high != kUnlimited)
     row.takes += fmt::format(", {} to {}", number_text(param, spec.low), number_text(param, spec.high));
   if (spec.presence == Presence::Defaulted) row.fallback = number_text(param, spec.fallback);
@@ -142,8 +143,10 @@ int help(const Arguments& arguments) {
   for (const OperatorInfo& op : all_operators()) entries.push_back(entry_of(op));
   add_standard_library(entries);
   std::vector<std::string_view> names;
+  names.reserve(entries.size());
   for (const Entry& entry : entries) names.emplace_back(entry.name);
-  const auto found = static_cast<size_t>(std::find(names.begin(), names.end(), arguments.topic) - names.begin());
+  const std::string topic = arguments.topic == "int" ? "whole_range" : arguments.topic;
+  const auto found = static_cast<size_t>(std::find(names.begin(), names.end(), topic) - names.begin());
   if (found == names.size() && !arguments.topic.empty()) {
     throw Failure(
         fmt::format("there is no operator `{}`{}", arguments.topic, compiler::did_you_mean(arguments.topic, names)));

@@ -78,7 +78,7 @@ void protect_inputs(const std::filesystem::path& destination, const std::vector<
   }
 }
 
-Input::Input(const std::string& path) : path_(path), pack_(load()) {}
+Input::Input(std::string path) : path_(std::move(path)), pack_(load()) {}
 
 Pack Input::load() {
   const std::string file = read_file(path_, kHeaderBytes + kMaxUnpackedBytes);
@@ -134,8 +134,8 @@ std::vector<Job> Input::jobs(const Arguments& arguments) const {
 void Input::apply_setting(const std::string& text, std::vector<Job>& jobs) const {
   const size_t equals = text.find('=');
   if (equals == std::string::npos) throw BadUsage(fmt::format("--set takes NAME=VALUE, not `{}`", text));
-  const std::string name = text.substr(0, equals);
-  const std::string value = text.substr(equals + 1);
+  const std::string name = text.substr(0, text.find_first_of(" ="));
+  const std::string value = text.substr(std::min(text.size(), text.find_first_not_of(' ', equals + 1)));
   Names known;
   for (Job& job : jobs) {
     add_names(known, [&](uint32_t i) { return pack_.param(job.asset, i).name; });

@@ -25,7 +25,7 @@ struct Job {
 // A recipe is compiled and then loaded like any pack, so the tools show just what a game gets.
 class Input {
  public:
-  explicit Input(const std::string& path);
+  explicit Input(std::string path);
 
   [[nodiscard]] const Pack& pack() const { return pack_; }
   [[nodiscard]] size_t stored_bytes() const { return stored_bytes_; }

@@ -62,7 +62,10 @@ class CommandLine {
     } catch (const CLI::Success& request) {
       return app_.exit(request);
     } catch (const CLI::ParseError& error) {
-      throw BadUsage(error.what());
+      const bool about_seeds =
+          std::string_view(error.what()).find("--seed") != std::string_view::npos && app_.got_subcommand("render");
+      throw BadUsage(fmt::format("{}{}", error.what(),
+                                 about_seeds ? "; seeds follow the path, as in `leaven wall.recipe 1 2 3`" : ""));
     }
     return chosen_(arguments_);
   }
@@ -178,6 +181,7 @@ int complain(int status, const char* lead, const char* message, const char* tail
 
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    if (errno == EPIPE) throw Reported("");  // the reader has had enough, as `head` does
     throw Failure(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
   }
 }

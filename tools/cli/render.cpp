@@ -12,7 +12,11 @@ std::string file_name(std::string_view pattern, std::string_view asset, std::str
   try {
     std::string name = fmt::format(fmt::runtime(pattern), fmt::arg("asset", asset), fmt::arg("output", output),
                                    fmt::arg("seed", seed));
-    return std::filesystem::path(name).has_extension() ? name : name + ".png";
+    const std::filesystem::path extension = std::filesystem::path(name).extension();
+    if (extension.empty()) return name + ".png";
+    if (extension != ".png" && extension != ".PNG")
+      throw BadUsage(fmt::format("--name {}: the files are PNG, so end it with .png", pattern));
+    return name;
   } catch (const fmt::format_error&) {
     throw BadUsage(fmt::format("--name {}: the fields are {{asset}}, {{output}} and {{seed}}", pattern));
   }
@@ -56,6 +60,9 @@ std::string json_line(const std::string& path, const Job& job, const char* outpu
 }  // namespace
 
 int render(const Arguments& arguments) {
+  if (arguments.destination.ends_with(".png") && !std::filesystem::is_directory(arguments.destination)) {
+    throw BadUsage(fmt::format("-o names a folder; to name the file, write --name {}", arguments.destination));
+  }
   Seeds seeds(arguments.seeds);
   const Input input(arguments.paths[0]);
   const std::vector<Job> jobs = input.jobs(arguments);

@@ -15,7 +15,7 @@ constexpr int kVectors = kStripLanes / kLanes;
 constexpr float kRounder = 12582912;
 constexpr uint32_t kRounderBits = 0x4B400000;
 
-constexpr float kLargestValue = 1e18F;
+constexpr float kLargestValue = 1e18F;  // larger ones, and NaNs, count as 0
 constexpr int kRowsAhead = 16;
 
 struct Box {
@@ -88,10 +88,13 @@ void to_fixed_point(float* line, int length, int32_t precision, F (&units)[kVect
   F scales[kVectors];
   for (F& largest : scales) largest = splat(1 / kLargestValue);
   for (const float* at = line; at != end; at += kStripLanes) {
-    for (ptrdiff_t v = 0; v < kVectors; ++v) scales[v] = max(abs(load(at + v * kLanes)), scales[v]);
+    for (ptrdiff_t v = 0; v < kVectors; ++v) {
+      const F size = abs(load(at + v * kLanes));
+      scales[v] = max(size <= kLargestValue ? size : F{}, scales[v]);
+    }
   }
   for (int v = 0; v < kVectors; ++v) {
-    const I exponent = bits_as<I>(min(scales[v], splat(kLargestValue))) >> 23;
+    const I exponent = bits_as<I>(scales[v]) >> 23;
     scales[v] = bits_as<F>((253 + precision - exponent) << 23);
     units[v] = 1 / scales[v];
   }

@@ -26,9 +26,10 @@ Summary measure(Call& call) {
                      {reinterpret_cast<uint8_t*>(pixels.begin()), width * sizeof(float), SampleType::F32, 1}};
   Options options = workshop.options;
   options.jobs = {};
-  workshop.renderer.render(workshop.graph, width, height, &sink, 1, options, workshop.work_spent);
-  workshop.graph.add_effort(workshop.graph.size() / 16 + uint64_t{4} * workshop.renderer.plan().steps().size() +
-                            pixels.size() / 16);
+  Domain domain = canvas(width, height);
+  domain.aspect = canvas(asset.width, asset.height).aspect;  // rounding the sides must not change the shapes
+  workshop.renderer.render(workshop.graph, domain, &sink, 1, options, workshop.work_spent);
+  workshop.graph.add_effort(workshop.graph.size() / 16 + workshop.renderer.plan().effort() + pixels.size() / 16);
 
   Summary summary;
   double sum = 0;

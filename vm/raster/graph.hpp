@@ -8,6 +8,12 @@ namespace leaven::vm {
 
 inline constexpr uint32_t kMaxNodes = 1U << 18;
 
+// A canvas of square pixels.
+inline Domain canvas(uint32_t width, uint32_t height) {
+  return {static_cast<int32_t>(width), static_cast<int32_t>(height),
+          static_cast<float>(height) / static_cast<float>(width)};
+}
+
 // A constant, or one output of a node.
 struct Term {
   uint32_t ref = 0;  // 0 for a constant

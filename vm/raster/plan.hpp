@@ -42,6 +42,11 @@ class Plan {
   [[nodiscard]] uint64_t frame_floats() const { return frame_floats_; }
   [[nodiscard]] uint64_t work() const { return work_; }
 
+  // What planning itself took, in the interpreter's steps.
+  [[nodiscard]] uint64_t effort() const {
+    return uint64_t{4} * steps_.size() + uint64_t{placement_.instances().size()} * (1 + placement_.domain_count() / 16);
+  }
+
  private:
   // A value on a tape, from the step that makes it to the last that reads it.
   struct Register {
@@ -83,7 +88,7 @@ class Plan {
   Home& home_in_this_pass(uint32_t index);
   uint32_t read_plane(uint32_t index, uint32_t output);
   uint32_t new_register(Register value);
-  Step blank_step(const Kernel& kernel) const;
+  [[nodiscard]] Step blank_step(const Kernel& kernel) const;
   void push_step(const Step& step, const StepNote& note);
   void allocate_registers();
   uint32_t reserve_frame(uint32_t floats);

@@ -80,10 +80,8 @@ void run_strips(void* data, uint32_t worker, uint32_t task) {
 
 }  // namespace
 
-bool Renderer::render(const Graph& graph, uint32_t width, uint32_t height, const Sink* sinks, uint32_t sink_count,
+bool Renderer::render(const Graph& graph, const Domain& domain, const Sink* sinks, uint32_t sink_count,
                       const Options& options, uint64_t& spent) {
-  const Domain domain = {static_cast<int32_t>(width), static_cast<int32_t>(height),
-                         static_cast<float>(height) / static_cast<float>(width)};
   if (!plan_.build(graph, domain, sinks, sink_count, options.simd, options.fuse)) return false;
 
   const uint64_t frame_bytes = plan_.frame_floats() * sizeof(float);

@@ -38,8 +38,8 @@ class Renderer {
   explicit Renderer(Heap& heap) : heap_(heap), plan_(heap), memory_(heap) {}
 
   // Adds the plan's work to `spent` first, and refuses it if that passes the budget.
-  bool render(const Graph& graph, uint32_t width, uint32_t height, const Sink* sinks, uint32_t sink_count,
-              const Options& options, uint64_t& spent);
+  bool render(const Graph& graph, const Domain& domain, const Sink* sinks, uint32_t sink_count, const Options& options,
+              uint64_t& spent);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
 

@@ -9,10 +9,7 @@ constexpr uint32_t kUnvisited = kNone;
 
 // whole: a fixed width and height. Without them, real: how much smaller than the consumer's domain.
 Domain source_domain(const Settings& settings, const Domain& domain) {
-  if (settings.whole[0] != 0) {
-    return {settings.whole[0], settings.whole[1],
-            static_cast<float>(settings.whole[1]) / static_cast<float>(settings.whole[0])};
-  }
+  if (settings.whole[0] != 0) return canvas(settings.whole[0], settings.whole[1]);
   const auto shrunk = [](int32_t size, float by) {
     const auto pixels = static_cast<int32_t>(static_cast<float>(size) / by + 0.5F);
     return pixels < 1 ? 1 : pixels;
