@@ -70,7 +70,7 @@ Scalar operator-(Scalar a, Scalar b) {
 Scalar operator*(Scalar a, Scalar b) {
   if (a.is(1) || b.is(0)) return b;
   if (b.is(1) || a.is(0)) return a;
-  return a.constant() ? pointwise(kernel::multiply, b, a) : pointwise(kernel::multiply, a, b);
+  return !a.varies() ? pointwise(kernel::multiply, b, a) : pointwise(kernel::multiply, a, b);
 }
 
 Scalar operator/(Scalar a, Scalar b) { return b.is(1) || a.is(0) ? a : pointwise(kernel::divide, a, b); }

@@ -105,6 +105,7 @@ enum KernelTrait : uint8_t {
   kMovable = 1 << 1,    // depends on position only through its inputs, so it can be evaluated anywhere
   kPeriodic = 1 << 2,   // wraps its coordinate inputs itself
   kWritesAll = 1 << 3,  // writes its unwanted outputs too
+  kProduct = 1 << 4,    // gives its first input where its second is 1
 };
 
 struct Kernel {
