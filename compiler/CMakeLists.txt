@@ -17,4 +17,5 @@ add_library(leaven_compiler STATIC
   lower/calls.cpp lower/lowerer.cpp lower/statements.cpp lower/values.cpp
   syntax/diagnostics.cpp syntax/expressions.cpp syntax/lexer.cpp syntax/parser.cpp syntax/source.cpp)
 leaven_tool_target(leaven_compiler)
-target_link_libraries(leaven_compiler PUBLIC leaven_vm leaven_manual leaven_files fmt::fmt PRIVATE PkgConfig::libzstd)
+target_link_libraries(leaven_compiler PUBLIC leaven_vm leaven_manual leaven_files fmt::fmt PRIVATE leaven_readers PkgConfig::libzstd)
+add_subdirectory(format)

@@ -21,15 +21,14 @@ endforeach()
 find_package(GTest REQUIRED)
 find_package(PNG REQUIRED)
 find_package(nlohmann_json REQUIRED)
-add_executable(leaven-tests
-  bytecode_test.cpp cli_test.cpp language_test.cpp manifest_test.cpp property_test.cpp randomness_test.cpp
-  reference_test.cpp runtime_test.cpp support/support.cpp)
+file(GLOB test_files CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+add_executable(leaven-tests ${test_files})
 leaven_target(leaven-tests)
 target_compile_options(leaven-tests PRIVATE -O0 -g0 -Wno-dangling-else)  # they spend their time in the library
 target_compile_definitions(leaven-tests PRIVATE
   LEAVEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LEAVEN_BINARY_DIR="$<TARGET_FILE_DIR:leaven>")
-target_link_libraries(leaven-tests PRIVATE leaven_fuzz_targets GTest::gmock_main PNG::PNG PkgConfig::libdeflate
-  nlohmann_json::nlohmann_json)
+target_link_libraries(leaven-tests PRIVATE leaven_fuzz_targets leaven_formatter leaven_readers GTest::gmock_main
+  PNG::PNG PkgConfig::libdeflate nlohmann_json::nlohmann_json)
 add_dependencies(leaven-tests leaven leaven-minimal)
 
 include(GoogleTest)

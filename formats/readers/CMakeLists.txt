@@ -1,0 +1,1 @@
+add_library(leaven_readers INTERFACE)
