@@ -4,9 +4,15 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_path(STB_INCLUDE_DIR stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
 
+add_library(leaven_preview STATIC
+  preview/film.cpp preview/flat.cpp preview/material.cpp preview/sphere.cpp preview/studio.cpp)
+leaven_target(leaven_preview)
+target_link_libraries(leaven_preview PUBLIC leaven_files)
+
 add_executable(leaven
   cli/check.cpp cli/compile.cpp cli/help.cpp cli/input.cpp cli/inspect.cpp cli/main.cpp cli/progress.cpp
-  cli/render.cpp cli/seeds.cpp cli/sheet.cpp cli/variants.cpp)
+  cli/render.cpp cli/seeds.cpp cli/sheet.cpp cli/variants.cpp cli/views.cpp)
 leaven_tool_target(leaven)
 target_include_directories(leaven SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-target_link_libraries(leaven PRIVATE leaven_compiler leaven::runtime CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(leaven PRIVATE leaven_compiler leaven_preview leaven::runtime
+  CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <new>
 #include <string_view>
 
@@ -88,20 +87,6 @@ void append_chunk(std::vector<uint8_t>& file, std::string_view type, std::span<c
 }
 
 }  // namespace
-
-void drop_opaque_alpha(Picture& picture) {
-  if (picture.channels != 4) return;
-  const auto drop = [&]<size_t kSample>() {
-    uint8_t* pixels = picture.pixels.get();
-    const size_t count = size_t{picture.width} * picture.height;
-    uint8_t alpha = 255;
-    for (size_t i = 0; i < count; ++i) alpha &= pixels[(4 * i + 3) * kSample] & pixels[(4 * i + 4) * kSample - 1];
-    if (alpha != 255) return;
-    for (size_t i = 1; i < count; ++i) std::memmove(pixels + 3 * kSample * i, pixels + 4 * kSample * i, 4 * kSample);
-    picture.channels = 3;
-  };
-  picture.depth == 8 ? drop.operator()<1>() : drop.operator()<2>();
-}
 
 std::vector<uint8_t> encode_png(const Picture& picture) {
   constexpr int kLevel = 1;

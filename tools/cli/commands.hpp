@@ -33,8 +33,10 @@ struct Arguments {
   uint32_t threads = 0;  // 0 for every core
   uint32_t depth = 8;
   uint32_t columns = 0;
+  uint32_t repeat = 1;
   uint32_t tries = 1000;
   bool json = false;
+  bool lit = false;
 
   uint64_t max_memory_mib = 4096;
   uint64_t max_work = 0;

@@ -134,6 +134,13 @@ class CommandLine {
                "The instruction set; all give the same pixels");
   }
 
+  void add_view(CLI::App& command) {
+    command.add_flag("--lit", arguments_.lit, "Show the material lit, as the outputs `lit` (flat) and `sphere`");
+    command.add_option("--repeat", arguments_.repeat, "Tile each picture N times across and down")
+        ->check(CLI::Range(1U, kMaxSide))
+        ->type_name("N");
+  }
+
   void add_compile() {
     CLI::App& command = add("compile", "Compile recipes into one pack of bytecode", compile);
     command.add_option("RECIPE", arguments_.paths, "The recipes")->required();
@@ -154,6 +161,7 @@ class CommandLine {
         ->capture_default_str()
         ->check(CLI::IsMember({8, 16}));
     command.add_flag("--json", arguments_.json, "Print a JSON object for each file, in place of its path");
+    add_view(command);
     add_selection(command);
   }
 
@@ -163,6 +171,7 @@ class CommandLine {
     command.add_option("-o", arguments_.destination, "The picture to write")->required()->type_name("OUT.png");
     command.add_option("--columns", arguments_.columns, "Pictures in a row; a near-square sheet if left out")
         ->check(CLI::Range(1, 16384));
+    add_view(command);
     add_selection(command);
   }
 

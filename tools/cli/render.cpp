@@ -1,4 +1,5 @@
-#include "tools/cli/variants.hpp"
+#include "formats/files/png_writer.hpp"
+#include "tools/cli/views.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -22,14 +23,12 @@ std::string file_name(std::string_view pattern, std::string_view asset, std::str
   }
 }
 
-void refuse_clashing_names(const Arguments& arguments, const Input& input, const std::vector<Job>& jobs,
-                           const Seeds& seeds) {
+void refuse_clashing_names(const Arguments& arguments, const std::vector<View>& views, const Seeds& seeds) {
   std::set<std::string> names;
-  for (const Job& job : jobs) {
-    for (const uint32_t output : job.outputs) {
+  for (const View& view : views) {
+    for (const std::string& output : view.names) {
       for (int seed = 0; seed < (seeds.count() == 1 ? 1 : 2); ++seed) {
-        const std::string name =
-            file_name(arguments.name, job.name, input.pack().output(job.asset, output).name, std::to_string(seed));
+        const std::string name = file_name(arguments.name, view.job.name, output, std::to_string(seed));
         if (names.insert(name).second) continue;
         throw BadUsage(fmt::format(
             "--name {} would give several files one name; use {{asset}}, {{output}} and {{seed}}", arguments.name));
@@ -45,14 +44,14 @@ uint64_t hash_of(const Picture& picture) {
   return hash;
 }
 
-std::string json_line(const std::string& path, const Job& job, const char* output, const Seed& seed,
+std::string json_line(const std::string& path, const Job& job, const std::string& output, const Seed& seed,
                       const Picture& picture) {
   const nlohmann::ordered_json line = {{"path", path},
                                        {"asset", job.name},
                                        {"output", output},
                                        {"seed", seed.text()},
-                                       {"width", job.width},
-                                       {"height", job.height},
+                                       {"width", picture.width},
+                                       {"height", picture.height},
                                        {"hash", fmt::format("{:016x}", hash_of(picture))}};
   return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -65,16 +64,17 @@ int render(const Arguments& arguments) {
   }
   Seeds seeds(arguments.seeds);
   const Input input(arguments.paths[0]);
-  const std::vector<Job> jobs = input.jobs(arguments);
-  refuse_clashing_names(arguments, input, jobs, seeds);
+  const std::vector<View> views = plan_views(input, arguments);
+  refuse_clashing_names(arguments, views, seeds);
 
   for_each_seed(input, arguments, seeds, [&](Expander& expander, const Seed& seed, uint64_t /*index*/) {
     std::string printed;
-    for (const Job& job : jobs) {
-      std::vector<Picture> pictures = expander.expand(job, seed);
+    for (const View& view : views) {
+      const Job& job = view.job;
+      std::vector<Picture> pictures = draw(expander, view, seed);
       std::vector<std::string> lines(pictures.size());
       expander.in_parallel(pictures.size(), [&](size_t i) {
-        const char* output = input.pack().output(job.asset, job.outputs[i]).name;
+        const std::string& output = view.names[i];
         const auto path =
             std::filesystem::path(arguments.destination) / file_name(arguments.name, job.name, output, seed.text());
         protect_inputs(path, input.files());

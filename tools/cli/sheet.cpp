@@ -1,4 +1,5 @@
-#include "tools/cli/variants.hpp"
+#include "formats/files/png_writer.hpp"
+#include "tools/cli/views.hpp"
 
 #include <fmt/core.h>
 #include <stb_easy_font.h>
@@ -19,12 +20,11 @@ constexpr uint8_t kInk = 220;
 
 class Sheet {
  public:
-  Sheet(uint64_t cells, uint32_t columns, uint32_t cell_width, uint32_t cell_height)
+  Sheet(uint64_t cells, uint64_t columns, uint32_t cell_width, uint32_t cell_height)
       : text_scale_(cell_width >= kDefaultCellWidth ? 2 : 1),
         pitch_x_(cell_width + kMargin),
         pitch_y_(cell_height + kLineHeight * text_scale_ + kMargin),
-        columns_(columns != 0 ? std::min<uint64_t>(columns, cells)
-                              : static_cast<uint64_t>(std::ceil(std::sqrt(cells)))) {
+        columns_(columns) {
     const uint64_t width = columns_ * pitch_x_ + kMargin;
     const uint64_t height = (cells + columns_ - 1) / columns_ * pitch_y_ + kMargin;
     if (width > kMaxSide || height > kMaxSide) refuse_size();
@@ -38,18 +38,21 @@ class Sheet {
   }
 
   // Cells do not overlap, so threads may fill them at once. Clear pixels show a chequerboard.
-  void put(uint64_t cell, const Picture& rgba, std::string label) {
+  void put(uint64_t cell, const Picture& shown, std::string label) {
     const auto left = static_cast<uint32_t>(cell % columns_) * pitch_x_ + kMargin;
     const auto top = static_cast<uint32_t>(cell / columns_) * pitch_y_ + kMargin;
-    for (uint32_t y = 0; y < rgba.height; ++y) {
-      for (uint32_t x = 0; x < rgba.width; ++x) {
-        const uint8_t* from = rgba.pixels.get() + y * rgba.row_bytes() + size_t{4} * x;
+    for (uint32_t y = 0; y < shown.height; ++y) {
+      for (uint32_t x = 0; x < shown.width; ++x) {
+        const uint8_t* from = shown.pixels.get() + y * shown.row_bytes() + shown.pixel_bytes() * x;
+        const int alpha = shown.channels == 4 ? from[3] : 255;
         const int behind = (x / kCheckerSide + y / kCheckerSide) % 2 == 0 ? 96 : 128;
-        for (int c = 0; c < 3; ++c)
-          at(left + x, top + y)[c] = static_cast<uint8_t>((from[c] * from[3] + behind * (255 - from[3]) + 127) / 255);
+        for (uint32_t c = 0; c < 3; ++c) {
+          at(left + x, top + y)[c] =
+              static_cast<uint8_t>((from[c % shown.channels] * alpha + behind * (255 - alpha) + 127) / 255);
+        }
       }
     }
-    write(left, top + rgba.height + 3 * text_scale_, label);
+    write(left, top + shown.height + 3 * text_scale_, label);
   }
 
   [[nodiscard]] const Picture& picture() const { return picture_; }
@@ -89,18 +92,11 @@ class Sheet {
   Picture picture_;
 };
 
-// Each asset's `color` or else its first output, no wider than kDefaultCellWidth, unless the flags say otherwise.
-std::vector<Job> sheet_jobs(const Input& input, const Arguments& arguments) {
-  std::vector<Job> jobs = input.jobs(arguments);
-  for (Job& job : jobs) {
-    const uint32_t color = input.pack().find_output(job.asset, "color");
-    if (arguments.outputs.empty()) job.outputs = {color == LEAVEN_NOT_FOUND ? 0 : color};
-    if (!arguments.size.empty() || job.width <= kDefaultCellWidth) continue;
-    leaven_request smaller = {job.asset, 0, kDefaultCellWidth};
-    leaven_resolve_size(input.pack().get(), &smaller, nullptr);
-    std::tie(job.width, job.height) = std::pair(smaller.width, smaller.height);
-  }
-  return jobs;
+// Near a square, with a flat picture and its sphere side by side.
+uint64_t columns_for(uint64_t cells, const Arguments& arguments, const View& view) {
+  if (arguments.columns != 0) return std::min<uint64_t>(arguments.columns, cells);
+  const auto columns = static_cast<uint64_t>(std::ceil(std::sqrt(cells)));
+  return arguments.lit && view.names.size() == 2 ? columns + columns % 2 : columns;
 }
 
 }  // namespace
@@ -110,7 +106,7 @@ int sheet(const Arguments& arguments) {
   std::vector<std::string> words;
   Seeds given(arguments.seeds);
   const Input input(arguments.paths[0]);
-  const std::vector<Job> jobs = sheet_jobs(input, arguments);
+  const std::vector<View> views = plan_views(input, arguments, kDefaultCellWidth);
   protect_inputs(arguments.destination, input.files());
   while (const std::optional<Seed> seed = given.next()) {
     if (words.size() == kMostSeeds) Sheet::refuse_size();
@@ -118,29 +114,29 @@ int sheet(const Arguments& arguments) {
   }
   if (words.empty()) throw Failure("standard input held no seeds");
 
-  const auto label = [&](const Job& job, size_t i, const std::string& seed) {
-    const std::string output =
-        job.outputs.size() > 1 ? fmt::format("{} ", input.pack().output(job.asset, job.outputs[i]).name) : "";
-    return (jobs.size() > 1 ? job.name + " " : "") + output + seed;
+  const auto label = [&](const View& view, size_t i, const std::string& seed) {
+    const std::string output = view.names.size() > 1 && !arguments.lit ? view.names[i] + " " : "";
+    return (views.size() > 1 ? view.job.name + " " : "") + output + seed;
   };
   const std::string& longest =
       *std::max_element(words.begin(), words.end(), [](auto& a, auto& b) { return a.size() < b.size(); });
   uint32_t width = 0;
   uint32_t height = 0;
   uint64_t cells_a_seed = 0;
-  for (const Job& job : jobs) {
-    for (size_t i = 0; i < job.outputs.size(); ++i, ++cells_a_seed)
-      width = std::max({width, job.width, Sheet::width_of(label(job, i, longest))});
-    height = std::max(height, job.height);
+  for (const View& view : views) {
+    for (size_t i = 0; i < view.names.size(); ++i, ++cells_a_seed)
+      width = std::max({width, view.width, Sheet::width_of(label(view, i, longest))});
+    height = std::max(height, view.height);
   }
 
-  Sheet contact(cells_a_seed * words.size(), arguments.columns, width, height);
+  const uint64_t cells = cells_a_seed * words.size();
+  Sheet contact(cells, columns_for(cells, arguments, views[0]), width, height);
   Seeds seeds(words);
   for_each_seed(input, arguments, seeds, [&](Expander& expander, const Seed& seed, uint64_t index) {
     uint64_t cell = index * cells_a_seed;
-    for (const Job& job : jobs) {
-      const std::vector<Picture> pictures = expander.expand(job, seed, true);
-      for (size_t i = 0; i < pictures.size(); ++i) contact.put(cell++, pictures[i], label(job, i, seed.text()));
+    for (const View& view : views) {
+      const std::vector<Picture> pictures = draw(expander, view, seed);
+      for (size_t i = 0; i < pictures.size(); ++i) contact.put(cell++, pictures[i], label(view, i, seed.text()));
     }
     return std::string();
   });

@@ -21,6 +21,13 @@ Context make_context(const Arguments& arguments, const Pool& pool) {
   return context;
 }
 
+leaven_format format_of(Layout layout) {
+  const bool grey = layout.channels == 1;
+  if (layout.depth == 8) return grey ? LEAVEN_GREY8 : LEAVEN_RGBA8;
+  if (layout.depth == 16) return grey ? LEAVEN_GREY16 : LEAVEN_RGBA16;
+  return grey ? LEAVEN_GREY_FLOAT : LEAVEN_RGBA_FLOAT;
+}
+
 // Runs `work` on this thread and on `threads - 1` more, and throws what any of them threw.
 void on_threads(size_t threads, const std::function<void()>& work) {
   std::vector<std::future<void>> others;
@@ -75,20 +82,23 @@ Expander::Expander(const Input& input, const Arguments& arguments, uint32_t thre
       pool_(threads),
       context_(make_context(arguments, pool_)) {}
 
-std::vector<Picture> Expander::expand(const Job& job, const Seed& seed, bool always_rgba) {
+void Expander::require_room(const Job& job, uint64_t bytes) const {
+  if (bytes <= arguments_.max_memory_mib << 20) return;
+  throw Failure(fmt::format("the pictures of `{}` are over the memory budget of {} MiB; --max-memory raises it",
+                            job.name, arguments_.max_memory_mib));
+}
+
+std::vector<Picture> Expander::expand(const Job& job, const Seed& seed, const std::vector<Layout>& layouts) {
   std::vector<Picture> pictures;
   std::vector<leaven_target> targets;
   uint64_t bytes = 0;
   for (const uint32_t output : job.outputs) {
-    const bool grey = !always_rgba && input_.pack().output(job.asset, output).channels == 1;
-    const bool wide = arguments_.depth == 16;
-    const leaven_format format = grey ? (wide ? LEAVEN_GREY16 : LEAVEN_GREY8) : (wide ? LEAVEN_RGBA16 : LEAVEN_RGBA8);
+    const Layout layout = layouts.empty() ? Layout{pack().output(job.asset, output).channels, arguments_.depth}
+                                          : layouts[pictures.size()];
+    const leaven_format format = format_of(layout);
     bytes += uint64_t{job.width} * job.height * leaven_pixel_bytes(format);
-    if (bytes > arguments_.max_memory_mib << 20) {
-      throw Failure(fmt::format("the pictures of `{}` are over the memory budget of {} MiB; --max-memory raises it",
-                                job.name, arguments_.max_memory_mib));
-    }
-    pictures.emplace_back(job.width, job.height, grey ? 1 : 4, arguments_.depth);
+    require_room(job, bytes);
+    pictures.emplace_back(job.width, job.height, layout.channels, layout.depth);
     targets.push_back({output, format, pictures.back().pixels.get()});
   }
   leaven_request request = job.request(seed.bits);

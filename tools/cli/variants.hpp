@@ -1,22 +1,32 @@
 // Expands variants on several threads.
 #pragma once
 
-#include "formats/files/png_writer.hpp"
+#include "formats/files/picture.hpp"
 #include "tools/cli/input.hpp"
 
 #include <functional>
 
 namespace leaven::cli {
 
+struct Layout {
+  uint32_t channels = 4;  // or 1
+  uint32_t depth = 8;
+};
+
 // A context, with threads of its own for tiles.
 class Expander {
  public:
   Expander(const Input& input, const Arguments& arguments, uint32_t threads);
 
-  // A picture for each of the job's outputs: grey for a grey one, unless `always_rgba`.
-  std::vector<Picture> expand(const Job& job, const Seed& seed, bool always_rgba = false);
+  // A picture for each of the job's outputs. Without `layouts`, each has its own channels and the depth of --depth.
+  std::vector<Picture> expand(const Job& job, const Seed& seed, const std::vector<Layout>& layouts = {});
+
+  // Throws if pictures of so many bytes are over --max-memory.
+  void require_room(const Job& job, uint64_t bytes) const;
 
   [[nodiscard]] Context& context() { return context_; }
+  [[nodiscard]] const Pack& pack() const { return input_.pack(); }
+  [[nodiscard]] const Arguments& arguments() const { return arguments_; }
 
   // Calls work(i) for each i below `count`, on this expander's threads.
   void in_parallel(size_t count, const std::function<void(size_t)>& work) const;

@@ -1,0 +1,56 @@
+// The material from straight above. Pixels stay where the maps have them; only the light sees the eye's perspective.
+#include "tools/preview/film.hpp"
+#include "tools/preview/studio.hpp"
+
+namespace leaven::preview {
+namespace {
+
+// In lengths of the picture's longer side. A near eye spreads reflections into a broad sheen.
+constexpr float kEyeDistance = 1.15F;
+
+float key_light_at(const Material& material, int x, int y) {
+  const Grid<float>& heights = material.heights();
+  const float u = (x + 0.5F) / heights.width;
+  const float v = (y + 0.5F) / heights.height;
+  const float squash = static_cast<float>(heights.width) / heights.height;
+  const float start = heights.at(x, y);
+  const float reach = -start / (kKey.z - Shadow::kLampRadius);
+  Shadow shadow;
+  for (float gone = 1.5F / heights.width; gone < reach;
+       gone *= Shadow::kStride) {  // NOLINT(clang-analyzer-security.FloatLoopCounter)
+    if (!shadow.pass(start + gone * kKey.z - heights.sample(u + gone * kKey.x, v - gone * kKey.y * squash), gone))
+      break;
+  }
+  return shadow.light();
+}
+
+}  // namespace
+
+Picture light_flat(const Material& material, uint32_t repeat, const Parallel& parallel) {
+  const Grid<Texel>& texels = material.texels();
+  Grid<Vector> emission(texels.width, texels.height);
+  for (size_t i = 0; i < texels.values.size(); ++i) emission.values[i] = texels.values[i].emission * kEmissionGain;
+  const Glow glow(std::move(emission));
+
+  Picture picture(texels.width * repeat, texels.height * repeat, 4, 32);
+  const Vector eye = {picture.width / 2.0F, picture.height / 2.0F,
+                      kEyeDistance * std::max(picture.width, picture.height)};
+  parallel(texels.height, [&](size_t row) {
+    const int y = static_cast<int>(row);
+    for (int x = 0; x < texels.width; ++x) {
+      const Texel& texel = texels.at(x, y);
+      const float key = key_light_at(material, x, y);
+      const Vector halo = glow.at((x + 0.5F) / texels.width, (y + 0.5F) / texels.height);
+      for (size_t down = y; down < picture.height; down += texels.height) {
+        for (size_t across = x; across < picture.width; across += texels.width) {
+          const Vector to_eye = unit({eye.x - (across + 0.5F), down + 0.5F - eye.y, eye.z});
+          const Vector light = shade(texel, {texel.normal, {0, 0, 1}, to_eye, key}) + texel.emission * kEmissionGain;
+          expose(picture, across, down, tone_map(light * (1 / std::max(texel.alpha, 1e-6F)) + halo), texel.alpha);
+        }
+      }
+    }
+  });
+  return picture;
+}
+
+}  // namespace leaven::preview
