@@ -32,16 +32,13 @@ Grid<Vector> halo_of(Grid<Vector> grid, int octaves) {
 
 }  // namespace
 
-// After the idea of Khronos's PBR Neutral: take off the veil that every rough surface reflects, then compress the top.
 Vector tone_map(Vector light) {
-  constexpr float kVeil = 0.018F;
   constexpr float kKnee = 0.72F;
-  const float least = std::min({light.x, light.y, light.z, 1.5F * kVeil});
-  light = light - grey(least - least * least * least / (6.75F * kVeil * kVeil));
   const float peak = std::max({light.x, light.y, light.z});
   if (peak <= kKnee) return light;
   const float squeezed = 1 - (1 - kKnee) * (1 - kKnee) / (peak + 1 - 2 * kKnee);
-  return mix(grey(squeezed), light * (squeezed / peak), 1 / (1 + 0.12F * (peak - squeezed)));
+  const float excess = peak - squeezed;
+  return mix(grey(squeezed), light * (squeezed / peak), 1 / (1 + 0.035F * excess * excess));
 }
 
 Glow::Glow(Grid<Vector> emission) {

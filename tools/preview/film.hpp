@@ -24,6 +24,6 @@ class Glow {
 void expose(Picture& picture, size_t x, size_t y, Vector color, float alpha);
 
 // How bright an emission of 1 is, against white under the studio's lights.
-inline constexpr float kEmissionGain = 1.4F;
+inline constexpr float kEmissionGain = 1.25F;
 
 }  // namespace leaven::preview

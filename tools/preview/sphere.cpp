@@ -11,11 +11,18 @@ namespace leaven::preview {
 namespace {
 
 constexpr Vector kEye = {0, 0, 5.5F};
-constexpr float kFill = 0.9F;       // of the picture's side
+constexpr float kFill = 0.93F;      // of the picture's side
 constexpr float kTileWidth = 2.1F;  // at the front, in radii
 constexpr int kMostSteps = 96;
 
-// A rotated grid, in pixels.
+// The eye looks a little down. A box stands round the key light; the others are a fill, a rim and a top light.
+constexpr Vector kZenith = {0, 0.96F, 0.28F};
+constexpr Studio::Boxes kBoxes = {{{kKey, {0, 1, 0}, 0.30F, 0.24F, 0.025F, {4.0F, 3.9F, 3.75F}},
+                                   {{0.88F, 0.02F, 0.42F}, {0, 1, 0.3F}, 0.12F, 0.48F, 0.025F, {2.4F, 2.6F, 2.9F}},
+                                   {{0.66F, 0.12F, -0.74F}, {0, 1, 0}, 0.22F, 0.55F, 0.04F, {3.2F, 3.5F, 4.0F}},
+                                   {{0.15F, 0.98F, -0.1F}, {0, 0, -1}, 0.45F, 0.10F, 0.03F, {1.6F, 1.6F, 1.6F}}}};
+
+// A rotated grid, in pixels. Where the ball faces the eye, filtering does most of the work and the first two will do.
 constexpr float kSamples[4][2] = {{0.375F, 0.125F}, {0.625F, 0.875F}, {0.875F, 0.375F}, {0.125F, 0.625F}};
 
 // Turns the maps' z to `upright` by the shortest way.
@@ -57,7 +64,7 @@ class Ball {
     const Texel texel = material_.filtered(place.u, place.v, footprint);
     if (!key) key = key_light_at(*point);
     const Vector emission = texel.emission * kEmissionGain;
-    const Vector light = shade(texel, {turned(texel.normal, upright), upright, ray * -1, *key}) + emission;
+    const Vector light = studio_.shade(texel, {turned(texel.normal, upright), upright, ray * -1, *key}) + emission;
     return {tone_map(light * (1 / std::max(texel.alpha, 1e-6F))) * texel.alpha, emission, texel.alpha};
   }
 
@@ -68,6 +75,11 @@ class Ball {
     float scale;  // of the maps here, against the front
   };
 
+  struct Probe {
+    Vector point;
+    float clearance;
+  };
+
   [[nodiscard]] Place place_of(Vector point) const {
     const float radius = length(point);
     const float depth = std::max(radius + point.z, 0.1F);
@@ -75,10 +87,20 @@ class Ball {
     return {0.5F + point.x * stretch, 0.5F - point.y * stretch * squash_, radius, depth / 2};
   }
 
-  // Negative inside the ball. Relief shrinks with the maps, so slopes stay as the normal map has them.
+  // Negative inside the ball.
   [[nodiscard]] float clearance(Vector point) const {
     const Place place = place_of(point);
-    return place.radius - 1 - material_.heights().sample(place.u, place.v) * tile_ * place.scale;
+    return place.radius - 1 - material_.heights().sample(place.u, place.v) * tile_;
+  }
+
+  // Where the surface lies between two points. One guess does for a slope, and a cliff takes a few.
+  [[nodiscard]] Vector crossing(Probe outside, Probe inside) const {
+    for (int guess = 0; guess < 4 && outside.clearance - inside.clearance > 3 * pixel_; ++guess) {
+      const Vector middle = mix(outside.point, inside.point, 0.5F);
+      const Probe probe = {middle, clearance(middle)};
+      (probe.clearance > 0 ? outside : inside) = probe;
+    }
+    return mix(outside.point, inside.point, saturate(outside.clearance / (outside.clearance - inside.clearance)));
   }
 
   [[nodiscard]] std::optional<Vector> hit(Vector ray) const {
@@ -98,7 +120,7 @@ class Ball {
     for (int step = 1; step <= steps; ++step) {
       const float after = mix(entry, exit, static_cast<float>(step) / static_cast<float>(steps));
       const float below = clearance(kEye + ray * after);
-      if (below <= 0) return kEye + ray * mix(before, after, saturate(above / (above - below)));
+      if (below <= 0) return crossing({kEye + ray * before, above}, {kEye + ray * after, below});
       std::tie(before, above) = std::pair(after, below);
     }
     return meets_core ? std::optional(kEye + ray * exit) : std::nullopt;
@@ -108,17 +130,18 @@ class Ball {
     const float facing = dot(unit(point), kKey);
     const float daylight = smoothstep(-Shadow::kLampRadius, Shadow::kLampRadius / 2, facing);
     if (daylight == 0 || material_.depth() == 0) return daylight;
-    const float start = clearance(point);  // not quite 0, and a surface must not shade itself
-    Shadow shadow;
-    for (float gone = 1.5F * std::max(pixel_, texel_); gone < 1;
-         gone *= Shadow::kStride) {  // NOLINT(clang-analyzer-security.FloatLoopCounter)
-      const Vector there = point + kKey * gone;
-      if (length(there) > 1 + gone * Shadow::kLampRadius || !shadow.pass(clearance(there) - start, gone)) break;
+    const float start = std::min(0.0F, clearance(point));  // a surface must not shade itself
+    Shadow shadow(1.5F * std::max(pixel_, texel_));
+    while (shadow.distance() < 1 && !shadow.dark()) {
+      const Vector there = point + kKey * shadow.distance();
+      if (length(there) > 1 + shadow.distance() * Shadow::kLampRadius) break;
+      shadow.advance(clearance(there) - start);
     }
     return std::min(daylight, shadow.light());
   }
 
   const Material& material_;
+  Studio studio_{kZenith, kBoxes};
   float tile_;  // this and the next two sizes are in radii
   float squash_;
   float texel_;
@@ -136,12 +159,15 @@ Picture light_sphere(const Material& material, uint32_t repeat, uint32_t side, c
   parallel(side, [&](size_t row) {
     const int y = static_cast<int>(row);
     for (int x = 0; x < size; ++x) {
-      const Vector behind = backdrop((x + 0.5F) * step - 1, 1 - (y + 0.5F) * step);
+      const Vector middle = {(x + 0.5F) * step - 1, 1 - (y + 0.5F) * step};
+      const Vector behind = backdrop(middle.x, middle.y);
+      const std::span samples(kSamples, length(middle) < 0.8F * kFill ? 2 : 4);
+      const float share = 1 / static_cast<float>(samples.size());
       std::optional<float> key;
-      for (const float* offset : kSamples) {
+      for (const float* offset : samples) {
         const Ball::Sample sample = ball.look((x + offset[0]) * step - 1, 1 - (y + offset[1]) * step, key);
-        colors.at(x, y) += (sample.color + behind * (1 - sample.alpha)) * 0.25F;
-        emission.at(x, y) += sample.emission * 0.25F;
+        colors.at(x, y) += (sample.color + behind * (1 - sample.alpha)) * share;
+        emission.at(x, y) += sample.emission * share;
       }
     }
   });
