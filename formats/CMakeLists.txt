@@ -6,7 +6,9 @@ if(LEAVEN_TOOLS)
   leaven_target(leaven_manual)
 
   leaven_find_library(libdeflate)
-  add_library(leaven_files STATIC files/file_io.cpp files/picture.cpp files/png_writer.cpp)
+  add_library(leaven_files STATIC
+    files/file_io.cpp files/ktx2_writer.cpp files/mipmaps.cpp files/picture.cpp
+    files/picture_file.cpp files/png_writer.cpp files/tga_writer.cpp)
   leaven_target(leaven_files)
   target_link_libraries(leaven_files PRIVATE PkgConfig::libdeflate)
   add_subdirectory(readers)

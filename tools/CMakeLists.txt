@@ -10,8 +10,8 @@ leaven_target(leaven_preview)
 target_link_libraries(leaven_preview PUBLIC leaven_files)
 
 add_executable(leaven
-  cli/check.cpp cli/compile.cpp cli/help.cpp cli/input.cpp cli/inspect.cpp cli/main.cpp cli/progress.cpp
-  cli/render.cpp cli/seeds.cpp cli/sheet.cpp cli/variants.cpp cli/views.cpp)
+  cli/check.cpp cli/compile.cpp cli/help.cpp cli/input.cpp cli/inspect.cpp cli/lit.cpp cli/main.cpp cli/packing.cpp
+  cli/progress.cpp cli/render.cpp cli/seeds.cpp cli/sheet.cpp cli/variants.cpp cli/views.cpp)
 leaven_tool_target(leaven)
 target_include_directories(leaven SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(leaven PRIVATE leaven_compiler leaven_preview leaven::runtime

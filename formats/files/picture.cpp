@@ -50,6 +50,15 @@ Picture with_depth(const Picture& picture, uint32_t depth) {
   return result;
 }
 
+Picture rgba_of(const Picture& grey) {
+  Picture result(grey.width, grey.height, 4, grey.depth);
+  with_samples(result, [&]<class Sample>(std::span<Sample> to) {
+    const auto* from = reinterpret_cast<const Sample*>(grey.pixels.get());
+    for (size_t i = 0; i < to.size(); ++i) to[i] = i % 4 == 3 ? kFull<Sample> : from[i / 4];
+  });
+  return result;
+}
+
 Picture tiled(const Picture& picture, uint32_t count) {
   Picture result(picture.width * count, picture.height * count, picture.channels, picture.depth);
   const size_t size = picture.row_bytes();

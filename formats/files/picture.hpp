@@ -35,6 +35,8 @@ void drop_opaque_alpha(Picture& picture);
 // Whole numbers stand for 0 to 1. Floats are clamped and rounded half up, as the runtime does it.
 Picture with_depth(const Picture& picture, uint32_t depth);
 
+Picture rgba_of(const Picture& grey);
+
 // `count` copies across and down.
 Picture tiled(const Picture& picture, uint32_t count);
 

@@ -3,6 +3,7 @@
 
 #include "compiler/compiler.hpp"
 #include "formats/files/file_io.hpp"
+#include "formats/files/picture_file.hpp"
 #include "leaven.h"
 
 namespace leaven::cli {
@@ -29,7 +30,8 @@ struct Arguments {
   std::vector<std::string> assets;
   std::vector<std::string> outputs;
   std::vector<std::string> settings;
-  std::string name = "{asset}-{output}-{seed}.png";
+  std::string name = "{asset}-{output}-{seed}";
+  std::optional<FileFormat> format;
   uint32_t threads = 0;  // 0 for every core
   uint32_t depth = 8;
   uint32_t columns = 0;
@@ -37,6 +39,8 @@ struct Arguments {
   uint32_t tries = 1000;
   bool json = false;
   bool lit = false;
+  bool orm = false;
+  bool directx = false;
 
   uint64_t max_memory_mib = 4096;
   uint64_t max_work = 0;

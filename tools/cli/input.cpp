@@ -20,15 +20,6 @@ void add_names(Names& names, NameAt name_at) {
   }
 }
 
-bool chosen(const std::vector<std::string>& filter, const char* name) {
-  return filter.empty() || std::find(filter.begin(), filter.end(), name) != filter.end();
-}
-
-void require_known(const std::string& path, std::string_view what, const std::string& name, const Names& known) {
-  if (std::find(known.begin(), known.end(), name) != known.end()) return;
-  throw Failure(fmt::format("{} has no {} `{}`{}", path, what, name, suggest_or_list(name, known, "it has")));
-}
-
 std::pair<uint32_t, uint32_t> parse_size(std::string_view text) {
   if (text.empty()) return {0, 0};
   const auto side = [&](std::string_view digits) {
@@ -63,6 +54,10 @@ uint32_t parse_value(const std::string& text, uint32_t declared_width, float (&v
 }
 
 }  // namespace
+
+bool is_chosen(const std::vector<std::string>& filter, std::string_view name) {
+  return filter.empty() || std::find(filter.begin(), filter.end(), name) != filter.end();
+}
 
 void report(const compiler::Compilation& compilation) {
   const std::string text = compilation.diagnostics().render();
@@ -112,7 +107,7 @@ std::vector<Job> Input::jobs(const Arguments& arguments) const {
   for (uint32_t asset = 0; asset < pack_.asset_count(); ++asset) {
     const leaven_asset_info info = pack_.asset(asset);
     assets.emplace_back(info.name);
-    if (!chosen(arguments.assets, info.name)) continue;
+    if (!is_chosen(arguments.assets, info.name)) continue;
     if (!arguments.outputs.empty()) add_names(outputs, [&](uint32_t i) { return pack_.output(asset, i).name; });
 
     leaven_request sized = {asset, 0, width, height};
@@ -121,14 +116,19 @@ std::vector<Job> Input::jobs(const Arguments& arguments) const {
       throw Failure(fmt::format("`{}`: {}", info.name, error.message));
     Job job = {asset, info.name, sized.width, sized.height};
     for (uint32_t output = 0; output < info.output_count; ++output) {
-      if (chosen(arguments.outputs, pack_.output(asset, output).name)) job.outputs.push_back(output);
+      if (is_chosen(arguments.outputs, pack_.output(asset, output).name)) job.outputs.push_back(output);
     }
     if (!job.outputs.empty()) jobs.push_back(std::move(job));
   }
-  for (const std::string& name : arguments.assets) require_known(path_, "asset", name, assets);
-  for (const std::string& name : arguments.outputs) require_known(path_, "output", name, outputs);
+  for (const std::string& name : arguments.assets) require_known("asset", name, assets);
+  for (const std::string& name : arguments.outputs) require_known("output", name, outputs);
   for (const std::string& text : arguments.settings) apply_setting(text, jobs);
   return jobs;
+}
+
+void Input::require_known(std::string_view what, const std::string& name, const Names& known) const {
+  if (std::find(known.begin(), known.end(), name) != known.end()) return;
+  throw Failure(fmt::format("{} has no {} `{}`{}", path_, what, name, suggest_or_list(name, known, "it has")));
 }
 
 void Input::apply_setting(const std::string& text, std::vector<Job>& jobs) const {
@@ -153,7 +153,7 @@ void Input::apply_setting(const std::string& text, std::vector<Job>& jobs) const
     }
     job.settings.push_back(setting);
   }
-  require_known(path_, "param", name, known);
+  require_known("param", name, known);
 }
 
 std::string Input::describe(compiler::Severity severity, uint32_t offset, const std::string& message) const {

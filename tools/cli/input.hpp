@@ -37,6 +37,9 @@ class Input {
   // Applies --asset, --output, --size and --set.
   [[nodiscard]] std::vector<Job> jobs(const Arguments& arguments) const;
 
+  // Throws, with a suggestion, unless the asset, output or param is among those known.
+  void require_known(std::string_view what, const std::string& name, const std::vector<std::string_view>& known) const;
+
   // A message about the instruction at `offset`, with its line if the source is at hand.
   [[nodiscard]] std::string describe(compiler::Severity severity, uint32_t offset, const std::string& message) const;
   [[nodiscard]] std::string describe(const leaven_error& error, const Job& job, const Seed& seed) const;
@@ -50,6 +53,9 @@ class Input {
   size_t stored_bytes_ = 0;
   Pack pack_;
 };
+
+// An empty filter chooses everything.
+bool is_chosen(const std::vector<std::string>& filter, std::string_view name);
 
 // Prints the warnings, and throws the errors.
 void report(const compiler::Compilation& compilation);

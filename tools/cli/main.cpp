@@ -89,8 +89,8 @@ class CommandLine {
     return *app_.add_subcommand(name, description)->callback([this, command] { chosen_ = command; });
   }
 
-  template <class Enum>
-  static void add_choice(CLI::App& command, const char* flag, Enum& choice, const std::vector<std::string>& words,
+  template <class Enum, class Choice>
+  static void add_choice(CLI::App& command, const char* flag, Choice& choice, const std::vector<std::string>& words,
                          const char* text) {
     const auto take = [&choice, words](const std::string& word) {
       choice = static_cast<Enum>(std::find(words.begin(), words.end(), word) - words.begin());
@@ -130,8 +130,8 @@ class CommandLine {
     command
         .add_option("--max-steps", arguments_.max_steps, "The instruction budget of a variant; 10 million if left out")
         ->check(positive);
-    add_choice(command, "--simd", arguments_.simd, {"best", "none", "baseline", "avx2"},
-               "The instruction set; all give the same pixels");
+    add_choice<leaven_simd>(command, "--simd", arguments_.simd, {"best", "none", "baseline", "avx2"},
+                            "The instruction set; all give the same pixels");
   }
 
   void add_view(CLI::App& command) {
@@ -145,23 +145,28 @@ class CommandLine {
     CLI::App& command = add("compile", "Compile recipes into one pack of bytecode", compile);
     command.add_option("RECIPE", arguments_.paths, "The recipes")->required();
     command.add_option("-o", arguments_.destination, "The pack to write")->required()->type_name("OUT.lvb");
-    add_choice(command, "--compress", arguments_.compression, {"auto", "none", "zstd"},
-               "auto, the default, uses zstd where that is smaller");
+    add_choice<compiler::Compression>(command, "--compress", arguments_.compression, {"auto", "none", "zstd"},
+                                      "auto, the default, uses zstd where that is smaller");
     command.add_option("--depfile", arguments_.depfile, "Also write the files that were read, as a Make rule")
         ->type_name("FILE");
   }
 
   void add_render() {
-    CLI::App& command = add("render", "Write a PNG of each output for each seed", render);
+    CLI::App& command = add("render", "Write a picture of each output for each seed", render);
     add_path_and_seeds(command);
     command.add_option("-o", arguments_.destination, "The folder to write in; the current one if left out")
         ->type_name("DIR");
     command.add_option("--name", arguments_.name, "How to name the files")->capture_default_str();
-    command.add_option("--depth", arguments_.depth, "Bits in a channel")
+    add_choice<FileFormat>(command, "--format", arguments_.format, {"png", "tga", "raw", "ktx2"},
+                           "The kind of file; if left out, as --name ends, or else png");
+    command.add_option("--depth", arguments_.depth, "Bits in a channel; 32 is float, for raw and ktx2")
         ->capture_default_str()
-        ->check(CLI::IsMember({8, 16}));
+        ->check(CLI::IsMember({8, 16, 32}));
     command.add_flag("--json", arguments_.json, "Print a JSON object for each file, in place of its path");
     add_view(command);
+    command.add_flag("--orm", arguments_.orm, "Pack occlusion, roughness and metallic into one output, `orm`")
+        ->excludes("--lit");
+    command.add_flag("--directx", arguments_.directx, "Point green down in the output `normal`")->excludes("--lit");
     add_selection(command);
   }
 

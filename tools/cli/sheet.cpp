@@ -102,6 +102,8 @@ uint64_t columns_for(uint64_t cells, const Arguments& arguments, const View& vie
 }  // namespace
 
 int sheet(const Arguments& arguments) {
+  if (format_named_by(arguments.destination).value_or(FileFormat::Png) != FileFormat::Png)
+    throw BadUsage(fmt::format("-o {}: a sheet is a PNG, so end it with .png", arguments.destination));
   constexpr size_t kMostSeeds = 1U << 20;
   std::vector<std::string> words;
   Seeds given(arguments.seeds);

@@ -17,7 +17,7 @@ inline constexpr std::array<std::string_view, 7> kMapNames = {"color",    "norma
 // Floats, all of one size: RGBA for colour, normal and emission, and grey for the rest. Missing ones have no pixels.
 using Maps = std::array<Picture, kMapNames.size()>;
 
-constexpr bool is_grey(size_t map) { return map != kColor && map != kNormal && map != kEmission; }
+constexpr bool is_grey(Map map) { return map != kColor && map != kNormal && map != kEmission; }
 
 // What stands in for a missing grey map.
 constexpr float default_of(Map map) { return map == kRoughness ? 0.8F : (map == kOcclusion ? 1 : 0); }
