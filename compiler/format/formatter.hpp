@@ -1,0 +1,14 @@
+// Rewrites a recipe in the house style.
+#pragma once
+
+#include "compiler/syntax/diagnostics.hpp"
+
+#include <optional>
+
+namespace leaven::compiler {
+
+// Changes only blank space and the case of colours, and keeps the author's line breaks. Gives nothing, and reports why,
+// if the recipe does not parse. Imports are not read and names are not checked.
+std::optional<std::string> format_recipe(const Source& source, Diagnostics& diagnostics);
+
+}  // namespace leaven::compiler
