@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 // These need <cstdio> before them, and this order.
 // clang-format off
@@ -98,13 +99,22 @@ class JpegDecoder {
     jpeg_mem_src(&jpeg_, bytes.data(), bytes.size());
     jpeg_save_markers(&jpeg_, kExifMarker, 0xFFFF);
     jpeg_read_header(&jpeg_, TRUE);
-    // The exact integer transform gives the same bits with any SIMD or none. Smoothing changes between releases.
+    // The exact integer transform gives the same bits with any SIMD or none.
     jpeg_.dct_method = JDCT_ISLOW;
-    jpeg_.do_block_smoothing = FALSE;
+  }
+
+  // A progressive file that ends between two scans draws no warning, and would give a blurred picture.
+  [[nodiscard]] bool lacks_scans() const {
+    for (int channel = 0; jpeg_.coef_bits != nullptr && channel < jpeg_.num_components; ++channel) {
+      const int* missing_bits = jpeg_.coef_bits[channel];
+      if (std::any_of(missing_bits, missing_bits + DCTSIZE2, [](int bits) { return bits != 0; })) return true;
+    }
+    return false;
   }
 
   void read_rows(const Picture& picture, std::span<uint8_t> inks) {
     jpeg_start_decompress(&jpeg_);
+    if (lacks_scans()) ERREXIT(&jpeg_, JWRN_JPEG_EOF);
     for (uint32_t y = 0; y < picture.height; ++y) {
       uint8_t* row = picture.pixels.get() + y * picture.row_bytes();
       uint8_t* to = inks.empty() ? row : inks.data();

@@ -1,6 +1,7 @@
 #include "formats/readers/palette_reader.hpp"
 
 #include "formats/files/file_io.hpp"
+#include "formats/readers/plain_text.hpp"
 #include "formats/readers/signatures.hpp"
 
 #include <fmt/core.h>
@@ -15,42 +16,6 @@ namespace {
 using Color = std::array<uint8_t, 4>;
 
 constexpr std::string_view kWanted = "a GIMP .gpl, JASC .pal or .hex palette";
-
-// Only ASCII has meaning in a palette, so UTF-16 needs no true decoding. Without a BOM it shows in a zero byte.
-std::string narrowed(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF") || bytes.size() < 2) return std::string(bytes.substr(bytes.size() < 2 ? 0 : 3));
-  const bool little = bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0);
-  const bool big = bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0);
-  if (!little && !big) return std::string(bytes);
-  std::string text;
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    const int unit =
-        static_cast<uint8_t>(bytes[at + (big ? 0 : 1)]) << 8 | static_cast<uint8_t>(bytes[at + (big ? 1 : 0)]);
-    if (unit == 0xA0) {
-      text += ' ';
-    } else if (unit != 0xFEFF) {
-      text += unit < 0x80 ? static_cast<char>(unit) : '?';
-    }
-  }
-  return text;
-}
-
-// LF ends each line, and a plain space stands for a tab or for the no-break space that comes with text from the web.
-std::string plain_text(std::string_view bytes) {
-  const std::string text = narrowed(bytes);
-  std::string plain;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const std::string_view rest = std::string_view(text).substr(at);
-    if (rest.starts_with("\r\n") || rest == "\x1A") continue;  // DOS ends a file with Ctrl-Z
-    if (rest.starts_with("\xC2\xA0") || rest[0] == '\t') {
-      at += rest[0] == '\t' ? 0 : 1;
-      plain += ' ';
-    } else {
-      plain += rest[0] == '\r' ? '\n' : rest[0];
-    }
-  }
-  return plain;
-}
 
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
@@ -83,11 +48,25 @@ std::string quoted(std::string_view text) {
   std::string shown(text.substr(0, kLongest));
   std::replace_if(
       shown.begin(), shown.end(), [](uint8_t byte) { return byte < ' ' || byte > '~'; }, '?');
-  return fmt::format("'{}{}'", shown, text.size() > kLongest ? "..." : "");
+  return fmt::format("`{}{}`", shown, text.size() > kLongest ? "..." : "");
 }
 
 bool is_comment(std::string_view line) {
   return line.starts_with('#') || line.starts_with(';') || line.starts_with("//");
+}
+
+std::string_view take_hex_word(std::string_view& line) {
+  if (line.starts_with('#')) line.remove_prefix(1);
+  return take_word(line, " ,;/");
+}
+
+bool is_color(std::string_view word) { return (word.size() == 6 || word.size() == 8) && number_of(word, 16); }
+
+// A # starts both colours and comments. A mistyped colour must not pass for a comment, and be lost.
+bool resembles_color(std::string_view word) {
+  const size_t strays = std::count_if(word.begin(), word.end(), [](char c) { return !number_of({&c, 1}, 16); });
+  const bool has_digit = word.find_first_of("0123456789") != std::string_view::npos;
+  return word.size() >= 3 && strays <= word.size() / (has_digit ? 3 : 5);
 }
 
 class PaletteReader {
@@ -95,20 +74,20 @@ class PaletteReader {
   PaletteReader(std::string_view text, const std::string& name) : rest_(text), name_(name) {}
 
   std::vector<Color> read() {
-    const bool has_text = next_line();
-    // Its colours are AARRGGBB, which would pass for RRGGBBAA.
-    if (starts_like(line_, ";paint.net") || starts_like(line_, "; paint.net"))
-      fail(fmt::format("this is a Paint.NET palette, not {}", kWanted));
-    PaletteReader start = *this;
-    while (is_comment(line_) && next_line()) {
+    const std::string_view text = rest_;
+    while (next_line() && is_comment(line_)) {
+      // Its colours are AARRGGBB, which would pass for RRGGBBAA.
+      if (starts_like(trimmed(line_.substr(1)), "paint.net palette"))
+        fail(fmt::format("this is a Paint.NET palette, not {}", kWanted));
     }
     if (starts_like(line_, "gimp palette")) {
       read_gimp();
     } else if (starts_like(line_, "jasc-pal")) {
       read_jasc();
-    } else if (has_text) {
-      start.read_hex();
-      colors_ = std::move(start.colors_);
+    } else {
+      rest_ = text;
+      line_number_ = 0;
+      read_hex();
     }
     if (colors_.empty()) throw Failure(fmt::format("{}: the palette has no colours", name_));
     return std::move(colors_);
@@ -190,53 +169,23 @@ class PaletteReader {
       fail(fmt::format("the count of colours is {}, but the file has {}", quoted(count_text), colors_.size()));
   }
 
+  // Whatever follows a colour is its name.
   void read_hex() {
-    do {
-      while (!line_.empty() && take_hex()) {
-        // A list may run on along the line after a comma. Anything else after a colour is its name.
-        if (line_.starts_with(',')) {
-          line_ = trimmed(line_.substr(1));
-          if (!is_hex(line_)) break;
-        } else if (!is_hex(line_)) {
-          break;
-        } else if (!line_.starts_with('#')) {
-          fail("put each colour on a line of its own, or commas between them");
-        }
+    while (next_line()) {
+      const std::string_view whole = line_;
+      const std::string_view digits = take_hex_word(line_);
+      if (is_comment(whole) && !(whole.starts_with('#') && resembles_color(digits))) continue;
+      if (!is_color(digits)) {
+        const bool may_be_header = colors_.empty() && !resembles_color(digits);
+        fail(fmt::format("expected {}a colour as RRGGBB or RRGGBBAA, not {}",
+                         may_be_header ? "`GIMP Palette`, `JASC-PAL` or " : "", quoted(whole)));
       }
-    } while (next_line());
-  }
-
-  static std::string_view hex_digits(std::string_view line) {
-    if (line.starts_with('#')) line.remove_prefix(1);
-    return take_word(line, " ,;/");
-  }
-
-  static bool is_hex(std::string_view line) {
-    const std::string_view digits = hex_digits(line);
-    return (digits.size() == 6 || digits.size() == 8) && number_of(digits, 16).has_value();
-  }
-
-  // False at a comment. A # starts one, unless what follows looks like a mistyped colour.
-  bool take_hex() {
-    const std::string_view digits = hex_digits(line_);
-    if (!is_hex(line_)) {
-      const auto count = static_cast<size_t>(std::count_if(digits.begin(), digits.end(), [](char letter) {
-        return number_of({&letter, 1}, 16).has_value();
-      }));
-      const bool is_alone = digits.size() + 1 == line_.size();
-      const bool is_typo = line_.starts_with('#') && count >= (is_alone ? 1 : 5) &&
-                           digits.size() - count <= (count >= 5 && digits.size() <= 8 ? 1 : 0);
-      if (is_comment(line_) && !is_typo) return false;
-      if (colors_.empty() && !is_typo)
-        fail(fmt::format("expected 'GIMP Palette', 'JASC-PAL' or a colour as RRGGBB or RRGGBBAA, not {}",
-                         quoted(line_)));
-      fail(fmt::format("expected a colour as RRGGBB or RRGGBBAA, not {}", quoted(line_)));
+      if (line_.starts_with(',')) line_ = trimmed(line_.substr(1));
+      if (is_color(take_hex_word(line_))) fail("put each colour on a line of its own");
+      Color color = {0, 0, 0, 255};
+      for (size_t i = 0; i < digits.size() / 2; ++i) color[i] = number_of(digits.substr(2 * i, 2), 16).value_or(0);
+      add(color);
     }
-    Color color = {0, 0, 0, 255};
-    for (size_t i = 0; i < digits.size() / 2; ++i) color[i] = number_of(digits.substr(2 * i, 2), 16).value_or(0);
-    add(color);
-    take_word(line_, " ,;/");
-    return true;
   }
 
   std::string_view rest_;
@@ -250,7 +199,7 @@ class PaletteReader {
 
 std::vector<Color> read_palette(std::string_view bytes, const std::string& name) {
   if (bytes.empty()) throw Failure(fmt::format("{}: the file is empty", name));
-  const std::string text = plain_text(bytes);
+  const std::string text = readers::plain_text(bytes);
   if (!readers::kind_of(bytes).empty() || text.find('\0') != std::string::npos)
     throw Failure(fmt::format("{}: {}", name, readers::wrong_kind(bytes, kWanted)));
   return PaletteReader(text, name).read();
