@@ -2,7 +2,8 @@ find_package(fmt REQUIRED)
 leaven_find_library(libzstd)
 
 # The standard library goes into the compiler as text.
-set(standard_files std/images.recipe std/maths.recipe)
+set(standard_files
+  std/maths.recipe std/shapes.recipe std/patterns.recipe std/adjustments.recipe std/filters.recipe std/surfaces.recipe)
 set(LEAVEN_STANDARD_FILES "")
 foreach(name IN LISTS standard_files)
   file(READ ${name} text)
@@ -14,7 +15,7 @@ configure_file(standard_files.cpp.in standard_files.cpp @ONLY)
 add_library(leaven_compiler STATIC
   checker.cpp compiler.cpp disassembler.cpp modules.cpp types.cpp ${CMAKE_CURRENT_BINARY_DIR}/standard_files.cpp
   encode/chunk.cpp encode/code_writer.cpp encode/linker.cpp
-  lower/calls.cpp lower/lowerer.cpp lower/statements.cpp lower/values.cpp
+  lower/calls.cpp lower/embedding.cpp lower/literals.cpp lower/lowerer.cpp lower/statements.cpp lower/values.cpp
   syntax/diagnostics.cpp syntax/expressions.cpp syntax/lexer.cpp syntax/parser.cpp syntax/source.cpp)
 leaven_tool_target(leaven_compiler)
 target_link_libraries(leaven_compiler PUBLIC leaven_vm leaven_manual leaven_files fmt::fmt PRIVATE leaven_readers PkgConfig::libzstd)

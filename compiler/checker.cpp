@@ -1,5 +1,6 @@
 #include "compiler/checker.hpp"
 
+#include "compiler/lower/embedding.hpp"
 #include "compiler/syntax/parser.hpp"
 #include "compiler/types.hpp"
 
@@ -72,10 +73,21 @@ class Checker {
     const auto all_fit = [&](ParamType each) {
       return std::all_of(type->items.begin(), type->items.end(), [&](const Type* item) { return fits(each, item); });
     };
+    const auto is_point = [&](const Type* item) {
+      return fits(ParamType::Numbers, item) && (!item->is(Kind::List) || !item->sized || item->items.size() == 2);
+    };
+    const auto is_raster = [](const Type* item) { return single(item)->raster; };
     switch (wanted) {
       case ParamType::Grey: return type->is(Kind::Image) && !type->color;
       case ParamType::Image: return type->is(Kind::Image);
       case ParamType::Layers: return type->is(Kind::Image) || (type->is(Kind::Record) && all_fit(ParamType::Image));
+      case ParamType::Stamp: return fits(ParamType::Layers, type);
+      case ParamType::Data: return true;
+      case ParamType::Points:
+        return type->is(Kind::List) && !type->items.empty() &&
+               std::all_of(type->items.begin(), type->items.end(), is_point);
+      case ParamType::Colors:
+        return fits(ParamType::Images, type) && std::none_of(type->items.begin(), type->items.end(), is_raster);
       case ParamType::Numbers: return type->is(Kind::List) && all_fit(ParamType::Number);
       case ParamType::Images: return type->is(Kind::List) && !type->items.empty() && all_fit(ParamType::Image);
       case ParamType::Items: return type->is(Kind::List) && !type->items.empty();
@@ -93,7 +105,11 @@ class Checker {
                                             "a number or a grey raster",
                                             "a number, colour or raster",
                                             "an image or a record of images",
-                                            "a list of numbers",
+                                            "an image, a record of images, or a block that gives one",
+                                            "a file",
+                                            "text or a list of numbers",
+                                            "a list of points, as in [[0.1, 0.2], [0.8, 0.5]]",
+                                            "two or more flat colours",
                                             "two or more colours or numbers",
                                             "two or more choices, or a list of them",
                                             "a list"};
@@ -204,6 +220,8 @@ class Checker {
     const Type* number = types_.image(false, false);
     switch (node.code) {
       case Code::Rgb: return types_.image(true, false);
+      case Code::Text: return types_.text();
+      case Code::Data: return types_.image(data_of(node).channels > 1, false);
       case Code::List: return types_.list(in);
       case Code::Record: return types_.record(in, node.names);
       case Code::Field: return field(node, *in[0]);
@@ -312,7 +330,19 @@ class Checker {
     return walk(body, TypeList(in.begin() + 1, in.end()));
   }
 
-  const Type* apply(const Node& node, const TypeList& in) {
+  // What a stamp's block gives. It may take the stamp's index.
+  const Type* stamp_of(const Type* given) {
+    if (!given->is(Kind::Block)) return given;
+    return invoke(given->block->bodies[0]->inputs.empty() ? TypeList{given}
+                                                          : TypeList{given, types_.image(false, false)});
+  }
+
+  static const Type* paint_of(const Type* stamp) {
+    const auto at = std::find(stamp->names.begin(), stamp->names.end(), "color");
+    return at == stamp->names.end() ? stamp : stamp->items[at - stamp->names.begin()];
+  }
+
+  const Type* apply(const Node& node, TypeList in) {
     const OperatorInfo& op = *node.op;
     bool color = false;
     bool raster = op.has(kRaster);
@@ -326,25 +356,42 @@ class Checker {
       const manifest::Param& param = op.params[node.params[i]];
       const std::string what = op.has(kSyntax) ? std::string(op.description.substr(0, op.description.find('`', 1) + 1))
                                                : fmt::format("`{}` of `{}`", param.name, op.name);
-      known = expect(param.spec.type, in[i], place_of(node, i), what) && known;
-      take(in[i]);
-      if (param.spec.type == ParamType::Images) std::for_each(in[i]->items.begin(), in[i]->items.end(), take);
+      ParamType type = param.spec.type;
+      if (type == ParamType::Stamp) in[i] = stamp_of(in[i]);
+      if (type == ParamType::Items && op.params[node.params.back()].name == std::string_view("per"))
+        type = ParamType::Images;
+      known = expect(type, in[i], place_of(node, i), what) && known;
+      take(type == ParamType::Stamp ? paint_of(in[i]) : in[i]);
+      if (type == ParamType::Images || type == ParamType::Colors)
+        std::for_each(in[i]->items.begin(), in[i]->items.end(), take);
     }
+    return result_of(node, in, known ? types_.image(color, raster) : types_.unknown());
+  }
+
+  // `joined` covers all the arguments.
+  const Type* result_of(const Node& node, const TypeList& in, const Type* joined) {
+    const OperatorInfo& op = *node.op;
+    const bool raster = joined->raster;
+    bool color = joined->color;
     if (op.result == Result::Number) return types_.image(false, false);
-    if (op.result == Result::Element)
+    if (op.result == Result::Colors) return types_.list({types_.image(true, false)}, false);
+    if (op.result == Result::Element && op.params[node.params.back()].name != std::string_view("per"))
       return in[0]->is(Kind::List) && !in[0]->items.empty() ? element(in[0], node.span) : types_.unknown();
-    if (op.result == Result::Record) return fields_of(op);
-    if (!known) return types_.unknown();
+    if (op.result == Result::Record) return fields_of(op, joined);
+    if (joined->is(Kind::Unknown)) return joined;
     if (op.result == Result::Source) return like_source(op, *in[0], raster);
     if (op.result == Result::Paint) color = color || in.size() < 2 || node.params[1] != 1;
     return types_.image(op.result == Result::Color || (op.result != Result::Grey && color), raster);
   }
 
-  const Type* fields_of(const OperatorInfo& op) {
+  const Type* fields_of(const OperatorInfo& op, const Type* joined) {
     std::vector<std::string_view> names;
-    for (const manifest::FieldRow& row : op.fields)
+    TypeList items;
+    for (const manifest::FieldRow& row : op.fields) {
       names.push_back(builtin_field_names()[static_cast<size_t>(row.field)]);
-    return types_.record(TypeList(names.size(), types_.image(false, true)), names);
+      items.push_back(row.field == Field::color ? joined : types_.image(false, true));
+    }
+    return types_.record(items, names);
   }
 
   const Type* like_source(const OperatorInfo& op, const Type& source, bool raster) {

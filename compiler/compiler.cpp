@@ -1,6 +1,7 @@
 #include "compiler/compiler.hpp"
 
 #include "compiler/checker.hpp"
+#include "compiler/lower/embedding.hpp"
 #include "compiler/lower/lowerer.hpp"
 #include "formats/container.hpp"
 #include "formats/files/file_io.hpp"
@@ -11,7 +12,7 @@
 
 namespace leaven::compiler {
 
-std::string read_recipe_file(const std::filesystem::path& path) { return read_file(path, kMaxSourceBytes); }
+std::string read_recipe_file(const std::filesystem::path& path) { return read_file(path, kMaxUnpackedBytes); }
 
 Compilation::Compilation(const std::vector<std::filesystem::path>& recipes, FileReader reader)
     : modules_(std::move(reader), diagnostics_) {
@@ -25,6 +26,7 @@ Compilation::Compilation(const std::vector<std::filesystem::path>& recipes, File
     }
   }
   check(modules_, diagnostics_);
+  if (ok()) take_sizes_from_images(modules_);
   if (ok()) linked_ = link(roots, diagnostics_);
 }
 

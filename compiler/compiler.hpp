@@ -8,6 +8,7 @@ namespace leaven::compiler {
 
 enum class Compression : uint8_t { Auto, None, Zstd };
 
+// A recipe, or a file that one embeds.
 std::string read_recipe_file(const std::filesystem::path& path);
 
 class Compilation {

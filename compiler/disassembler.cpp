@@ -1,5 +1,7 @@
 #include "compiler/disassembler.hpp"
 
+#include "formats/picture_data.hpp"
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -17,6 +19,8 @@ std::string_view mnemonic(const vm::Instruction& instruction) {
     case Code::Rgb: return "color";
     case Code::Ref: return "copy";
     case Code::Field: return "field";
+    case Code::Text: return "text";
+    case Code::Data: return "picture";
     case Code::Operator: return find_operator(instruction.op->opcode)->name;
     default: return kControl[static_cast<int>(instruction.code) - static_cast<int>(Code::List)];
   }
@@ -81,6 +85,11 @@ class Listing {
     switch (instruction.code) {
       case Code::Number: return fmt::format(" {}", instruction.value[0]);
       case Code::Rgb: return fmt::format(" #{:02x}{:02x}{:02x}{:02x}", channel(0), channel(1), channel(2), channel(3));
+      case Code::Text: return fmt::format(" of {} letters", instruction.second.size());
+      case Code::Data: {
+        const PictureData data = PictureData::read(instruction.second);
+        return fmt::format(" {}x{}, {} bytes", data.width, data.height, instruction.second.size());
+      }
       case Code::Ref: return fmt::format(" {} back", instruction.index);
       case Code::Field:
         if (instruction.index < builtin_field_names().size())

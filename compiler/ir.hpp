@@ -29,6 +29,7 @@ struct Node {
   const Syntax* statement = nullptr;
 
   Literal literal;
+  std::string bytes;  // of Text and Data
   const OperatorInfo* op = nullptr;
   std::vector<uint32_t> params;  // which of the operator's parameters each operand is
   Routine* routine = nullptr;

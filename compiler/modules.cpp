@@ -20,6 +20,14 @@ RoutineKind kind_of(Form form) {
   }
 }
 
+std::string with_slashes(std::string_view path) {
+  std::string name(path);
+  std::replace(name.begin(), name.end(), '\\', '/');  // as typed on Windows
+  return name;
+}
+
+std::filesystem::path folder_of(const Span& span) { return std::filesystem::path(span.source->name()).parent_path(); }
+
 }  // namespace
 
 std::vector<Routine*> declared_params(const Routine& asset) {
@@ -134,19 +142,27 @@ Module* Modules::load(const std::filesystem::path& path, const Span& imported_at
   loaded_[identity] = &module;
   loading_.push_back(&module);
   for (const Syntax& declaration : module.tree.declarations) {
-    if (declaration.form == Form::Import) import(module, path.parent_path(), declaration);
+    if (declaration.form == Form::Import) import(module, declaration);
   }
   loading_.pop_back();
   return &module;
 }
 
-void Modules::import(Module& into, const std::filesystem::path& folder, const Syntax& statement) {
-  std::string name(statement.text());
-  std::replace(name.begin(), name.end(), '\\', '/');  // as typed on Windows
+std::pair<std::string, std::filesystem::path> Modules::read_beside(const Span& name) {
+  const std::filesystem::path path = folder_of(name) / with_slashes(name.text());
+  std::string bytes = reader_(path);
+  if (std::find(files_.begin(), files_.end(), path) == files_.end()) files_.push_back(path);
+  if (bytes.size() > kMaxUnpackedBytes)
+    throw Failure(fmt::format("{} is over the limit of {} MiB", path.string(), kMaxUnpackedBytes >> 20));
+  return {std::move(bytes), path};
+}
+
+void Modules::import(Module& into, const Syntax& statement) {
+  std::string name = with_slashes(statement.text());
   if (std::filesystem::path(name).extension().empty()) name += ".recipe";
   const auto built_in =
       std::find_if(standard_.begin(), standard_.end(), [&](const Module* file) { return file->source.name() == name; });
-  Module* imported = built_in != standard_.end() ? *built_in : load(folder / name, statement.name);
+  Module* imported = built_in != standard_.end() ? *built_in : load(folder_of(statement.name) / name, statement.name);
   if (imported == nullptr) {
     into.incomplete = true;
   } else if (statement.alias_text().empty()) {

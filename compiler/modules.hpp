@@ -33,6 +33,9 @@ class Modules {
   // Null if it cannot be read. A file is loaded once, however it is reached.
   Module* load(const std::filesystem::path& path, const Span& imported_at = {});
 
+  // The bytes of the file that a recipe names in quotes, and its path. Throws Failure.
+  std::pair<std::string, std::filesystem::path> read_beside(const Span& name);
+
   // Looks in the module, then in its imports, then in the standard library.
   Routine* find(const Module& from, const Span& name, const std::function<bool(const Routine&)>& suits);
   [[nodiscard]] std::vector<const Routine*> visible_from(const Module& from) const;
@@ -45,7 +48,7 @@ class Modules {
 
  private:
   Module& add(std::string name, std::string_view bytes);
-  void import(Module& into, const std::filesystem::path& folder, const Syntax& statement);
+  void import(Module& into, const Syntax& statement);
   static Routine& declare(Module& module, const Syntax& declaration, Routine* owner);
   void add_param(std::vector<Routine*>& params, Routine& param);
   void declare_members(Module& module, Routine& asset);

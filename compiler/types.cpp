@@ -70,7 +70,7 @@ std::string describe(const Type& type) {
   switch (type.kind) {
     case Kind::Image:
       return type.raster ? (type.color ? "a colour raster" : "a raster") : (type.color ? "a colour" : "a number");
-    case Kind::List: return type.items.empty() ? "an empty list" : "a list";
+    case Kind::List: return type.text ? "text" : (type.items.empty() ? "an empty list" : "a list");
     case Kind::Record: return "a record";
     case Kind::Block: return "a block";
     default: return "a value";

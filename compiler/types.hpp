@@ -21,10 +21,11 @@ struct Type {
   const Node* block = nullptr;
   Frame* frame = nullptr;  // where the block was written
   uint64_t serial = 0;     // tells two evaluations of a block apart
+  bool text = false;       // a list that was written in quotes
   uint32_t depth = 0;
 
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
-  [[nodiscard]] auto key() const { return std::tie(kind, color, raster, sized, items, names, serial); }
+  [[nodiscard]] auto key() const { return std::tie(kind, color, raster, sized, items, names, serial, text); }
   bool operator<(const Type& other) const { return key() < other.key(); }
 };
 
@@ -35,6 +36,9 @@ class Types {
   const Type* image(bool color, bool raster) { return intern({Type::Kind::Image, color, raster}); }
   const Type* list(std::vector<const Type*> items, bool sized = true) {
     return intern({Type::Kind::List, false, false, sized, std::move(items)});
+  }
+  const Type* text() {
+    return intern({Type::Kind::List, false, false, false, {image(false, false)}, {}, nullptr, nullptr, 0, true});
   }
   const Type* record(std::vector<const Type*> items, std::vector<std::string_view> names);
   const Type* block(const Node& node, Frame& frame);

@@ -17,6 +17,7 @@ inline constexpr uint32_t kMaxUnpackedBytes = 64U << 20;
 inline constexpr uint32_t kMaxNesting = 200;
 inline constexpr uint32_t kMaxAttempts = 1000;
 inline constexpr uint32_t kMaxRepeats = 65536;
+inline constexpr uint32_t kMaxStamps = 65536;
 inline constexpr uint32_t kMaxNameLength = 64;
 inline constexpr uint32_t kMaxOutputs = 64;
 inline constexpr uint32_t kMaxRoutines = 1U << 18;
@@ -30,7 +31,9 @@ enum class Code : uint8_t {
   Rgb     = 0x3E,  // r g b                                           -> colour
   Rgba    = 0x3F,  // r g b a                                         -> colour
   Ref     = 0x40,  // ..0x57: the distance is in the opcode           -> a copy of stack[top - distance]
-  Field   = 0x58,  // ..0x5F: the id is in the opcode          record -> record.id
+  Field   = 0x58,  // ..0x5D: the id is in the opcode          record -> record.id
+  Text    = 0x5E,  // n, n bytes                                      -> a list of their values
+  Data    = 0x5F,  // n, n bytes                                      -> those bytes, for an operator to unpack
   FarRef  = 0x60,  // n
   FarField= 0x61,  // n
   List    = 0x62,  // n                                      n values -> list
@@ -52,7 +55,7 @@ enum class Code : uint8_t {
 // clang-format on
 
 inline constexpr uint32_t kNearRefs = 24;
-inline constexpr uint32_t kNearFields = 8;
+inline constexpr uint32_t kNearFields = 6;
 
 // A pack is a run of routines, each of which may refer only to those before it.
 enum class RoutineKind : uint8_t { Function, Constant, NumberParam, ColorParam, Texture };
@@ -62,7 +65,8 @@ inline constexpr uint32_t kLimitedParam = 1;   // its limits follow its name
 inline constexpr uint32_t kImportedAsset = 1;  // other assets use it, but the pack does not list it
 
 // The fields that colours and operators have. A recipe's own fields are numbered from Count up.
-#define LEAVEN_FIELDS(X) X(mask) X(random) X(border) X(u) X(v) X(distance) X(r) X(g) X(b) X(a)
+#define LEAVEN_FIELDS(X) \
+  X(mask) X(random) X(border) X(u) X(v) X(distance) X(r) X(g) X(b) X(a) X(color) X(width) X(height) X(second)
 
 enum class Field : uint16_t {
 #define LEAVEN_FIELD_ENUMERATOR(name) name,

@@ -7,7 +7,7 @@
 
 namespace leaven {
 
-inline constexpr uint32_t kMaxOperatorParams = 12;
+inline constexpr uint32_t kMaxOperatorParams = 14;
 inline constexpr float kUnlimited = 3.4028234e38F;
 
 enum class ParamType : uint8_t {
@@ -17,7 +17,11 @@ enum class ParamType : uint8_t {
   Grey,     // a number or a grey raster
   Image,    // a Grey or a colour, flat or raster
   Layers,   // an Image, or a record of them that is treated field by field
+  Stamp,    // a Layers, or a block that gives one
+  Data,     // an embedded picture
   Numbers,  // a list of Number
+  Points,   // a list of [x, y]
+  Colors,   // a list of flat colours or numbers, which may be written out as separate arguments
   Images,   // a list of Image, which may be written out as separate arguments
   Items,    // a list of anything, which may be written out as separate arguments
   List,     // a list of anything
@@ -42,7 +46,8 @@ enum class Result : uint8_t {
   Color,    // a colour
   Number,   // a number, even from a raster
   Element,  // an element of the first argument
-  Record,   // the grey rasters that the row's fields() lists
+  Colors,   // a list of flat colours
+  Record,   // the rasters that the row's fields() lists: grey, except that `color` is as Joined
 };
 
 enum OperatorFlag : uint16_t {
@@ -62,14 +67,17 @@ inline constexpr uint16_t kMaths = kStep | kWraps | kShifts;
 inline constexpr uint16_t kFilter = kStep | kWithin | kWraps | kShifts | kScalable;
 inline constexpr uint16_t kGenerator = kRaster | kWraps | kScalable;
 
-enum class Unit : uint8_t { None, Length, Angle, Channel };
+inline constexpr uint16_t kStepOnGrid = kStep | kRaster | kWraps | kScalable;
+
+enum class Unit : uint8_t { None, Length, Angle, Channel, Text, Rule, ImageFile, PaletteFile, PixelRows };
 
 struct Param {
   const char* name = "";
   const char* description = "";
   ParamSpec spec;
   Unit unit = Unit::None;
-  const char* choices = "";  // words separated by spaces
+  const char* choices = "";   // words separated by spaces
+  bool per_instance = false;  // random forms written in it are drawn anew for each stamp
 
   [[nodiscard]] constexpr Param is(float fallback) const {
     Param param = *this;
@@ -88,9 +96,11 @@ struct Param {
     param.spec.high = high;
     return param;
   }
-  [[nodiscard]] constexpr Param length() const { return {name, description, spec, Unit::Length}; }
-  [[nodiscard]] constexpr Param channel() const { return {name, description, spec, Unit::Channel}; }
-  [[nodiscard]] constexpr Param angle() const { return {name, description, spec, Unit::Angle}; }
+  [[nodiscard]] constexpr Param as(Unit meaning) const { return {name, description, spec, meaning}; }
+  [[nodiscard]] constexpr Param each() const { return {name, description, spec, unit, choices, true}; }
+  [[nodiscard]] constexpr Param length() const { return as(Unit::Length); }
+  [[nodiscard]] constexpr Param channel() const { return as(Unit::Channel); }
+  [[nodiscard]] constexpr Param angle() const { return as(Unit::Angle); }
 };
 
 constexpr Param typed(ParamType type, const char* name, const char* text) { return {name, text, {type}}; }
@@ -108,6 +118,11 @@ constexpr Param choice(const char* name, const char* words, const char* text) {
 
 constexpr Param toggle(const char* name, const char* text) { return choice(name, "false true", text); }
 constexpr Param within() { return grey("within", "Where the step applies").optional().in(0, 1); }
+
+constexpr Param per() {
+  return grey("per", "Draws anew for each different value here, such as a brick's `random`").optional();
+}
+constexpr Param soft() { return grey("soft", "How far inward the edge fades").is(0).in(0, 16).length(); }
 
 struct FieldRow {
   Field field{};
@@ -128,12 +143,17 @@ inline constexpr Gives kColor{Result::Color};
 inline constexpr Gives kNumber{Result::Number};
 inline constexpr Gives kElement{Result::Element};
 
+inline constexpr Gives kColors{Result::Colors};
+
 template <class... Rows>
 constexpr Gives fields(Rows... rows) {
   return {Result::Record, {rows...}};
 }
 
 constexpr FieldRow field(Field field, const char* text) { return {field, text}; }
+
+inline constexpr Gives kShape = fields(field(Field::mask, "1 inside and 0 outside, antialiased"),
+                                       field(Field::border, "The length from its edge, negative outside"));
 
 // Evaluated by the compiler alone, so no name or description reaches a game.
 template <class... Params>

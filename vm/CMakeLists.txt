@@ -3,8 +3,10 @@ add_library(leaven_vm STATIC
   call.cpp decoder.cpp draws.cpp error.cpp interpreter.cpp jobs.cpp machine.cpp memory.cpp program.cpp value.cpp
   verifier.cpp
   kernels/dispatch.cpp
-  operators/color.cpp operators/descriptors.cpp operators/filters.cpp operators/lighting.cpp operators/maths.cpp
-  operators/measure.cpp operators/patterns.cpp operators/shapes.cpp operators/table.cpp
+  operators/bricks.cpp operators/color.cpp operators/descriptors.cpp operators/filters.cpp operators/font.cpp
+  operators/growth.cpp operators/layouts.cpp operators/lighting.cpp operators/masks.cpp operators/maths.cpp
+  operators/measure.cpp operators/paths.cpp operators/patterns.cpp operators/pictures.cpp operators/scatter.cpp
+  operators/shapes.cpp operators/table.cpp
   raster/formula.cpp raster/graph.cpp raster/placement.cpp raster/plan.cpp raster/renderer.cpp raster/resample.cpp)
 leaven_game_target(leaven_vm)
 if(LEAVEN_GNU_LIKE)
@@ -15,7 +17,9 @@ endif()
 # The kernels are compiled once for each instruction set.
 function(leaven_kernels name)
   add_library(leaven_kernels_${name} OBJECT
-    kernels/blur.cpp kernels/cells.cpp kernels/gather.cpp kernels/noise.cpp kernels/pointwise.cpp kernels/transfer.cpp)
+    kernels/blur.cpp kernels/cells.cpp kernels/dilate.cpp kernels/distance.cpp kernels/gather.cpp kernels/growth.cpp
+    kernels/noise.cpp kernels/path.cpp kernels/pointwise.cpp kernels/quantize.cpp kernels/ranked_cells.cpp
+    kernels/scatter.cpp kernels/transfer.cpp)
   leaven_game_target(leaven_kernels_${name})
   target_compile_options(leaven_kernels_${name} PRIVATE ${ARGN})
   # GCC interleaves independent chains of arithmetic only when asked to.
@@ -23,11 +27,11 @@ function(leaven_kernels name)
   target_sources(leaven_vm PRIVATE $<TARGET_OBJECTS:leaven_kernels_${name}>)
 endfunction()
 
+leaven_kernels(one_lane $<$<AND:$<BOOL:${LEAVEN_GNU_LIKE}>,$<CONFIG:Release>>:-O2>)
+target_sources(leaven_kernels_one_lane PRIVATE kernels/picture.cpp kernels/regions.cpp)  # these gain nothing from lanes
 if(NOT LEAVEN_GNU_LIKE)
-  leaven_kernels(one_lane)
   return()
 endif()
-leaven_kernels(one_lane $<$<CONFIG:Release>:-O2>)
 leaven_kernels(baseline -DLEAVEN_SIMD=baseline)
 target_compile_definitions(leaven_vm PRIVATE LEAVEN_WITH_BASELINE)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")

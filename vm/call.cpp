@@ -31,13 +31,18 @@ bool Call::accept_items(const ParamSpec& spec, ParamType type, Value& compound) 
 bool Call::accept(const ParamSpec& spec, ParamType type, Value& value) {
   if (type < ParamType::Layers) value = first_field(workshop_, value);
   sources_ = workshop_.draws.join(sources_, value.sources);
-  const bool needs_items = type == ParamType::Images || type == ParamType::Items;
+  const bool needs_items =
+      type == ParamType::Images || type == ParamType::Items || type == ParamType::Points || type == ParamType::Colors;
   if (needs_items && value.tag == Tag::List && value.count == 0) value = empty_list(workshop_);
   switch (type) {
     case ParamType::Image: return value.is_image();
     case ParamType::Layers:
       return value.tag == Tag::Record ? accept_items(spec, ParamType::Image, value) : value.is_image();
+    case ParamType::Stamp: return value.tag == Tag::Block || accept(spec, ParamType::Layers, value);
+    case ParamType::Data: return value.tag == Tag::Data;
+    case ParamType::Points: return value.tag == Tag::List && accept_items(spec, ParamType::Numbers, value);
     case ParamType::Numbers: return value.tag == Tag::List && accept_items(spec, ParamType::Number, value);
+    case ParamType::Colors:
     case ParamType::Images: return value.tag == Tag::List && accept_items(spec, ParamType::Image, value);
     case ParamType::Items:
     case ParamType::List: return value.tag == Tag::List;
@@ -84,11 +89,32 @@ Value Call::run(const Instruction& instruction, const Value* operands, uint64_t 
   return result;
 }
 
+Value Call::stamp(const Argument& given, uint32_t index, bool& alike) {
+  alike = true;
+  if (given.value().tag != Tag::Block) return given.value();
+  Value made = blocks_.run_block(given.value(), index, alike);
+  return !workshop_.heap.error.failed() && accept({}, ParamType::Layers, made) ? made : Value{};
+}
+
+Value Call::refuse(const char* message) const {
+  workshop_.heap.error.fail(Status::BadArgument, message);
+  return {};
+}
+
+bool Call::render(const Domain& domain, const Sink* sinks, uint32_t count) const {
+  Options options = workshop_.options;
+  options.jobs = {};
+  const bool done = !workshop_.heap.error.failed() &&
+                    workshop_.renderer.render(graph(), domain, sinks, count, options, workshop_.work_spent);
+  graph().add_effort(graph().size() / 16 + workshop_.renderer.plan().effort() + domain.width * domain.height / 16);
+  return done;
+}
+
 Value Call::give(std::initializer_list<Named> fields) const {
   Value items[std::tuple_size_v<decltype(manifest::Gives::fields)>];
   uint32_t count = 0;
   for (const Named& named : fields) {
-    items[count] = give(named.value);
+    items[count] = named.value;
     items[count++].field = static_cast<uint16_t>(named.field);
   }
   return workshop_.store.compound(Tag::Record, items, count);

@@ -43,9 +43,19 @@ class Argument {
   Value value_;
 };
 
+// How a builder has the interpreter run a block, with draws of its own for each index.
+class BlockRunner {
+ public:
+  virtual Value run_block(const Value& block, uint32_t index, bool& alike) = 0;
+
+ protected:
+  ~BlockRunner() = default;
+};
+
 class Call {
  public:
-  Call(Workshop& workshop, const Routine& asset) : workshop_(workshop), asset_(asset) {}
+  Call(Workshop& workshop, const Routine& asset, BlockRunner& blocks)
+      : workshop_(workshop), asset_(asset), blocks_(blocks) {}
 
   // Fills in defaults, checks and clamps the arguments, and runs the builder. `key` names the draw, if it makes one.
   Value run(const Instruction& instruction, const Value* operands, uint64_t key, uint64_t pin);
@@ -62,6 +72,20 @@ class Call {
   [[nodiscard]] uint64_t drawn_bits() const { return drawn_; }
   [[nodiscard]] float drawn_unit() const { return static_cast<float>(drawn_ >> 40) / 16777216; }
 
+  // One number, or with `per`, one for each different value of that.
+  [[nodiscard]] Scalar drawn_unit(const Argument& per) const {
+    return per.given() ? random(per.scalar(), drawn_) : drawn_unit();
+  }
+
+  // An image or a record of them from a Stamp argument, or Absent. Sets `alike` if every index gives the same.
+  Value stamp(const Argument& given, uint32_t index, bool& alike);
+
+  // Sets the error, and gives Absent.
+  [[nodiscard]] Value refuse(const char* message) const;
+
+  // Works out rasters now, for a builder that needs their values.
+  [[nodiscard]] bool render(const Domain& domain, const Sink* sinks, uint32_t count) const;
+
   [[nodiscard]] Workshop& workshop() const { return workshop_; }
   [[nodiscard]] Graph& graph() const { return workshop_.graph; }
   [[nodiscard]] const Routine& asset() const { return asset_; }
@@ -71,8 +95,11 @@ class Call {
   [[nodiscard]] Value give(const Color& color) const { return workshop_.store.make(color); }
 
   struct Named {
+    Named(Field name, Scalar grey) : field(name), value(give(grey)) {}
+    Named(Field name, const Value& image) : field(name), value(image) {}
+
     Field field;
-    Scalar value;
+    Value value;
   };
   [[nodiscard]] Value give(std::initializer_list<Named> fields) const;
 
@@ -97,6 +124,7 @@ class Call {
 
   Workshop& workshop_;
   const Routine& asset_;
+  BlockRunner& blocks_;
   Value arguments_[kMaxOperatorParams];
   Sources sources_ = 0;
   uint64_t drawn_ = 0;

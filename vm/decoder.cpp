@@ -17,6 +17,9 @@ Instruction Program::decode(ByteReader& reader) const {
   } else if (code < Code::Field || code == Code::FarRef) {
     instruction.code = Code::Ref;
     instruction.index = code == Code::FarRef ? reader.varint() : opcode - static_cast<uint32_t>(Code::Ref);
+  } else if (code == Code::Text || code == Code::Data) {
+    instruction.code = code;
+    instruction.second = reader.body();
   } else if (code <= Code::FarField) {
     instruction.code = Code::Field;
     instruction.index = code == Code::FarField ? reader.varint() : opcode - static_cast<uint32_t>(Code::Field);

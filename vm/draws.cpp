@@ -30,6 +30,7 @@ Sources Draws::add_set(Sources first, uint32_t second) {
 }
 
 uint64_t Draws::draw(uint64_t key, uint64_t pin, Sources& sources) {
+  ++made_;
   if (!track_) return combine(key, 0);
   uint32_t index = index_.find(key ^ pin);
   if (index == kNone) {

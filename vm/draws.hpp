@@ -25,6 +25,9 @@ class Draws {
   uint64_t draw(uint64_t key, uint64_t pin, Sources& sources);
   Sources join(Sources a, Sources b);
 
+  // Goes up with each draw.
+  [[nodiscard]] uint32_t made() const { return made_; }
+
   // `sources` must not be empty. Pinned draws are left alone, except by a constraint under the same pin.
   void constrain(Sources sources, uint64_t pin, bool held);
   void redraw_failed_groups();
@@ -54,6 +57,7 @@ class Draws {
 
   Heap& heap_;
   bool track_ = false;
+  uint32_t made_ = 0;
   Array<Key> keys_;
   HashIndex index_;
   Array<Set> sets_;

@@ -15,6 +15,32 @@ uint64_t whole_seed(float number) {
 
 }  // namespace
 
+// Where an operator's block runs.
+class Interpreter::OperatorScope final : public BlockRunner {
+ public:
+  OperatorScope(Interpreter& interpreter, const Scope& scope) : in_(interpreter), scope_(scope) {}
+
+  Value run_block(const Value& block, uint32_t index, bool& alike) override {
+    const uint32_t offset = in_.offset_;
+    const uint32_t base = in_.stack_.size();
+    const uint32_t draws = in_.workshop_.draws.made();
+    const bool takes_index = in_.definition_of(block).index != 0;
+    in_.replace(base, block);
+    if (takes_index) in_.replace(base + 1, Store::make(static_cast<float>(index)));
+    if (!in_.failed()) in_.run_block(base, scope_.at(combine(~scope_.path, index)));
+    if (in_.failed()) return {};
+    alike = !takes_index && draws == in_.workshop_.draws.made();
+    in_.workshop_.graph.set_origin(in_.offset_ = offset);
+    const Value made = in_.stack_.back();
+    in_.stack_.truncate(base);
+    return made;
+  }
+
+ private:
+  Interpreter& in_;
+  Scope scope_;
+};
+
 bool Interpreter::run(const Program& program, const Variant& variant, uint32_t only_param) {
   program_ = &program;
   variant_ = variant;
@@ -25,7 +51,7 @@ bool Interpreter::run(const Program& program, const Variant& variant, uint32_t o
   for (attempts_ = 1;; ++attempts_) {
     const uint32_t last_broken = broken_;
     broken_ = kNoOffset;
-    workshop_.graph.clear();
+    workshop_.graph.clear(program.reader_at(0).position());
     workshop_.store.clear();
     workshop_.draws.begin_attempt();
     stack_.truncate(0);
@@ -112,7 +138,7 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
     case Code::Pin:
     case Code::Offset: return run_control(instruction, scope, base);
     case Code::Use: return run_use(instruction, scope, base);
-    case Code::Invoke: return run_invoke(instruction, scope, base);
+    case Code::Invoke: return run_block(base, scope.at(combine(scope.path, instruction.site)));
     case Code::Call:
     case Code::CallAt: {
       const Routine& routine = program_->routines()[instruction.index];
@@ -134,6 +160,14 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
     case Code::Rgb: return replace(base, store.make(Color{{literal[0], literal[1], literal[2]}, literal[3], false}));
     case Code::Ref: return replace(base, Value(stack_[base - 1 - instruction.index]));
     case Code::Field: return replace(base, field(operands[0], instruction.index));
+    case Code::Text: return replace(base, text(instruction.second));
+    case Code::Data:
+      return replace(base, {Tag::Data,
+                            0,
+                            0,
+                            {},
+                            program_->offset_of(instruction.second.begin),
+                            static_cast<uint32_t>(instruction.second.size())});
     case Code::List: return replace(base, store.compound(Tag::List, operands, instruction.pops));
     case Code::Record: return replace(base, record(instruction, base));
     case Code::Index: return replace(base, index(operands[0], as_number(operands[1])));
@@ -146,7 +180,8 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
     default:
       workshop_.graph.set_origin(instruction.offset);
       const uint64_t key = combine(combine(scope.seed, scope.path), instruction.site);
-      return replace(base, Call(workshop_, *use_.asset).run(instruction, operands, key, scope.pin));
+      OperatorScope blocks(*this, scope.at(combine(scope.path, instruction.site)));
+      return replace(base, Call(workshop_, *use_.asset, blocks).run(instruction, operands, key, scope.pin));
   }
 }
 
@@ -216,25 +251,34 @@ void Interpreter::run_use(const Instruction& instruction, const Scope& scope, ui
   use_ = outer;
   workshop_.graph.set_origin(instruction.offset);
   for (uint32_t i = base; i < stack_.size() && !failed(); ++i) {
-    const Color sized = keep_size(workshop_.graph, workshop_.store.color(stack_[i]), asset.width, asset.height);
+    const Color sized = stretch(workshop_.graph, workshop_.store.color(stack_[i]), {asset.width, asset.height, true});
     stack_[i] = joined(workshop_.store.make(sized), stack_[i].sources);
   }
   if (!failed()) replace(base, record(instruction, base));
 }
 
-// A block's body sees its arguments, and above them what it captured.
-void Interpreter::run_invoke(const Instruction& instruction, const Scope& scope, uint32_t base) {
+Instruction Interpreter::definition_of(const Value& block) const {
+  ByteReader reader = program_->reader_at(block.code);
+  return program_->decode(reader);
+}
+
+// The block is at `base`. Its body sees its arguments, and above them what it captured.
+void Interpreter::run_block(uint32_t base, const Scope& scope) {
   const Value block = stack_[base];
   if (block.tag != Tag::Block) return mismatch();
-  ByteReader reader = program_->reader_at(block.code);
-  const Instruction made = program_->decode(reader);
-  if (made.index + 1 != instruction.pops) return mismatch();
+  const Instruction made = definition_of(block);
+  if (made.index + 1 != stack_.size() - base) return mismatch();
   steps_ += block.count;
   for (uint32_t i = 0; i < block.count; ++i) replace(stack_.size(), workshop_.store.item(block, i));
-  run_body(made.body, base,
-           {scope.seed, combine(scope.path, instruction.site), workshop_.draws.join(scope.control, block.sources),
-            scope.pin});
+  run_body(made.body, base, {scope.seed, scope.path, workshop_.draws.join(scope.control, block.sources), scope.pin});
   if (!failed()) stack_.back() = joined(stack_.back(), block.sources);
+}
+
+Value Interpreter::text(Bytes letters) {
+  const Value list = workshop_.store.reserve(Tag::List, static_cast<uint32_t>(letters.size()));
+  for (uint32_t i = 0; i < list.count; ++i)
+    workshop_.store.item(list, i) = Store::make(static_cast<float>(letters.begin[i]));
+  return list;
 }
 
 void Interpreter::require(const Value& condition, const Scope& scope) {

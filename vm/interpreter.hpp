@@ -46,6 +46,8 @@ class Interpreter {
     Scope scope;
   };
 
+  class OperatorScope;
+
   bool begin_asset(const Routine& asset, const Scope& scope);
   void set_param(uint32_t routine, Value value);
   void run_asset(uint32_t base);
@@ -56,7 +58,10 @@ class Interpreter {
   void run_loop(const Instruction& instruction, const Scope& inner, float count);
   void run_global(uint32_t routine);
   void run_use(const Instruction& instruction, const Scope& scope, uint32_t base);
-  void run_invoke(const Instruction& instruction, const Scope& scope, uint32_t base);
+
+  [[nodiscard]] Instruction definition_of(const Value& block) const;
+  void run_block(uint32_t base, const Scope& scope);
+  Value text(Bytes letters);
   void require(const Value& condition, const Scope& scope);
   Value record(const Instruction& instruction, uint32_t base);
   Value field(const Value& of, uint32_t id);

@@ -42,7 +42,7 @@ struct Instruction {
   float value[4] = {};
   const Operator* op = nullptr;
   Bytes body;    // or the params that Use sets
-  Bytes second;  // the other body of If, or the field ids of Record and Use
+  Bytes second;  // the other body of If, the field ids of Record and Use, or the bytes of Text and Data
   uint32_t second_count = 0;
 };
 

@@ -1,5 +1,6 @@
 // After this check no instruction can read outside its code or its routine's part of the stack. The kinds of values
 // are checked as they are used, and work is held to the budgets.
+#include "formats/picture_data.hpp"
 #include "vm/program.hpp"
 
 namespace leaven::vm {
@@ -33,6 +34,7 @@ struct Verifier {
     switch (instruction.code) {
       case Code::Ref: return instruction.index < height;
       case Code::Field: return instruction.index <= kMaxFieldId;
+      case Code::Data: return PictureData::read(instruction.second).width != 0;
       case Code::Record: return field_ids(instruction);
       case Code::If:
         return body(instruction.body, height, height, 1, depth) && body(instruction.second, height, height, 1, depth);

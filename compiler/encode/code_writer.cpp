@@ -160,6 +160,8 @@ void CodeWriter::write_instruction(const Node& node, Chunk& code) {
     }
     case Code::Field:
       return near_or_far(code, Code::Field, kNearFields, Code::FarField, linkage_.field_id(node.names[0]));
+    case Code::Text:
+    case Code::Data: opcode(code, node.code); return code.body({{node.bytes.begin(), node.bytes.end()}});
     case Code::Operator: return write_operator(node, code);
     default: opcode(code, node.code == Code::Call && has_site(node) ? Code::CallAt : node.code);
   }

@@ -1,10 +1,10 @@
 // Finds what is called, and matches arguments to its parameters.
+#include "compiler/lower/embedding.hpp"
 #include "compiler/lower/lowerer.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace leaven::compiler {
 namespace {
@@ -12,9 +12,10 @@ namespace {
 constexpr uint32_t kMaxDefaultsDepth = 8;
 
 bool gathers(const manifest::Param& param) {
-  return param.spec.type == ParamType::Images || param.spec.type == ParamType::Items;
+  const ParamType type = param.spec.type;
+  return type == ParamType::Images || type == ParamType::Items || type == ParamType::Colors ||
+         param.unit == manifest::Unit::PixelRows;
 }
-bool is_whole(ParamType type) { return type == ParamType::Whole || type == ParamType::Choice; }
 bool takes_block(const Syntax& parameter) { return !parameter.alias_text().empty(); }
 
 std::span<const Syntax> parameters_of(const Routine& function) {
@@ -32,13 +33,6 @@ bool is_step(const OperatorInfo* op, const Routine* routine) {
 std::string hiding_note(const Routine* routine) {
   const bool hides = routine != nullptr && find_operator(routine->name()) != nullptr;
   return hides ? fmt::format("; the one defined at {} hides the operator", routine->syntax->name.place()) : "";
-}
-
-std::string limits_text(const manifest::Param& param) {
-  const ParamSpec& spec = param.spec;
-  if (param.unit == manifest::Unit::Angle)
-    return fmt::format("{:g}deg to {:g}deg", spec.low / kDegree, spec.high / kDegree);
-  return fmt::format("{} to {}", spec.low, spec.high);
 }
 
 }  // namespace
@@ -79,7 +73,8 @@ Node* Lowerer::call(const Span& name, const Module* qualifier, Node* piped, cons
       return fail(name, fmt::format("`{}` is a value, not a function", name.text()));
   }
   Matched matched = match(*callee, piped, given);
-  if (is_step(callee->op, routine) && !matched.slots[0].empty()) lowered(matched.slots[0][0]);
+  if (is_step(callee->op, routine) && !matched.slots[0].empty() && !is_block(matched.slots[0][0]))
+    lowered(matched.slots[0][0]);
   const auto body = [&] {
     if (callee->op != nullptr) return call_operator(*callee, matched);
     return routine->kind == RoutineKind::Function ? call_function(*callee, matched) : use_asset(*callee, matched);
@@ -105,6 +100,17 @@ Lowerer::Names Lowerer::parameter_names(const Callee& callee) {
   return names;
 }
 
+bool Lowerer::wants_block(const Callee& callee, size_t index) {
+  if (callee.op != nullptr) return callee.op->params[index].spec.type == ParamType::Stamp;
+  return callee.routine->kind == RoutineKind::Function && takes_block(parameters_of(*callee.routine)[index]);
+}
+
+bool Lowerer::is_block(const Given& given) const {
+  if (given.syntax == nullptr) return false;
+  const Local* passed = given.syntax->form == Form::Name ? local(given.syntax->text()) : nullptr;
+  return given.syntax->form == Form::Lambda || (passed != nullptr && passed->block);
+}
+
 // Places an argument with a name, or a block, which goes to the first block parameter that is still free.
 bool Lowerer::match_named(const Callee& callee, const Syntax& argument, Matched& matched) {
   const Names names = parameter_names(callee);
@@ -115,10 +121,10 @@ bool Lowerer::match_named(const Callee& callee, const Syntax& argument, Matched&
   };
   auto index = static_cast<size_t>(std::find(names.begin(), names.end(), label) - names.begin());
   if (argument[0].form == Form::Lambda) {
-    for (index = 0; function && index < names.size(); ++index) {
-      if (takes_block(parameters_of(*callee.routine)[index]) && matched.slots[index].empty()) break;
+    for (index = 0; index < names.size(); ++index) {
+      if (wants_block(callee, index) && matched.slots[index].empty()) break;
     }
-    if (!function || index == names.size())
+    if (index == names.size())
       return refuse(argument.span, fmt::format("`{}` takes no block here", callee.name.text()));
   }
   const Syntax** special = label == "seed" ? &matched.seed : nullptr;
@@ -145,7 +151,9 @@ Lowerer::Matched Lowerer::match(const Callee& callee, Node* piped, Statements ar
     fail(span, message + decimal_comma_hint(span));
     matched.failed = true;
   };
-  size_t position = 0;
+  const bool ends_in_block = !arguments.empty() && arguments.back()[0].form == Form::Lambda;
+  size_t position =
+      ends_in_block && piped == nullptr && callee.op != nullptr && !names.empty() && wants_block(callee, 0) ? 1 : 0;
   bool named = false;
   const auto place = [&](const Given& given) {
     if (named) return refuse(given.span, "an argument without a name cannot follow one with a name");
@@ -193,6 +201,7 @@ Node* Lowerer::call_operator(const Callee& callee, Matched& matched) {
   }
   if (matched.failed) return broken();
   check_list_lengths(node);
+  draw_per_instance(node);
   if (op.has(kDraws)) assign_site(node, op.name);
   return add(std::move(node));
 }
@@ -201,6 +210,12 @@ Node* Lowerer::operator_argument(const OperatorInfo& op, size_t index, std::vect
   const manifest::Param& param = op.params[index];
   const auto site = under(op.name, param.name);
   const Scoped choice(choice_, param.spec.type == ParamType::Choice ? &param : choice_);
+  const bool takes_rasters =
+      param.spec.type == ParamType::Grey || param.spec.type == ParamType::Image || param.spec.type == ParamType::Items;
+  const Scoped each(per_instance_, param.per_instance || (per_instance_ && takes_rasters));
+  const Scoped letters(letters_, param.unit == manifest::Unit::Text ? given[0].syntax : nullptr);
+  if (param.spec.type == ParamType::Data) return embedded(param, given);
+  if (param.spec.type == ParamType::Stamp && is_block(given[0])) return block_argument(given[0]);
   if (given.size() > 1) {
     Node list = {Code::List, given[0].span.through(given.back().span)};
     for (Given& item : given) list.in.push_back(lowered(item));
@@ -212,66 +227,37 @@ Node* Lowerer::operator_argument(const OperatorInfo& op, size_t index, std::vect
   return is_whole(param.spec.type) ? whole_value(*syntax) : lowered(given[0]);
 }
 
-void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) {
-  const auto outside = [&](const Syntax& part) {
-    const std::optional<float> number = literal_number(part);
-    return number && (*number < param.spec.low || *number > param.spec.high);
-  };
-  if (syntax.form == Form::List && param.spec.type == ParamType::Numbers) {
-    for (const Syntax& item : syntax.children) check_literal(param, item);
+// Rows of pixel art may also be written as one list.
+Node* Lowerer::embedded(const manifest::Param& param, const std::vector<Given>& given) {
+  const bool art = param.unit == manifest::Unit::PixelRows;
+  const Span span = given[0].span.through(given.back().span);
+  std::vector<Span> texts;
+  for (const Given& each : given) {
+    const bool listed =
+        art && each.syntax != nullptr && each.syntax->form == Form::List && !each.syntax->children.empty();
+    for (const Syntax& item :
+         listed ? Statements(each.syntax->children) : Statements(each.syntax, each.syntax == nullptr ? 0 : 1)) {
+      texts.push_back(item.form == Form::Text ? item.name : Span());
+    }
   }
-  if (syntax.form == Form::Range && (outside(syntax[0]) || outside(syntax[1]))) {
-    diagnostics_.warning(syntax.span, fmt::format("`{}` goes from {}, so part of this range is clamped", param.name,
-                                                  limits_text(param)));
+  if (texts.empty() ||
+      std::any_of(texts.begin(), texts.end(), [](const Span& text) { return text.source == nullptr; })) {
+    return fail(span, fmt::format("`{}` is read when the recipe is compiled, so it must be written here, in quotes",
+                                  param.name));
   }
-  const std::optional<float> number = literal_number(syntax);
-  if (!number) return;
-  const bool bare = is_digit(syntax.span.text().back());
-  if (param.unit == manifest::Unit::Channel && *number > 16) {
-    diagnostics_.warning(syntax.span,
-                         fmt::format("a channel runs from 0 to 1; did you mean `{} / 255`?", syntax.span.text()));
+  Node node = {Code::Data, span};
+  if (art) {
+    node.bytes = pack_pixel_art(texts, diagnostics_);
+  } else {
+    node.bytes = pack_file(param.unit == manifest::Unit::PaletteFile, texts[0], modules_, diagnostics_);
   }
-  if (param.unit == manifest::Unit::Angle && bare && (std::abs(*number) > 2 * kPi + 0.01F || outside(syntax))) {
-    fail(syntax.span, fmt::format("an angle without a unit is in radians; did you mean `{}deg`?", syntax.span.text()));
-  } else if (outside(syntax)) {
-    const bool pixels = param.unit == manifest::Unit::Length && bare && *number > 0;
-    fail(syntax.span,
-         fmt::format(
-             "`{}` must be from {}{}{}", param.name, limits_text(param), decimal_comma_hint(syntax.span),
-             pixels ? fmt::format("; a length is a fraction of the width, so did you mean `{}px`?", syntax.span.text())
-                    : ""));
-  } else if (is_whole(param.spec.type) && *number != std::floor(*number)) {
-    fail(syntax.span, fmt::format("`{}` must be a whole number", param.name));
-  }
-}
-
-// A parameter whose default is in degrees is an angle, and gets the same care as an operator's.
-void Lowerer::check_angle(const Syntax& parameter, const Syntax* given) {
-  if (given != nullptr && !parameter.children.empty() && parameter[0].span.text().ends_with("deg")) {
-    check_literal(manifest::number("", "").angle(), *given);
-  }
-}
-
-// A list of numbers, such as weights, goes with the list before it.
-void Lowerer::check_list_lengths(const Node& call) {
-  for (size_t i = 1; i < call.in.size(); ++i) {
-    const manifest::Param& param = call.op->params[call.params[i]];
-    const Node& numbers = *call.in[i];
-    const Node& items = *call.in[i - 1];
-    if (param.spec.type != ParamType::Numbers || numbers.code != Code::List || items.code != Code::List) continue;
-    if (numbers.in.size() == items.in.size()) continue;
-    fail(numbers.span, fmt::format("`{}` needs one number for each of the {} {}, and has {}", param.name,
-                                   items.in.size(), call.op->params[call.params[i - 1]].name, numbers.in.size()));
-  }
+  return node.bytes.empty() ? broken() : add(std::move(node));
 }
 
 Node* Lowerer::block_argument(const Given& given) {
-  if (given.syntax != nullptr && given.syntax->form == Form::Lambda) return lambda(*given.syntax);
-  const Local* passed =
-      given.syntax != nullptr && given.syntax->form == Form::Name ? local(given.syntax->text()) : nullptr;
-  return passed != nullptr && passed->block
-             ? passed->node
-             : fail(given.span, "a block is needed here; write it after the call, as in f(a) { x -> x * 2 }");
+  if (!is_block(given))
+    return fail(given.span, "a block is needed here; write it after the call, as in f(a) { x -> x * 2 }");
+  return given.syntax->form == Form::Lambda ? lambda(*given.syntax) : local(given.syntax->text())->node;
 }
 
 // A default is lowered here at the call, where it sees its own file's names and the parameters before it.
@@ -316,6 +302,7 @@ Node* Lowerer::use_asset(const Callee& callee, Matched& matched) {
   for (size_t i = 0; i < params.size(); ++i) {
     if (matched.slots[i].empty()) continue;
     const auto site = under(callee.routine->name(), params[i]->name());
+    const Scoped once(per_instance_, false);
     node.in.push_back(lowered(matched.slots[i][0]));
     node.settings.push_back(params[i]);
   }

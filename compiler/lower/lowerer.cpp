@@ -69,8 +69,19 @@ Node* Lowerer::apply(std::string_view op, const Span& span, std::vector<Node*> o
   Node node = {Code::Operator, span, std::move(operands)};
   node.op = find_operator(op);
   for (uint32_t i = 0; i < node.in.size(); ++i) node.params.push_back(i);
+  draw_per_instance(node);
   if (node.op->has(kDraws)) assign_site(node, op);
   return add(std::move(node));
+}
+
+// Gives a draw its `per`, where it has one free and each stamp is to draw for itself.
+void Lowerer::draw_per_instance(Node& node) {
+  const auto last = static_cast<uint32_t>(node.op->params.size()) - 1;
+  const bool keyed =
+      !node.op->params.empty() && (node.op->params[last].name == std::string_view("per") || node.op->name == "random");
+  if (!per_instance_ || !keyed || (!node.params.empty() && node.params.back() == last)) return;
+  node.in.push_back(apply("instance", node.span, {}));
+  node.params.push_back(last);
 }
 
 Node* Lowerer::input(const Span& span) { return add({Code::Ref, span, {}, Origin::Input}); }

@@ -1,5 +1,4 @@
-// Turns one routine's syntax into its graph. Statements are in statements.cpp, values in values.cpp, calls in
-// calls.cpp.
+// Turns one routine's syntax into its graph. Each group of its methods has a file.
 #pragma once
 
 #include "compiler/modules.hpp"
@@ -87,7 +86,10 @@ class Lowerer {
   Node* global(Routine& routine, const Span& span);
   Node* prefix(const Syntax& syntax);
   Node* infix(const Syntax& syntax);
+  Node* range(const Syntax& syntax, bool whole);
   Node* spread(const Syntax& syntax);
+  Node* text(const Syntax& syntax);
+  Node* single_value(const Syntax& syntax);
   Node* conditional(const Syntax& syntax);
   Node* record(const Syntax& syntax);
   Node* chain(const Syntax& syntax);
@@ -100,23 +102,29 @@ class Lowerer {
   Node* call(const Span& name, const Module* qualifier, Node* piped, const Syntax* arguments);
   static Names parameter_names(const Callee& callee);
   Node* call_int(const Span& name, Node* piped, Statements arguments);
+  static bool wants_block(const Callee& callee, size_t index);
+  [[nodiscard]] bool is_block(const Given& given) const;
   bool match_named(const Callee& callee, const Syntax& argument, Matched& matched);
   Matched match(const Callee& callee, Node* piped, Statements arguments);
   Node* call_operator(const Callee& callee, Matched& matched);
   Node* operator_argument(const OperatorInfo& op, size_t index, std::vector<Given>& given);
-  void check_literal(const manifest::Param& param, const Syntax& syntax);
-  void check_angle(const Syntax& parameter, const Syntax* given);
-  void check_list_lengths(const Node& call);
+  Node* embedded(const manifest::Param& param, const std::vector<Given>& given);
   Node* call_function(const Callee& callee, Matched& matched);
   Node* block_argument(const Given& given);
   Node* use_asset(const Callee& callee, Matched& matched);
   Node* invoke(const Callee& callee, Node* piped, Statements arguments);
   Node* lowered(Given& given);
 
+  // literals.cpp
+  void check_literal(const manifest::Param& param, const Syntax& syntax);
+  void check_angle(const Syntax& parameter, const Syntax* given);
+  void check_list_lengths(const Node& call);
+
   // lowerer.cpp
   Node* add(Node node);
   Node* number(float value, const Span& span);
   Node* apply(std::string_view op, const Span& span, std::vector<Node*> operands);
+  void draw_per_instance(Node& node);
   Node* input(const Span& span);
   Node* broken();
   Node* fail(const Span& span, const std::string& message);
@@ -135,10 +143,14 @@ class Lowerer {
   Scope* scope_ = nullptr;
   const Syntax* statement_ = nullptr;
   const manifest::Param* choice_ = nullptr;  // whose words are names for now
+  bool per_instance_ = false;                // in an argument that is drawn anew for each stamp
+  const Syntax* letters_ = nullptr;          // text that is meant as text, even if it looks like a colour
   Sites sites_;
   uint32_t defaults_depth_ = 0;
   std::vector<Node*> outputs_;
 };
+
+inline bool is_whole(ParamType type) { return type == ParamType::Whole || type == ParamType::Choice; }
 
 // The number that a literal stands for, with any sign. Pixels are no plain number until the size is known.
 std::optional<float> literal_number(const Syntax& syntax);

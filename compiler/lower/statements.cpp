@@ -165,7 +165,7 @@ void Lowerer::statement(const Syntax& syntax) {
     case Form::Binding: bind(syntax); break;
     case Form::Require: {
       const auto site = under("require");
-      add({Code::Require, syntax.span, {value(syntax[0])}});
+      add({Code::Require, syntax.span, {single_value(syntax[0])}});
       break;
     }
     case Form::Seed: fail(syntax.span, "`seed:` stands once in a block, as its first line"); break;
@@ -264,7 +264,7 @@ void Lowerer::changing_statement(const Syntax& syntax) {
     Node branch = {Code::If, syntax[0].span};
     {
       const auto site = under("if", label);
-      branch.in = {value(syntax[0])};
+      branch.in = {single_value(syntax[0])};
     }
     for (const Syntax* block : {&syntax[1], syntax.children.size() > 2 ? &syntax[2] : &nothing}) {
       branch.bodies.push_back(region([&] { return changes_of(*block, names); }));
@@ -292,6 +292,7 @@ Node* Lowerer::loop(const Syntax& syntax, std::string_view label, Node* initial,
   Node* subject = nullptr;
   {
     const auto site = under("repeat", label);
+    const Scoped once(per_instance_, false);
     subject = whole_value(syntax[0]);
   }
   Node node = {initial == nullptr ? Code::Collect : Code::Repeat, syntax[0].span};
@@ -321,6 +322,7 @@ Node* Lowerer::seeded(const Syntax& seed, const std::function<Node*()>& body) {
   Node node = {offset ? Code::Offset : Code::Pin, seed.span};
   {
     const auto site = under("seed");
+    const Scoped once(per_instance_, false);
     node.in.push_back(whole_value(offset ? seed[0] : seed));
   }
   std::map<uint64_t, uint32_t> occurrences;

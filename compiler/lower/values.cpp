@@ -14,9 +14,9 @@ struct Symbol {
   bool swapped = false;
 };
 
-constexpr Symbol kSymbols[] = {{"+", "add"},    {"-", "subtract"}, {"*", "multiply"},   {"/", "divide"},
-                               {"^", "pow"},    {"<", "less"},     {"<=", "at_most"},   {">=", "at_most", true},
-                               {"==", "equal"}, {"!=", "equal"},   {">", "less", true}, {"and", "both"},
+constexpr Symbol kSymbols[] = {{"+", "add"},    {"-", "minus"},  {"*", "multiply"},   {"/", "divide"},
+                               {"^", "pow"},    {"<", "less"},   {"<=", "at_most"},   {">=", "at_most", true},
+                               {"==", "equal"}, {"!=", "equal"}, {">", "less", true}, {"and", "both"},
                                {"or", "either"}};
 
 bool is_value(const Routine& routine) { return routine.kind != RoutineKind::Function; }
@@ -34,14 +34,11 @@ Node* Lowerer::value(const Syntax& syntax) {
       color.literal = syntax.literal;
       return add(std::move(color));
     }
-    case Form::Text:
-      if (choice_ != nullptr) return name(syntax);
-      return fail(syntax.span, syntax.text().starts_with('#') ? "a colour is written without quotes"
-                                                              : "text cannot be used as a value here");
+    case Form::Text: return choice_ != nullptr ? name(syntax) : text(syntax);
     case Form::Name: return name(syntax);
     case Form::Prefix: return prefix(syntax);
     case Form::Infix: return infix(syntax);
-    case Form::Range: return apply("range", syntax.span, {value(syntax[0]), value(syntax[1])});
+    case Form::Range: return range(syntax, false);
     case Form::Spread: return spread(syntax);
     case Form::Chain: return chain(syntax);
     case Form::List: {
@@ -58,16 +55,41 @@ Node* Lowerer::value(const Syntax& syntax) {
   }
 }
 
-// It shares its site with the real range, so that a draw survives being moved in or out of `int`.
 Node* Lowerer::whole_value(const Syntax& syntax) {
-  Node* node = value(syntax);
-  if (syntax.form != Form::Range) return node;
-  node->op = find_operator("whole_range");
+  return syntax.form == Form::Range ? range(syntax, true) : value(syntax);
+}
+
+// One number, even in an argument that is drawn for each stamp.
+Node* Lowerer::single_value(const Syntax& syntax) {
+  const Scoped once(per_instance_, false);
+  return value(syntax);
+}
+
+// The whole range shares its site with the real one, so that a draw survives being moved in or out of `int`.
+Node* Lowerer::range(const Syntax& syntax, bool whole) {
+  const auto end = [&](size_t side) { return whole ? single_value(syntax[side]) : value(syntax[side]); };
+  Node node = {Code::Operator, syntax.span, {end(0), end(1)}};
+  if (per_instance_ && !whole)
+    return apply("mix", syntax.span, {node.in[0], node.in[1], apply("random", syntax.span, {})});
+  node.op = find_operator(whole ? "whole_range" : "range");
+  node.params = {0, 1};
+  draw_per_instance(node);
+  assign_site(node, "range");
   const std::optional<float> a = literal_number(syntax[0]);
   const std::optional<float> b = literal_number(syntax[1]);
-  if (a && b && std::ceil(std::min(*a, *b)) > std::max(*a, *b))
+  if (whole && a && b && std::ceil(std::min(*a, *b)) > std::max(*a, *b))
     fail(syntax.span, "a whole number is needed here, and this range holds none");
-  return node;
+  return add(std::move(node));
+}
+
+Node* Lowerer::text(const Syntax& syntax) {
+  Node node = {Code::Text, syntax.span};
+  node.bytes = syntax.text();
+  if (&syntax != letters_ && node.bytes.starts_with('#') && parse_hex_color(node.bytes.substr(1), node.literal.rgba))
+    return fail(syntax.span, "a colour is written without quotes");
+  const bool printable = std::all_of(node.bytes.begin(), node.bytes.end(), [](char c) { return c >= ' ' && c <= '~'; });
+  return printable ? add(std::move(node))
+                   : fail(syntax.span, "text is printable ASCII, which is all that the font has");
 }
 
 Node* Lowerer::name(const Syntax& syntax) {
@@ -165,7 +187,7 @@ Node* Lowerer::spread(const Syntax& syntax) {
 
 Node* Lowerer::conditional(const Syntax& syntax) {
   if (syntax.children.size() < 3) return fail(syntax[0].span, "an `if` that gives a value needs an `else`");
-  Node branch = {Code::If, syntax[0].span, {value(syntax[0])}};
+  Node branch = {Code::If, syntax[0].span, {single_value(syntax[0])}};
   for (const size_t side : {1, 2}) branch.bodies.push_back(region([&] { return block_value(syntax[side]); }));
   return add(std::move(branch));
 }
@@ -226,11 +248,13 @@ Node* Lowerer::chain(const Syntax& syntax) {
 
 Node* Lowerer::subscript(Node* list, const Syntax& link) {
   const auto site = under("index");
+  const Scoped once(per_instance_, false);
   return add({Code::Index, link.span, {list, whole_value(link[0])}});
 }
 
 Node* Lowerer::lambda(const Syntax& syntax) {
   Node node = {Code::Block, syntax.span};
+  const Scoped once(per_instance_, false);
   node.bodies.push_back(region([&] {
     Scope scope = {scope_, {}, true};
     const Scoped entered(scope_, &scope);

@@ -30,14 +30,28 @@ std::string number_text(const manifest::Param& param, float value) {
 }
 
 Row row_of(const manifest::Param& param) {
-  constexpr const char* kTypes[] = {"number",          "whole number",    "",       "grey",   "image",
-                                    "image or record", "list of numbers", "images", "values", "list"};
+  constexpr const char* kTypes[] = {"number",
+                                    "whole number",
+                                    "",
+                                    "grey",
+                                    "image",
+                                    "image or record",
+                                    "image, record or block",
+                                    "text",
+                                    "list of numbers",
+                                    "list of points",
+                                    "colours",
+                                    "images",
+                                    "values",
+                                    "list"};
   const ParamSpec& spec = param.spec;
   Row row = {param.name, kTypes[static_cast<int>(spec.type)], "", param.description};
   if (spec.type == ParamType::Choice) {
     const std::vector<std::string_view> words = choice_words(param);
     return {row.name, fmt::format("{}", fmt::join(words, ", ")), std::string(words[0]), row.description};
   }
+  if (param.unit == manifest::Unit::Text || param.unit == manifest::Unit::Rule) row.takes = "text";
+  if (param.per_instance) row.description += ". Drawn for each stamp";
   if (param.unit == manifest::Unit::Angle) row.takes += " angle";
   if (param.unit == manifest::Unit::Length) row.takes += " length";
   if (spec.high != kUnlimited)
@@ -64,20 +78,32 @@ Entry entry_of(const OperatorInfo& op) {
   return entry;
 }
 
-// The comment on the line above a declaration describes it.
+// The run of comment lines that ends just above `line`.
+std::string comment_above(const compiler::Module& module, uint32_t line) {
+  std::string text;
+  for (auto comment = module.tree.comments.rbegin(); comment != module.tree.comments.rend(); ++comment) {
+    if (comment->line() + 1 != line) continue;
+    text = fmt::format("{}{}{}", comment->text().substr(3), text.empty() ? "" : " ", text);
+    --line;
+  }
+  return text;
+}
+
+// A file's first line is its heading. Names that start with an underscore are its own business.
 void add_standard_library(std::vector<Entry>& entries) {
   compiler::Diagnostics diagnostics;
   compiler::Modules modules(compiler::read_recipe_file, diagnostics);
   for (const compiler::Module& module : modules.all()) {
     for (const compiler::Syntax& declaration : module.tree.declarations) {
-      Entry entry = {std::string(declaration.text()), "Standard library", std::string(declaration.text())};
+      const std::string name(declaration.text());
+      if (name.starts_with('_')) continue;
+      Entry entry = {name, "Library: " + comment_above(module, 2), name,
+                     comment_above(module, declaration.span.line())};
       if (declaration.form == compiler::Form::Function) {
         entry.signature =
             compiler::Span{&module.source, declaration.name.begin, declaration.children.back().span.begin - 1}.text();
       }
-      for (const compiler::Span& comment : module.tree.comments) {
-        if (comment.line() + 1 == declaration.span.line()) entry.description = comment.text().substr(3);
-      }
+
       entries.push_back(std::move(entry));
     }
   }

@@ -27,7 +27,7 @@ struct Box {
 
 Box box_for(float deviation) {
   const float variance = deviation * deviation / 3;
-  const auto radius = static_cast<int32_t>(first_lane<float>(sqrt(splat(12 * variance + 1))) * 0.5F - 0.5F);
+  const auto radius = static_cast<int32_t>(sqrt(12 * variance + 1) * 0.5F - 0.5F);
   const auto r = static_cast<float>(radius);
   const float end = (2 * r + 1) * (variance - r * (r + 1) / 3) / (2 * ((r + 1) * (r + 1) - variance));
   const float weight = 1 / (2 * r + 1 + 2 * end);
@@ -114,31 +114,29 @@ void from_fixed_point(const float* line, int length, const F (&units)[kVectors],
 
 }  // namespace
 
-void filter_blur(const Strip& strip) {
-  const Plane& plane = strip.plane;
-  const int length = strip.vertical ? plane.height : plane.width;
-  const float pixels = static_cast<float>(length) / (strip.vertical ? strip.domain.aspect : 1);
-  const float deviation = strip.settings.real[strip.vertical ? 1 : 0] * pixels;
+void sweep_blur(const Sweep& sweep) {
+  const Plane& plane = *sweep.planes;
+  const bool vertical = sweep.split == Split::Columns;
+  const int length = vertical ? plane.height : plane.width;
+  const float pixels = static_cast<float>(length) / (vertical ? sweep.domain.aspect : 1);
+  const float deviation = sweep.settings.real[vertical ? 1 : 0] * pixels;
   if (deviation == 0) return;
   const Box box = box_for(deviation < kMaxSide ? deviation : kMaxSide);
 
   const int padded = (length + kStripLanes - 1) / kStripLanes * kStripLanes;
-  float* line = strip.scratch;
+  float* line = sweep.scratch;
   float* spare = line + ptrdiff_t{padded} * kStripLanes;
   const ptrdiff_t stride = plane.stride;
-  float* corner = plane.data + strip.first * (strip.vertical ? 1 : stride);
+  float* corner = plane.data + sweep.first * (vertical ? 1 : stride);
 
-  if (strip.vertical) {
+  if (vertical) {
     for (ptrdiff_t y = 0; y < length; ++y) {
       if (y + kRowsAhead < length) prefetch(corner + (y + kRowsAhead) * stride);
       for (ptrdiff_t v = 0; v < kStripLanes; v += kLanes)
         store(line + y * kStripLanes + v, load(corner + y * stride + v));
     }
   } else {
-    for (ptrdiff_t y = 0; y < kStripLanes; y += kLanes) {
-      for (ptrdiff_t x = 0; x < length; x += kLanes)
-        transpose(corner + y * stride + x, stride, line + x * kStripLanes + y, kStripLanes);
-    }
+    transpose_block(corner, stride, line, kStripLanes, padded, kStripLanes);
   }
 
   F units[kVectors];
@@ -146,13 +144,10 @@ void filter_blur(const Strip& strip) {
   box_filter(line, spare, length, box);
   box_filter(spare, line, length, box);
   box_filter(line, spare, length, box);
-  if (strip.vertical) return from_fixed_point(spare, length, units, corner, stride);
+  if (vertical) return from_fixed_point(spare, length, units, corner, stride);
 
   from_fixed_point(spare, length, units, line, kStripLanes);
-  for (ptrdiff_t y = 0; y < kStripLanes; y += kLanes) {
-    for (ptrdiff_t x = 0; x < length; x += kLanes)
-      transpose(line + x * kStripLanes + y, kStripLanes, corner + y * stride + x, stride);
-  }
+  transpose_block(line, kStripLanes, corner, stride, kStripLanes, padded);
 }
 
 }  // namespace leaven::vm::LEAVEN_SIMD

@@ -3,49 +3,16 @@
 // A pixel belongs to the nearest point, the first in reading order on a tie. Its border distance is taken over the
 // bisectors between that point and the 24 around it. Where a batch spans few cells, the points and bisectors that
 // cannot matter to it are culled once; elsewhere each lane searches for itself. Both ways give the same bits.
-#include "vm/kernels/kernels.hpp"
-#include "vm/kernels/maths.hpp"
+#include "vm/kernels/cell_grid.hpp"
 
 namespace leaven::vm::LEAVEN_SIMD {
 namespace {
 
-constexpr int kReach = 2;  // the nearest point is never more cells away than this
-constexpr int kAround = 2 * kReach + 1;
 constexpr int kNeighbours = kAround * kAround - 1;
-constexpr int kWindowCells = 192;
-constexpr float kFarthest = 131072;  // coordinates are clamped here, where floats still resolve a cell
-constexpr float kFar = 1e9F;
-constexpr float kSlack = 0.002F;  // covers rounding in the culling bounds
-
 constexpr float kColumnOffsets[kNeighbours] = {-2, -1, 0,  1,  2, -2, -1, 0,  1,  2, -2, -1,
                                                1,  2,  -2, -1, 0, 1,  2,  -2, -1, 0, 1,  2};
 constexpr float kRowOffsets[kNeighbours] = {-2, -2, -2, -2, -2, -1, -1, -1, -1, -1, 0, 0,
                                             0,  0,  1,  1,  1,  1,  1,  2,  2,  2,  2, 2};
-
-struct Point {
-  F x;
-  F y;
-};
-
-struct Grid {
-  float columns;
-  float rows;
-  float jitter;
-  float round;
-  uint32_t seed;
-
-  [[nodiscard]] U bits(F column, F row) const {
-    return hash(whole_bits(wrap(column, columns)) * 0x9E3779B1U + whole_bits(wrap(row, rows)) * 0x85EBCA77U + seed);
-  }
-
-  [[nodiscard]] Point point(F column, F row) const {
-    const U drawn = bits(column, row);
-    const float margin = 0.5F - 0.5F * jitter;
-    return {column + (unit_from(drawn, 0, 16) * jitter + margin), row + (unit_from(drawn, 16, 16) * jitter + margin)};
-  }
-
-  [[nodiscard]] F random(F column, F row) const { return unit_from(bits(column, row) * 0x2C1B3C6DU, 8, 24); }
-};
 
 F squared_distance(Point a, Point b) { return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y); }
 
@@ -78,33 +45,6 @@ struct Border {
 
   [[nodiscard]] F value(float round) const { return round == 0 ? nearest : max(nearest, splat(round)) - sqrt(overlap); }
 };
-
-// A batch's coordinates in cells, and where its results go.
-struct Lanes {
-  float x[kBatchLanes];
-  float y[kBatchLanes];
-  float* out[kMaxKernelOutputs];  // null where not wanted
-
-  [[nodiscard]] Point at(int lane) const { return {load(x + lane), load(y + lane)}; }
-};
-
-struct Bounds {
-  float left, top, right, bottom;
-};
-
-Bounds read_coordinates(const float* u, const float* v, const Grid& grid, Lanes& lanes) {
-  Point low = {splat(kFar), splat(kFar)};
-  Point high = {-low.x, -low.y};
-  for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
-    const F x = clamp(load(u + lane) * grid.columns, -kFarthest, kFarthest);
-    const F y = clamp(load(v + lane) * grid.rows, -kFarthest, kFarthest);
-    store(lanes.x + lane, x);
-    store(lanes.y + lane, y);
-    low = {min(x, low.x), min(y, low.y)};
-    high = {max(x, high.x), max(y, high.y)};
-  }
-  return {least_lane(low.x), least_lane(low.y), greatest_lane(high.x), greatest_lane(high.y)};
-}
 
 struct Owner {
   F squared = splat(kFar);
@@ -140,9 +80,9 @@ void evaluate_each_lane(const Grid& grid, const Lanes& lanes) {
       const Point other = grid.point(owner.cell.x + kColumnOffsets[i], owner.cell.y + kRowOffsets[i]);
       border.add(bisector(owner.point, other).distance(offset), grid.round);
     }
-    const F results[kMaxKernelOutputs] = {sqrt(owner.squared), border.value(grid.round),
-                                          grid.random(owner.cell.x, owner.cell.y), offset.x + 0.5F, offset.y + 0.5F};
-    for (int i = 0; i < kMaxKernelOutputs; ++i) {
+    const F results[kCellSecond] = {sqrt(owner.squared), border.value(grid.round),
+                                    grid.random(owner.cell.x, owner.cell.y), offset.x + 0.5F, offset.y + 0.5F};
+    for (int i = 0; i < kCellSecond; ++i) {
       if (lanes.out[i] != nullptr) store(lanes.out[i] + lane, results[i]);
     }
   }
@@ -151,40 +91,6 @@ void evaluate_each_lane(const Grid& grid, const Lanes& lanes) {
 struct Candidate {
   float x, y, column, row, random;
 };
-
-// The cells that a batch touches, and kReach more on each side.
-struct Window {
-  float column, row;
-  float width, height;
-
-  [[nodiscard]] int cells() const { return static_cast<int>(width * height); }
-};
-
-// A window's points in reading order. The batches of a tile mostly share them, so they live in the step's scratch.
-struct Points {
-  Window window;
-  float x[kWindowCells];
-  float y[kWindowCells];
-  float column[kWindowCells];
-  float row[kWindowCells];
-  float random[kWindowCells];
-};
-static_assert(sizeof(Points) <= sizeof(float) * kCellScratch && kWindowCells % 32 == 0);
-
-void place_points(const Grid& grid, const Window& window, Points& points) {
-  points.window = window;
-  for (int at = 0; at < window.cells(); at += kLanes) {
-    const F index = lane_numbers() + static_cast<float>(at);
-    const F down = floor((index + 0.5F) * (1 / window.width));
-    const Point cell = {window.column + (index - down * window.width), window.row + down};
-    const Point point = grid.point(cell.x, cell.y);
-    store(points.x + at, down < window.height ? point.x : splat(kFar));
-    store(points.y + at, point.y);
-    store(points.column + at, cell.x);
-    store(points.row + at, cell.y);
-    store(points.random + at, grid.random(cell.x, cell.y));
-  }
-}
 
 // Keeps the points that may be the nearest somewhere in the bounds.
 int find_candidates(const Points& points, const Bounds& bounds, Candidate* candidates) {
@@ -343,27 +249,11 @@ void evaluate_culled(const Grid& grid, const Bounds& bounds, const Points& point
 }  // namespace
 
 void run_cells(const Step& step, const Batch& batch) {
-  const Settings& settings = step.settings;
-  const Grid grid = {static_cast<float>(settings.whole[0]), static_cast<float>(lattice_rows(settings, batch.domain)),
-                     settings.real[0], settings.real[1], settings.seed};
+  const Grid grid = grid_of(step, batch);
   Lanes lanes;
-  for (int i = 0; i < kMaxKernelOutputs; ++i)
-    lanes.out[i] = (step.wanted >> i & 1) != 0 ? batch.frame + step.out[i] : nullptr;
-  const Bounds bounds = read_coordinates(batch.frame + step.in[0], batch.frame + step.in[1], grid, lanes);
-
-  const auto cell_of = [](float coordinate) { return first_lane<float>(floor(splat(coordinate))); };
-  const Window window = {cell_of(bounds.left) - kReach, cell_of(bounds.top) - kReach,
-                         cell_of(bounds.right) - cell_of(bounds.left) + kAround,
-                         cell_of(bounds.bottom) - cell_of(bounds.top) + kAround};
-  Points& points = *reinterpret_cast<Points*>(batch.frame + step.scratch);
-  if (batch.y % kTileHeight == 0) points.window = {};
-  if (window.width * window.height > kWindowCells) return evaluate_each_lane(grid, lanes);
-  const Window& placed = points.window;
-  if (placed.column != window.column || placed.row != window.row || placed.width != window.width ||
-      placed.height != window.height) {
-    place_points(grid, window, points);
-  }
-  evaluate_culled(grid, bounds, points, lanes);
+  const Bounds bounds = read_coordinates(step, batch, grid, lanes);
+  const Points* points = points_around(step, batch, grid, bounds);
+  points == nullptr ? evaluate_each_lane(grid, lanes) : evaluate_culled(grid, bounds, *points, lanes);
 }
 
 }  // namespace leaven::vm::LEAVEN_SIMD

@@ -51,6 +51,10 @@ class Taps {
     return sum;
   }
 
+  // Going up: the first of the two pixels, counted from one before the first, and the share of the second.
+  [[nodiscard]] int32_t first() const { return start_ / pitch_; }
+  [[nodiscard]] float share() const { return static_cast<float>(start_ % pitch_) / static_cast<float>(pitch_); }
+
  private:
   int32_t source_size_;
   int32_t pitch_;
@@ -58,11 +62,42 @@ class Taps {
   int32_t start_;  // counted from one pixel before the first, to stay positive
 };
 
+// Each source row is stretched once, and serves every row that lies beside it.
+void enlarge(const Plane& plane, const Batch& batch, float* out) {
+  int32_t left[kBatchWidth];
+  int32_t right[kBatchWidth];
+  float across[kBatchWidth];
+  for (int x = 0; x < kBatchWidth; ++x) {
+    const Taps taps(batch.x + x, batch.domain.width, plane.width);
+    left[x] = (taps.first() == 0 ? plane.width : taps.first()) - 1;
+    right[x] = taps.first() == plane.width ? 0 : taps.first();
+    across[x] = taps.share();
+  }
+  float stretched[2][kBatchWidth];  // an even and an odd row
+  int32_t held[2] = {-1, -1};
+  const auto line = [&](int32_t row) {
+    const float* from = row_of(plane, row - 1);
+    for (int x = 0; x < kBatchWidth && held[row & 1] != row; x += kLanes) {
+      const F first = gather(from, load<I>(left + x));
+      store(stretched[row & 1] + x, first + (gather(from, load<I>(right + x)) - first) * load(across + x));
+    }
+    held[row & 1] = row;
+    return stretched[row & 1];
+  };
+  for (int row = 0; row < kBatchHeight; ++row, out += kBatchWidth) {
+    const Taps taps(batch.y + row, batch.domain.height, plane.height);
+    const float* above = line(taps.first());
+    const float* below = line(taps.first() + 1);
+    for (int x = 0; x < kBatchWidth; x += kLanes)
+      store(out + x, load(above + x) + (load(below + x) - load(above + x)) * taps.share());
+  }
+}
+
 }  // namespace
 
 // Where to read is worked out for the whole batch first, so that the reads can all be in flight together.
 void run_bilinear(const Step& step, const Batch& batch) {
-  const Plane plane = step.plane;
+  const Plane plane = *step.planes;
   int32_t top[kBatchLanes];
   int32_t bottom[kBatchLanes];
   int32_t to_right[kBatchLanes];
@@ -107,7 +142,7 @@ void run_bilinear(const Step& step, const Batch& batch) {
 }
 
 void run_nearest(const Step& step, const Batch& batch) {
-  const Plane plane = step.plane;
+  const Plane plane = *step.planes;
   const auto pixel = [&](int input, int lane, int32_t size) {
     const F position = wrapped_position(load(batch.frame + step.in[input] + lane), size);
     return to_int(min(position, splat(static_cast<float>(size - 1))));
@@ -119,7 +154,7 @@ void run_nearest(const Step& step, const Batch& batch) {
 }
 
 void run_slope(const Step& step, const Batch& batch) {
-  const Plane plane = step.plane;
+  const Plane plane = *step.planes;
   const float across = 0.5F * static_cast<float>(plane.width);
   const float down = 0.5F * static_cast<float>(plane.height) / batch.domain.aspect;
   const int last = plane.width - 1 - batch.x;
@@ -147,8 +182,9 @@ void run_slope(const Step& step, const Batch& batch) {
 }
 
 void run_resize(const Step& step, const Batch& batch) {
-  const Plane plane = step.plane;
+  const Plane plane = *step.planes;
   float* out = batch.frame + step.out[0];
+  if (plane.width <= batch.domain.width && plane.height <= batch.domain.height) return enlarge(plane, batch, out);
   std::memset(out, 0, sizeof(float) * kBatchLanes);
   for (int row = 0; row < kBatchHeight && batch.y + row < batch.domain.height; ++row, out += kBatchWidth) {
     const Taps rows(batch.y + row, batch.domain.height, plane.height);

@@ -15,6 +15,12 @@
   }
 #define LEAVEN_DECLARE_KERNEL(name) LEAVEN_DECLARE_PER_SIMD(void name(const Step& step, const Batch& batch))
 
+#define LEAVEN_DECLARE_SWEEP(name) LEAVEN_DECLARE_PER_SIMD(void name(const Sweep& sweep))
+
+// For a kernel that gains nothing from lanes, and is compiled once.
+#define LEAVEN_ANY_SIMD(name) \
+  { name, name, name }
+
 #if defined(LEAVEN_WITH_AVX2)
 #define LEAVEN_PER_SIMD(name) \
   { one_lane::name, baseline::name, avx2::name }
@@ -31,19 +37,43 @@ namespace leaven::vm {
 #define LEAVEN_POINTWISE(name, inputs, cost, traits, value) LEAVEN_DECLARE_KERNEL(run_##name)
 #include "vm/kernels/pointwise.def"
 
+LEAVEN_DECLARE_KERNEL(run_copy)
 LEAVEN_DECLARE_KERNEL(run_load)
 LEAVEN_DECLARE_KERNEL(run_store)
 LEAVEN_DECLARE_KERNEL(run_write)
 LEAVEN_DECLARE_KERNEL(run_u)
 LEAVEN_DECLARE_KERNEL(run_v)
 
-// whole: cells, rows (0 to follow the aspect), octaves. real: gain.
-LEAVEN_DECLARE_KERNEL(run_noise)
+// data: kBatchWidth numbers for each row of the domain, in whole batches.
+LEAVEN_DECLARE_KERNEL(run_table)
 
-// Inputs: u, v. whole: cells, rows (0 to follow the aspect). real: jitter, round.
-LEAVEN_DECLARE_KERNEL(run_cells)
+// whole: cells, rows (0 to follow the aspect), octaves, a NoiseKind. real: gain.
+LEAVEN_DECLARE_KERNEL(run_noise)
+enum class NoiseKind : uint8_t { Gradient, Value, Billow, Ridged };
+
+// Inputs: u, v. whole: cells, rows (0 to follow the aspect), a Metric. real: jitter, round.
+LEAVEN_DECLARE_KERNEL(run_cells)  // Euclidean, and without kCellSecond
+LEAVEN_DECLARE_KERNEL(run_ranked_cells)
 inline constexpr uint32_t kCellScratch = 1024;
-enum CellOutput : uint8_t { kCellDistance, kCellBorder, kCellRandom, kCellU, kCellV };
+enum CellOutput : uint8_t { kCellDistance, kCellBorder, kCellRandom, kCellU, kCellV, kCellSecond, kCellOutputs };
+enum class Metric : uint8_t { Euclidean, Manhattan, Chebyshev };
+
+// Inputs: x, y in widths. Gives the length to the nearest segment, negative inside if filled.
+// whole: segments, whether filled, whether their y is in heights. data: a column for each SegmentColumn, padded to a
+// multiple of kSegmentPadding with copies of the last.
+LEAVEN_DECLARE_KERNEL(run_path)
+enum SegmentColumn : uint8_t { kStartX, kStartY, kEndX, kEndY, kSegmentColumns };
+inline constexpr uint32_t kSegmentPadding = 8;
+
+// Inputs: red, green, blue. whole: colours. real: dither. data: three numbers a colour.
+LEAVEN_DECLARE_KERNEL(run_quantize)
+
+// See stamps.hpp.
+LEAVEN_DECLARE_KERNEL(run_scatter)
+
+// On the picture's own domain. whole: the channel, whether to give whole values. data: the offset of its bytes, whose
+// count is the seed.
+void run_picture(const Step& step, const Batch& batch);
 
 // Inputs: a plane, u, v.
 LEAVEN_DECLARE_KERNEL(run_bilinear)
@@ -56,7 +86,24 @@ LEAVEN_DECLARE_KERNEL(run_slope)
 LEAVEN_DECLARE_KERNEL(run_resize)
 
 // real: the standard deviations across and down, in widths.
-LEAVEN_DECLARE_PER_SIMD(void filter_blur(const Strip& strip))
+LEAVEN_DECLARE_SWEEP(sweep_blur)
+
+// Planes: the source, the result. real: the radius in widths.
+LEAVEN_DECLARE_SWEEP(sweep_dilate)
+
+// Planes: the source and then the result, two spare.
+LEAVEN_DECLARE_SWEEP(sweep_distance)
+
+// whole: steps, a LifeRule's bits.
+LEAVEN_DECLARE_SWEEP(sweep_automaton)
+
+// Planes: the source and then the result, feed, kill, one spare. whole: steps.
+LEAVEN_DECLARE_SWEEP(sweep_reaction)
+
+// Planes: the source, two spare, then the outputs.
+void sweep_regions(const Sweep& sweep);
+enum RegionOutput : uint8_t { kRegionRandom, kRegionX, kRegionY, kRegionWidth, kRegionHeight, kRegionOutputs };
+inline constexpr int kFirstRegionPlane = 3;
 
 // How many rows of a lattice fill the height: those asked for, or as many as keep its cells square.
 int32_t lattice_rows(const Settings& settings, const Domain& domain);

@@ -29,6 +29,9 @@ namespace leaven::vm::LEAVEN_SIMD {
 
 inline constexpr int kLanes = LEAVEN_LANES;
 
+// No build has more lanes. Work that is rounded up to this covers the same pixels in all of them.
+inline constexpr int kMostLanes = 8;
+
 #if LEAVEN_LANES == 1
 using F = float;
 using I = int32_t;
@@ -89,6 +92,13 @@ inline F max(F a, F b) { return a > b ? a : b; }
 // A NaN becomes `low`.
 inline F clamp(F x, float low, float high) { return min(max(x, splat(low)), splat(high)); }
 
+#if LEAVEN_LANES > 1
+// For the odd number among the vectors.
+inline float min(float a, float b) { return a < b ? a : b; }
+inline float max(float a, float b) { return a > b ? a : b; }
+inline float clamp(float x, float low, float high) { return min(max(x, low), high); }
+#endif
+
 inline F abs(F x) { return bits_as<F>(bits_as<U>(x) & 0x7FFFFFFFU); }
 
 // 0 below zero and for a NaN.
@@ -139,6 +149,12 @@ inline To first_lane(From lanes) {
   return load<To>(&lanes);
 }
 
+#if LEAVEN_LANES > 1
+inline float abs(float x) { return first_lane<float>(abs(splat(x))); }
+inline float sqrt(float x) { return first_lane<float>(sqrt(splat(x))); }
+inline float floor(float x) { return first_lane<float>(floor(splat(x))); }
+#endif
+
 // None may be a NaN.
 inline float least_lane(F x) {
 #if LEAVEN_LANES == 8
@@ -183,6 +199,15 @@ inline void transpose(const float* from, ptrdiff_t from_stride, float* to, ptrdi
   (void)to_stride;
   *to = *from;
 #endif
+}
+
+// The same for a block whose sides are multiples of kLanes.
+inline void transpose_block(const float* from, ptrdiff_t from_stride, float* to, ptrdiff_t to_stride, int width,
+                            int height) {
+  for (ptrdiff_t y = 0; y < height; y += kLanes) {
+    for (ptrdiff_t x = 0; x < width; x += kLanes)
+      transpose(from + y * from_stride + x, from_stride, to + x * to_stride + y, to_stride);
+  }
 }
 
 inline F gather(const float* from, I index) {

@@ -14,6 +14,10 @@ constexpr float kContrast = 0.5F;     // for a standard deviation of about 0.16
 constexpr float kFinestCell = 0.5F;   // in pixels; finer octaves would average out
 constexpr int kColumns = 2;           // vectors side by side, which share each row's weights
 
+constexpr float kValueContrast = 1.42F;  // makes up for having no slopes
+constexpr float kBillowMiddle = 0.4F;    // a folded sum is 0 where every octave has a crease
+constexpr float kMeanSize = 0.26F;       // of one octave, without its sign
+
 F fade(F t) { return t * t * t * (t * (t * 6 - 15) + 10); }
 
 // One axis of an octave.
@@ -44,7 +48,7 @@ struct RowWeights {
   float bottom_slope[kTileHeight];
 };
 
-void weigh_rows(const Axis& down, int first, int count, uint32_t seed, RowWeights& rows) {
+void weigh_rows(const Axis& down, int first, int count, uint32_t seed, float slopes, RowWeights& rows) {
   for (int row = 0; row < count; row += kLanes) {
     const F y = down.at(first + row);
     const F top = floor(y);
@@ -53,8 +57,8 @@ void weigh_rows(const Axis& down, int first, int count, uint32_t seed, RowWeight
     store(rows.top_seed + row, hash(whole_bits(wrap(top, down.cells)) + seed));
     store(rows.bottom_seed + row, hash(whole_bits(wrap(top + 1, down.cells)) + seed));
     store(rows.blend + row, blend);
-    store(rows.top_slope + row, (y - top) * (1 - blend));
-    store(rows.bottom_slope + row, ((y - top) - 1) * blend);
+    store(rows.top_slope + row, (y - top) * (1 - blend) * slopes);
+    store(rows.bottom_slope + row, ((y - top) - 1) * blend * slopes);
   }
 }
 
@@ -67,13 +71,13 @@ struct Profile {
 class Column {
  public:
   Column() = default;
-  Column(const Axis& across, int first, float amplitude) {
+  Column(const Axis& across, int first, float amplitude, float slopes) {
     const F x = across.at(first);
     const F left = floor(x);
     const F blend = fade(x - left);
     const float scale = amplitude / 2147483648.0F;
-    sides_[0] = {whole_bits(wrap(left, across.cells)) * 0x9E3779B1U, x - left, (1 - blend) * scale};
-    sides_[1] = {whole_bits(wrap(left + 1, across.cells)) * 0x9E3779B1U, (x - left) - 1, blend * scale};
+    sides_[0] = {whole_bits(wrap(left, across.cells)) * 0x9E3779B1U, (x - left) * slopes, (1 - blend) * scale};
+    sides_[1] = {whole_bits(wrap(left + 1, across.cells)) * 0x9E3779B1U, ((x - left) - 1) * slopes, blend * scale};
   }
 
   [[nodiscard]] Profile profile(uint32_t row_seed) const {
@@ -102,7 +106,9 @@ class Column {
   Side sides_[2];
 };
 
-void add_columns(const Column (&columns)[kColumns], const RowWeights& rows, int count, float* sums) {
+// A folded octave adds its size, less the mean of that.
+template <bool kFolded>
+void add_columns(const Column (&columns)[kColumns], const RowWeights& rows, int count, float mean, float* sums) {
   Profile top[kColumns];
   Profile bottom[kColumns] = {};
   for (int row = 0; row < count;) {
@@ -120,42 +126,51 @@ void add_columns(const Column (&columns)[kColumns], const RowWeights& rows, int 
       const F bottom_slope = splat(rows.bottom_slope[row]);
       for (ptrdiff_t c = 0; c < kColumns; ++c) {
         const F value = (top[c].height + rise[c] * blend) + (top[c].slope * top_slope + bottom[c].slope * bottom_slope);
-        store(sums + c * kLanes, load(sums + c * kLanes) + value);
+        store(sums + c * kLanes, load(sums + c * kLanes) + (kFolded ? abs(value) - mean : value));
       }
     }
   }
 }
 
 // Independent octaves add in power, so this keeps the contrast of their sum the same.
-float first_amplitude(int octaves, float gain) {
+float first_amplitude(NoiseKind kind, int octaves, float gain) {
   float power = 0;
+  float total = 0;
   float weight = 1;
-  for (int octave = 0; octave < octaves; ++octave, weight *= gain) power += weight * weight;
-  return kContrast / first_lane<float>(sqrt(splat(power)));
+  for (int octave = 0; octave < octaves; ++octave, weight *= gain) {
+    power += weight * weight;
+    total += weight;
+  }
+  if (kind >= NoiseKind::Billow) return kBillowMiddle / (kMeanSize * total);
+  return kContrast / sqrt(power) * (kind == NoiseKind::Value ? kValueContrast : 1);
 }
 
 void fill_tile(const Settings& settings, const Batch& batch, float* tile) {
   const int remaining = (batch.domain.height - batch.y + kBatchHeight - 1) / kBatchHeight * kBatchHeight;
   const int count = remaining < kTileHeight ? remaining : kTileHeight;
-  for (int lane = 0; lane < count * kBatchWidth; lane += kLanes) store(tile + lane, splat(0.5F));
+  const auto kind = static_cast<NoiseKind>(settings.whole[3]);
+  const bool folded = kind >= NoiseKind::Billow;
+  const float slopes = kind == NoiseKind::Value ? 0 : 1;
+  for (int lane = 0; lane < count * kBatchWidth; lane += kLanes)
+    store(tile + lane, splat(folded ? kBillowMiddle : 0.5F));
 
   const int octaves = settings.whole[2];
   const float gain = settings.real[0];
   auto cells = static_cast<float>(settings.whole[0]);
   auto rows = static_cast<float>(lattice_rows(settings, batch.domain));
-  float amplitude = first_amplitude(octaves, gain);
+  float amplitude = first_amplitude(kind, octaves, gain);
   for (int octave = 0; octave < octaves; ++octave, cells *= 2, rows *= 2, amplitude *= gain) {
     const uint32_t seed = hash(settings.seed + 0x9E3779B9U * static_cast<uint32_t>(octave));
     const Axis across = make_axis(cells, batch.domain.width, hash(seed));
     const Axis down = make_axis(rows, batch.domain.height, hash(seed) >> 16);
     if (across.per_pixel * kFinestCell > 1 || down.per_pixel * kFinestCell > 1) break;
     RowWeights weights;
-    weigh_rows(down, batch.y, count, seed, weights);
+    weigh_rows(down, batch.y, count, seed, slopes, weights);
     const float retained = amplitude * across.retained() * down.retained();
     for (int x = 0; x < kBatchWidth && batch.x + x < batch.domain.width; x += kColumns * kLanes) {
       Column columns[kColumns];
-      for (int c = 0; c < kColumns; ++c) columns[c] = Column(across, batch.x + x + c * kLanes, retained);
-      add_columns(columns, weights, count, tile + x);
+      for (int c = 0; c < kColumns; ++c) columns[c] = Column(across, batch.x + x + c * kLanes, retained, slopes);
+      (folded ? add_columns<true> : add_columns<false>)(columns, weights, count, retained * kMeanSize, tile + x);
     }
   }
 }

@@ -98,18 +98,27 @@ void run_v(const Step& step, const Batch& batch) {
   }
 }
 
+void run_table(const Step& step, const Batch& batch) {
+  const float* from = batch.tables.numbers + step.settings.data + ptrdiff_t{batch.y} * kBatchWidth;
+  std::memcpy(batch.frame + step.out[0], from, sizeof(float) * kBatchLanes);
+}
+
+void run_copy(const Step& step, const Batch& batch) {
+  std::memcpy(batch.frame + step.out[0], batch.frame + step.in[0], sizeof(float) * kBatchLanes);
+}
+
 void run_load(const Step& step, const Batch& batch) {
-  const float* from = batch_in(step.plane, batch);
+  const float* from = batch_in(*step.planes, batch);
   float* to = batch.frame + step.out[0];
-  for (ptrdiff_t row = 0; row < kBatchHeight; ++row) copy_row(from + row * step.plane.stride, to + row * kBatchWidth);
-  prefetch_next_batch(step.plane, batch);
+  for (ptrdiff_t row = 0; row < kBatchHeight; ++row) copy_row(from + row * step.planes->stride, to + row * kBatchWidth);
+  prefetch_next_batch(*step.planes, batch);
 }
 
 void run_store(const Step& step, const Batch& batch) {
   const float* from = batch.frame + step.in[0];
-  float* to = batch_in(step.plane, batch);
-  for (ptrdiff_t row = 0; row < kBatchHeight; ++row) copy_row(from + row * kBatchWidth, to + row * step.plane.stride);
-  prefetch_next_batch(step.plane, batch);
+  float* to = batch_in(*step.planes, batch);
+  for (ptrdiff_t row = 0; row < kBatchHeight; ++row) copy_row(from + row * kBatchWidth, to + row * step.planes->stride);
+  prefetch_next_batch(*step.planes, batch);
 }
 
 void run_write(const Step& step, const Batch& batch) {

@@ -1,8 +1,19 @@
 // Painting and colour adjustment.
 #include "vm/call.hpp"
+#include "vm/kernels/kernels.hpp"
 
 namespace leaven::vm {
 namespace {
+
+uint64_t palette_cost(const Settings& settings, const Domain& /*domain*/) { return uint64_t{40} * settings.whole[0]; }
+
+const Kernel kQuantize = {.role = Role::Positional,
+                          .inputs = 3,
+                          .outputs = 3,
+                          .traits = kWritesAll,
+                          .cost = 20,
+                          .run = LEAVEN_PER_SIMD(run_quantize),
+                          .extra_cost = palette_cost};
 
 // In the order of the manifest's words.
 enum class Mode : uint8_t {
@@ -151,6 +162,25 @@ Value build_hsl(Call& call) {
   const Scalar new_saturation = saturate(reach / min(middle, 1 - middle) * (1 + saturation.scalar()));
   const Scalar stretch = new_saturation * min(new_middle, 1 - new_middle) / reach;
   return call.give(map_rgb(color, [&](Scalar channel) { return new_middle + (channel - middle) * stretch; }));
+}
+
+Value build_quantize(Call& call) {
+  const auto [source, colors, dither, within] = call.arguments(params::of_quantize);
+  Color color = source.color();
+  Settings settings = {0, {}, {dither.number()}, call.graph().add_table(3 * colors.size())};
+  for (uint32_t i = 0; i < colors.size() && settings.data != kNone; ++i) {
+    const Color entry = colors[i].color();
+    color.grey = color.grey && entry.grey;
+    for (int c = 0; c < 3; ++c) {
+      if (!entry.rgb[c].constant()) return {};
+      call.graph().table(settings.data)[3 * settings.whole[0] + c] = entry.rgb[c].number();
+    }
+    if (!entry.alpha.is(0)) ++settings.whole[0];
+  }
+  if (settings.whole[0] == 0) return call.refuse("every colour of this palette is clear");
+  const Scalar chosen = make_node(call.graph(), kQuantize, settings, color.rgb[0], color.rgb[1], color.rgb[2]);
+  for (int c = 0; c < 3; ++c) color.rgb[c] = chosen.output(c);
+  return call.give(color);
 }
 
 }  // namespace leaven::vm

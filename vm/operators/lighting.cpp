@@ -26,12 +26,21 @@ Scalar facing(const Color& normal, Direction toward) {
   return pointwise(kernel::rise, weighted, toward.x + toward.y + toward.z, 1);
 }
 
+Scalar slopes_of(Call& call, const Argument& source) {
+  const Scalar height = luminance(source.color());
+  return height.varies() ? make_node(call.graph(), kSlope, {}, height) : 0;
+}
+
 }  // namespace
+
+Value build_slope(Call& call) {
+  const Scalar slopes = slopes_of(call, call.argument(0));
+  return call.give({{Field::u, slopes.output(0)}, {Field::v, slopes.output(1)}});
+}
 
 Value build_normals(Call& call) {
   const auto [source, strength, directx, within] = call.arguments(params::of_normals);
-  const Scalar height = luminance(source.color());
-  const Scalar slopes = height.varies() ? make_node(call.graph(), kSlope, {}, height) : 0;
+  const Scalar slopes = slopes_of(call, source);
   const Scalar relief = strength.scalar() * kRelief * (within.given() ? within.scalar() : 1);
   const Scalar across = slopes.output(0) * relief;
   const Scalar down = slopes.output(1) * relief;

@@ -24,6 +24,28 @@ Value apply(Call& call, size_t count, Scalar (*formula)(Scalar, Scalar, Scalar))
 
 Scalar truth(Scalar x) { return select(x, 1, 0); }
 
+// Each choice takes over from the earlier ones where the draw has passed their weight.
+Value pick_each(Call& call, const Argument& choices, const Argument& weights, float total, Scalar unit) {
+  const Scalar drawn = unit * (total > 0 ? total : static_cast<float>(choices.size()));
+  Color chosen;
+  Sources sources = 0;
+  float passed = 0;
+  for (uint32_t i = 0; i < choices.size(); ++i) {
+    const Value choice = first_field(call.workshop(), choices[i].value());
+    if (!choice.is_image()) return {};
+    sources = call.workshop().draws.join(sources, choice.sources);
+    const Color color = call.workshop().store.color(choice);
+    const Scalar earlier = passed == 0 ? 0 : less(drawn, passed);
+    for (int c = 0; c < 3; ++c) chosen.rgb[c] = select(earlier, chosen.rgb[c], color.rgb[c]);
+    chosen.alpha = select(earlier, chosen.alpha, color.alpha);
+    chosen.grey = chosen.grey && color.grey;
+    passed += total > 0 ? (i < weights.size() ? weights[i].number() : 0) : 1;
+  }
+  Value result = call.give(chosen);
+  result.sources = sources;
+  return result;
+}
+
 }  // namespace
 
 #define LEAVEN_FORMULA(name, value)                                                                     \
@@ -34,7 +56,7 @@ Scalar truth(Scalar x) { return select(x, 1, 0); }
 
 // clang-format off
 LEAVEN_FORMULA(add,        a + b)
-LEAVEN_FORMULA(subtract,   a - b)
+LEAVEN_FORMULA(minus,      a - b)
 LEAVEN_FORMULA(multiply,   a * b)
 LEAVEN_FORMULA(divide,     a / b)
 LEAVEN_FORMULA(negate,     0 - a)
@@ -77,33 +99,39 @@ Value build_range(Call& call) {
 }
 
 Value build_whole_range(Call& call) {
-  const auto [a, b] = call.arguments(params::of_whole_range);
+  const auto [a, b, per] = call.arguments(params::of_whole_range);
   const auto low = static_cast<int64_t>(-floor(0 - min(a.scalar(), b.scalar())).number());
   const auto high = static_cast<int64_t>(floor(max(a.scalar(), b.scalar())).number());
   const uint64_t choices = high < low ? 1 : high - low + 1;
+  if (per.given())
+    return Call::give(floor(call.drawn_unit(per) * static_cast<float>(choices)) + static_cast<float>(low));
   return Call::give(static_cast<float>(low + static_cast<int64_t>((call.drawn_bits() >> 32) * choices >> 32)));
 }
 
 Value build_spread(Call& call) {
   const int form = call.argument(2).whole();
+  const Scalar unit = call.drawn_unit(call.argument(3));
   const bool relative = (form & 1) != 0;
-  const float share = (form & 2) != 0 ? call.drawn_unit() : 2 * call.drawn_unit() - 1;
+  const Scalar share = (form & 2) != 0 ? unit : 2 * unit - 1;
   return per_channel(call, 2,
                      [&](Scalar x, Scalar amount, Scalar) { return x + (relative ? x * amount : amount) * share; });
 }
 
 // Box and Muller, 1958.
 Value build_gaussian(Call& call) {
-  const float turn = static_cast<float>(call.drawn_bits() & 0xFFFFFF) / 16777216;
-  const Scalar deviate = sqrt(-2 * pointwise(kernel::log, 1 - call.drawn_unit())) * cos(turn * 2 * kPi);
+  const Argument per = call.argument(2);
+  const Scalar turn = per.given() ? random(per.scalar(), call.drawn_bits() >> 40)
+                                  : static_cast<float>(call.drawn_bits() & 0xFFFFFF) / 16777216;
+  const Scalar deviate = sqrt(-2 * pointwise(kernel::log, 1 - call.drawn_unit(per))) * cos(turn * 2 * kPi);
   return per_channel(call, 2, [&](Scalar mean, Scalar sd, Scalar) { return mean + sd * deviate; });
 }
 
 Value build_pick(Call& call) {
-  const auto [choices, weights] = call.arguments(params::of_pick);
+  const auto [choices, weights, per] = call.arguments(params::of_pick);
   const uint32_t weighted = weights.size() < choices.size() ? weights.size() : choices.size();
   float total = 0;
   for (uint32_t i = 0; i < weighted; ++i) total += weights[i].number();
+  if (per.given()) return pick_each(call, choices, weights, total, call.drawn_unit(per));
   auto chosen = static_cast<uint32_t>((call.drawn_bits() >> 32) * choices.size() >> 32);
   float left = total * call.drawn_unit();
   for (uint32_t i = 0; i < weighted && left >= 0; ++i) {
@@ -113,7 +141,9 @@ Value build_pick(Call& call) {
   return choices[chosen].value();
 }
 
-Value build_chance(Call& call) { return Call::give(less(call.drawn_unit(), call.argument(0).scalar())); }
+Value build_chance(Call& call) {
+  return Call::give(less(call.drawn_unit(call.argument(1)), call.argument(0).scalar()));
+}
 
 Value build_random(Call& call) { return Call::give(random(call.argument(0).scalar(), call.drawn_bits())); }
 

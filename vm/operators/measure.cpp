@@ -18,18 +18,15 @@ Summary measure(Call& call) {
   const uint32_t longer = asset.width > asset.height ? asset.width : asset.height;
   const uint32_t width = (asset.width * kMeasureSide + longer - 1) / longer;
   const uint32_t height = (asset.height * kMeasureSide + longer - 1) / longer;
-  Workshop& workshop = call.workshop();
-  Array<float> pixels(workshop.heap);
+  Array<float> pixels(call.workshop().heap);
   if (!pixels.assign(width * height, 0)) return {};
 
   const Sink sink = {{source.term},
                      {reinterpret_cast<uint8_t*>(pixels.begin()), width * sizeof(float), SampleType::F32, 1}};
-  Options options = workshop.options;
-  options.jobs = {};
+
   Domain domain = canvas(width, height);
   domain.aspect = canvas(asset.width, asset.height).aspect;  // rounding the sides must not change the shapes
-  workshop.renderer.render(workshop.graph, domain, &sink, 1, options, workshop.work_spent);
-  workshop.graph.add_effort(workshop.graph.size() / 16 + workshop.renderer.plan().effort() + pixels.size() / 16);
+  if (!call.render(domain, &sink, 1)) return {};
 
   Summary summary;
   double sum = 0;

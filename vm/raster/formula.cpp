@@ -24,8 +24,11 @@ namespace kernel {
 
 const Kernel u = {.role = Role::Positional, .traits = kMovable, .run = LEAVEN_PER_SIMD(run_u)};
 const Kernel v = {.role = Role::Positional, .traits = kMovable, .run = LEAVEN_PER_SIMD(run_v)};
-const Kernel pixel = {.role = Role::OfDomain,
-                      .of_domain = [](const Domain& domain) { return 1 / static_cast<float>(domain.width); }};
+const Kernel instance = {.role = Role::Positional, .traits = kMovable, .run = LEAVEN_PER_SIMD(run_u)};
+const Kernel pixel = {.role = Role::OfDomain, .of_domain = [](const Domain& domain) {
+                        return one_lane::max(1 / static_cast<float>(domain.width),
+                                             domain.aspect / static_cast<float>(domain.height));
+                      }};
 const Kernel aspect = {.role = Role::OfDomain, .of_domain = [](const Domain& domain) { return domain.aspect; }};
 }  // namespace kernel
 
@@ -90,7 +93,7 @@ Scalar clamp(Scalar x, Scalar low, Scalar high) {
 }
 
 Scalar select(Scalar condition, Scalar if_true, Scalar if_false) {
-  if (condition.constant()) return condition.is(0) ? if_false : if_true;
+  if (condition.constant() || if_true.term == if_false.term) return condition.is(0) ? if_false : if_true;
   return pointwise(kernel::select, condition, if_true, if_false);
 }
 

@@ -9,6 +9,7 @@ namespace kernel {
 #define LEAVEN_POINTWISE(name, inputs, cost, traits, value) extern const Kernel name;
 #include "vm/kernels/pointwise.def"
 extern const Kernel u, v, pixel, aspect;
+extern const Kernel instance;  // stands for a key of each point, where a formula is read at points
 }  // namespace kernel
 
 // A number or a grey raster.

@@ -7,9 +7,22 @@
 
 namespace leaven::vm {
 
-void Graph::clear() {
+void Graph::clear(const uint8_t* payload) {
+  payload_ = payload;
+  numbers_.truncate(0);
   nodes_.truncate(0);
   index_.clear();
+}
+
+uint32_t Graph::add_table(uint32_t count) {
+  constexpr uint32_t kMaxNumbers = 1U << 24;
+  const uint32_t offset = numbers_.size();
+  if (count > kMaxNumbers - offset) {
+    heap_.error.fail(Status::OverMemoryBudget, "the recipe's stamps and paths take more than % numbers",
+                     digits(kMaxNumbers));
+  }
+  effort_ += count / 16;
+  return !heap_.error.failed() && numbers_.extend(count, 0) ? offset : kNone;
 }
 
 uint64_t Graph::take_effort() {

@@ -8,6 +8,8 @@ namespace leaven::vm {
 
 inline constexpr uint32_t kMaxNodes = 1U << 18;
 
+inline uint32_t round_up(uint32_t count, uint32_t multiple) { return (count + multiple - 1) / multiple * multiple; }
+
 // A canvas of square pixels.
 inline Domain canvas(uint32_t width, uint32_t height) {
   return {static_cast<int32_t>(width), static_cast<int32_t>(height),
@@ -39,9 +41,9 @@ struct Node {
 // Inputs always come before their users, and equal nodes are stored once.
 class Graph {
  public:
-  explicit Graph(Heap& heap) : heap_(heap), nodes_(heap), index_(heap) {}
+  explicit Graph(Heap& heap) : heap_(heap), nodes_(heap), index_(heap), numbers_(heap) {}
 
-  void clear();
+  void clear(const uint8_t* payload);
   void set_origin(uint32_t offset) { origin_ = offset; }
 
   // Gives the node's first output, or the constant 0 after an error.
@@ -51,6 +53,11 @@ class Graph {
   const Node& operator[](uint32_t index) const { return nodes_[index]; }
   [[nodiscard]] Heap& heap() const { return heap_; }
 
+  // Adds `count` zeros to the tables and gives their offset, or kNone after an error.
+  uint32_t add_table(uint32_t count);
+  [[nodiscard]] float* table(uint32_t offset) const { return numbers_.begin() + offset; }
+  [[nodiscard]] Tables tables() const { return {numbers_.begin(), payload_}; }
+
   // Nodes added or looked at since the last call, which the interpreter charges as steps.
   uint64_t take_effort();
   void add_effort(uint64_t effort) { effort_ += effort; }
@@ -59,6 +66,8 @@ class Graph {
   Heap& heap_;
   Array<Node> nodes_;
   HashIndex index_;
+  Array<float> numbers_;
+  const uint8_t* payload_ = nullptr;
   uint32_t origin_ = 0;
   uint64_t effort_ = 0;
 };

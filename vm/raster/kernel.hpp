@@ -18,11 +18,11 @@ inline constexpr int kTileHeight = 64;
 // Pointwise kernels advance this many lanes at a time, so a constant needs only so many.
 inline constexpr int kGroupLanes = 32;
 
-// Line filters take this many rows or columns at a time.
+// Sweeps take this many rows or columns at a time.
 inline constexpr int kStripLanes = 16;
 
 inline constexpr int kMaxInputs = 4;
-inline constexpr int kMaxKernelOutputs = 5;
+inline constexpr int kMaxKernelOutputs = 8;
 
 // The pixels that a node is evaluated on. They need not be square: `aspect` is the canvas's height over its width.
 struct Domain {
@@ -52,14 +52,22 @@ struct Target {
 // A node's numbers. Each kernel says what it keeps here.
 struct Settings {
   uint32_t seed;
-  int32_t whole[3];
+  int32_t whole[4];
   float real[2];
+  uint32_t data;  // an offset into Tables
+};
+
+// What a node needs beyond its settings.
+struct Tables {
+  const float* numbers;    // made by builders
+  const uint8_t* payload;  // the bytecode, with its embedded pictures
 };
 
 struct Step;
 
 struct Batch {
   float* frame;  // this worker's registers, constants and scratch
+  Tables tables;
   Domain domain;
   int32_t x;
   int32_t y;
@@ -76,27 +84,33 @@ struct Step {
   uint32_t wanted;   // a bit for each output that is used
   uint32_t scratch;  // private to this step, and kept between the batches of a tile
   Settings settings;
-  Plane plane;
+  const Plane* planes;
   const Target* target;
 };
 
-// kStripLanes rows or columns of a plane, to filter in place.
-struct Strip {
-  Plane plane;
+// How a phase of a Planar kernel is shared among tasks.
+enum class Split : uint8_t { NoPhase, Rows, Columns, Whole };
+
+// One task of a Planar kernel.
+struct Sweep {
+  const Plane* planes;
   Domain domain;
   Settings settings;
-  bool vertical;
-  int32_t first;
-  float* scratch;  // two lines of kStripLanes, each as long as the strip rounded up to kStripLanes
+  uint32_t wanted;
+  Split split;
+  int32_t first;   // of its kStripLanes rows or columns
+  float* scratch;  // kScratchStrips strips, each as long as the longer side rounded up to kStripLanes
 };
+inline constexpr int kScratchStrips = 3;
 
-using StripFunction = void (*)(const Strip&);
+using SweepFunction = void (*)(const Sweep&);
 
 enum class Role : uint8_t {
   Pointwise,   // each lane from the same lane of its inputs
   Positional,  // may also look at the batch's position and the domain
   Gather,      // its first input is a stored plane, which it reads anywhere
-  LineFilter,  // its input is stored, then filtered in place along rows and then columns
+  Planar,      // its inputs are stored in planes of its own, which it works on in sweeps
+  Shelf,       // a link in a list of stored planes: its inputs are a plane and the rest of the list
   OfDomain,    // one number for a whole domain
 };
 
@@ -116,7 +130,10 @@ struct Kernel {
   uint16_t cost = 1;  // at most about this many additions a pixel; the unit of the work budget
   uint32_t scratch = 0;
   BatchFunction run[kSimdCount] = {};
-  StripFunction filter[kSimdCount] = {};
+  SweepFunction sweep[kSimdCount] = {};
+  Split phases[2] = {};
+  uint8_t planes = 0;        // of a Planar kernel; its inputs are the first
+  uint8_t first_output = 0;  // and its outputs start at this one
   float (*fold)(float, float, float) = nullptr;
   float (*of_domain)(const Domain&) = nullptr;
   Domain (*source_domain)(const Settings&, const Domain&) = nullptr;  // of a gathered plane, if not the consumer's

@@ -9,7 +9,9 @@ constexpr uint32_t kMaxInstances = 2 * kMaxNodes;
 // Up to here, computing a value again in a later pass is quicker than storing and loading it.
 constexpr uint32_t kCheap = 3 * kTransferCost;
 
-bool reads_plane(const Kernel& kernel, int input) { return input == 0 && kernel.role == Role::Gather; }
+bool reads_plane(const Kernel& kernel, int input) {
+  return input == 0 && (kernel.role == Role::Gather || kernel.role == Role::Shelf);
+}
 
 }  // namespace
 
@@ -43,7 +45,8 @@ uint32_t Placement::request(const Graph& graph, Term term, uint32_t domain, uint
   Instance& instance = instances_[index];
   const auto output = static_cast<uint8_t>(1 << term.output());
   instance.wanted |= output;
-  if (as_plane || graph[term.node()].kernel->role == Role::LineFilter) {
+  const Role role = graph[term.node()].kernel->role;
+  if (role == Role::Planar || (as_plane && role != Role::Shelf)) {
     instance.stored |= output;
     ++depth;
   }
@@ -84,6 +87,7 @@ void Placement::settle(const Graph& graph, Instance& instance) {
                                                    : kernel.fold(input(0), input(1), input(2));
     return;
   }
+  if (kernel.role == Role::Shelf) return;
   instance.cost = kernel.cost;
   for (int i = 0; i < kernel.inputs; ++i) {
     if (instance.in[i] == kNone) continue;

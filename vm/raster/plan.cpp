@@ -43,6 +43,8 @@ Plan::Plan(Heap& heap)
       constants_(heap),
       notes_(heap),
       planes_(heap),
+      operands_(heap),
+      bound_(heap),
       homes_(heap),
       registers_(heap),
       order_(heap),
@@ -58,6 +60,7 @@ bool Plan::build(const Graph& graph, const Domain& domain, const Sink* sinks, ui
   constants_.truncate(0);
   notes_.truncate(0);
   planes_.truncate(0);
+  operands_.truncate(0);
   order_.truncate(0);
   if (!placement_.place(graph, domain, sinks, sink_count, fuse) || !homes_.assign(placement_.instances().size(), {}))
     return false;
@@ -77,7 +80,7 @@ bool Plan::build(const Graph& graph, const Domain& domain, const Sink* sinks, ui
     for (uint32_t i = 0; i < sink_count && tape == kLastTape; ++i) emit_sink(sinks[i]);
     end_tape();
   }
-  if (!heap_.error.failed()) pool_planes();
+  if (!heap_.error.failed() && bound_.assign(operands_.size(), {})) pool_planes();
   return !heap_.error.failed();
 }
 
@@ -95,35 +98,55 @@ void Plan::end_tape() {
   allocate_registers();
   frame_floats_ = std::max(frame_floats_, tape_floats_);
   passes_.push(tape_);
-  emit_filters(tape_.first_step, steps_.size());
+  emit_sweeps(tape_.first_step, steps_.size());
 }
 
-// A line filter is noted on the step that stores its input.
-void Plan::emit_filters(uint32_t first_step, uint32_t end_step) {
+// A Planar kernel is noted on the step that stores its first input.
+void Plan::emit_sweeps(uint32_t first_step, uint32_t end_step) {
   const Domain& domain = tape_.domain;
   for (uint32_t step = first_step; step < end_step; ++step) {
     const Kernel& kernel = *notes_[step].kernel;
-    if (kernel.role != Role::LineFilter) continue;
-    for (const bool vertical : {false, true}) passes_.push({domain, step, 0, 0, 0, kernel.filter[simd_], vertical});
-    const uint64_t line = uint64_t{round_up(std::max(domain.width, domain.height), kStripLanes)} * kStripLanes;
-    frame_floats_ = std::max(frame_floats_, 2 * line);
+    if (kernel.role != Role::Planar) continue;
+    for (const Split split : kernel.phases) {
+      if (split != Split::NoPhase) passes_.push({domain, step, 0, 0, 0, kernel.sweep[simd_], split});
+    }
+    const uint64_t strip = uint64_t{round_up(std::max(domain.width, domain.height), kStripLanes)} * kStripLanes;
+    frame_floats_ = std::max(frame_floats_, kScratchStrips * strip);
   }
 }
 
 void Plan::emit_instance(uint32_t index) {
   const Instance& instance = placement_.instances()[index];
   const Node& node = (*graph_)[instance.node];
-  if (node.kernel->role == Role::LineFilter) {
-    store(index, 0, value_of(instance.in[0], node.in[0].output()), node.origin);
-    if (heap_.error.failed()) return;
-    notes_.back().kernel = node.kernel;
-    steps_.back().settings = node.settings;
-    work_ += padded_pixels(tape_.domain, kStripLanes) * node.kernel->cost;
-    return;
-  }
+  if (node.kernel->role == Role::Shelf) return;
+  if (node.kernel->role == Role::Planar) return emit_planar(index);
   compute(index);
   for (uint32_t output = 0; output < kMaxKernelOutputs; ++output) {
-    if ((instance.stored >> output & 1) != 0) store(index, output, homes_[index].registers[output], node.origin);
+    if ((instance.stored >> output & 1) == 0) continue;
+    Step step = blank_step(kStore);
+    step.in[0] = homes_[index].registers[output];
+    homes_[index].planes[output] = new_plane();
+    push_step(step, {&kStore, plane_operand(homes_[index].planes[output]), node.origin});
+  }
+}
+
+void Plan::emit_planar(uint32_t index) {
+  const Instance& instance = placement_.instances()[index];
+  const Node& node = (*graph_)[instance.node];
+  const Kernel& kernel = *node.kernel;
+  const uint32_t first = operands_.size();
+  for (int i = 0; i < kernel.planes; ++i) {
+    const uint32_t plane = new_plane();
+    plane_operand(plane);
+    const int output = i - kernel.first_output;
+    if (output >= 0 && output < kernel.outputs) homes_[index].planes[output] = plane;
+  }
+  for (int i = 0; i < kernel.inputs; ++i) {
+    Step step = blank_step(kStore);
+    step.settings = node.settings;
+    step.wanted = instance.wanted;
+    set_input(step, 0, node.in[i], instance.in[i], false);
+    push_step(step, {i == 0 ? &kernel : &kStore, first + i, node.origin});
   }
 }
 
@@ -152,7 +175,10 @@ void Plan::compute(uint32_t index) {
   step.wanted = instance.wanted;
   for (int i = 0; i < kernel.inputs; ++i) {
     if (i == 0 && kernel.role == Role::Gather) {
-      note.plane = read_plane(instance.in[0], node.in[0].output());
+      note.planes = read_plane(instance.in[0], node.in[0].output());
+    } else if (instance.in[i] != kNone && (*graph_)[node.in[i].node()].kernel->role == Role::Shelf) {
+      note.planes = operands_.size();
+      read_shelves(instance.in[i]);
     } else {
       set_input(step, i, node.in[i], instance.in[i], kernel.role == Role::Pointwise);
     }
@@ -166,12 +192,14 @@ void Plan::compute(uint32_t index) {
   push_step(step, note);
 }
 
-void Plan::store(uint32_t index, uint32_t output, uint32_t source, uint32_t origin) {
-  if (!planes_.push({tape_domain_, passes_.size(), passes_.size()})) return;
-  homes_[index].planes[output] = planes_.size() - 1;
-  Step step = blank_step(kStore);
-  step.in[0] = source;
-  push_step(step, {&kStore, planes_.size() - 1, origin});
+uint32_t Plan::new_plane() {
+  planes_.push({tape_domain_, passes_.size(), passes_.size()});
+  return planes_.size() - 1;
+}
+
+uint32_t Plan::plane_operand(uint32_t plane) {
+  operands_.push(plane);
+  return operands_.size() - 1;
 }
 
 void Plan::set_input(Step& step, int slot, Term term, uint32_t instance, bool pointwise) {
@@ -208,9 +236,17 @@ uint32_t Plan::value_of(uint32_t index, uint32_t output) {
 }
 
 uint32_t Plan::read_plane(uint32_t index, uint32_t output) {
+  if (heap_.error.failed()) return kNone;
   const uint32_t plane = homes_[index].planes[output];
   planes_[plane].last_pass = passes_.size();
-  return plane;
+  return plane_operand(plane);
+}
+
+void Plan::read_shelves(uint32_t index) {
+  for (; index != kNone; index = placement_.instances()[index].in[1]) {
+    const Instance& shelf = placement_.instances()[index];
+    read_plane(shelf.in[0], (*graph_)[shelf.node].in[0].output());
+  }
 }
 
 uint32_t Plan::new_register(Register value) { return registers_.push(value) ? registers_.size() - 1 : kNone; }
@@ -298,11 +334,13 @@ void Plan::pool_planes() {
 }
 
 void Plan::bind_planes(float* memory) {
+  for (uint32_t index = 0; index < operands_.size(); ++index) {
+    const PlaneUse& plane = planes_[operands_[index]];
+    bound_[index] = layout_of(placement_.domain(plane.domain));
+    bound_[index].data = memory + plane.offset;
+  }
   for (uint32_t index = 0; index < steps_.size(); ++index) {
-    if (notes_[index].plane == kNone) continue;
-    const PlaneUse& plane = planes_[notes_[index].plane];
-    steps_[index].plane = layout_of(placement_.domain(plane.domain));
-    steps_[index].plane.data = memory + plane.offset;
+    if (notes_[index].planes != kNone) steps_[index].planes = &bound_[notes_[index].planes];
   }
 }
 

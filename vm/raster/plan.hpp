@@ -5,15 +5,15 @@
 
 namespace leaven::vm {
 
-// A tape over every pixel of a domain, or one direction of a line filter.
+// A tape over every pixel of a domain, or one phase of a Planar kernel.
 struct Pass {
   Domain domain = {};
   uint32_t first_step = 0;
   uint32_t step_count = 0;
   uint32_t first_constant = 0;
   uint32_t constant_count = 0;
-  StripFunction filter = nullptr;  // takes its plane and settings from the first step
-  bool vertical = false;
+  SweepFunction sweep = nullptr;  // takes its planes and settings from the first step
+  Split split = Split::NoPhase;
 };
 
 struct Constant {
@@ -57,7 +57,7 @@ class Plan {
 
   struct StepNote {
     const Kernel* kernel = nullptr;
-    uint32_t plane = kNone;
+    uint32_t planes = kNone;  // where its planes start in `operands_`
     uint32_t origin = kNoOffset;
   };
 
@@ -73,16 +73,19 @@ class Plan {
   struct Home {
     uint32_t pass = kNone;  // in which `registers` hold
     uint32_t registers[kMaxKernelOutputs] = {};
-    uint32_t planes[kMaxKernelOutputs] = {kNone, kNone, kNone, kNone, kNone};
+    uint32_t planes[kMaxKernelOutputs] = {kNone, kNone, kNone, kNone, kNone, kNone, kNone, kNone};
   };
 
   void begin_tape(uint32_t domain);
   void end_tape();
   void emit_instance(uint32_t index);
   void emit_sink(const Sink& sink);
-  void emit_filters(uint32_t first_step, uint32_t end_step);
+  void emit_planar(uint32_t index);
+  void emit_sweeps(uint32_t first_step, uint32_t end_step);
   void compute(uint32_t index);
-  void store(uint32_t index, uint32_t output, uint32_t source, uint32_t origin);
+  uint32_t new_plane();
+  uint32_t plane_operand(uint32_t plane);
+  void read_shelves(uint32_t index);
   void set_input(Step& step, int slot, Term term, uint32_t instance, bool pointwise);
   uint32_t value_of(uint32_t index, uint32_t output);
   Home& home_in_this_pass(uint32_t index);
@@ -101,6 +104,8 @@ class Plan {
   Array<Constant> constants_;
   Array<StepNote> notes_;
   Array<PlaneUse> planes_;
+  Array<uint32_t> operands_;  // the planes that steps use, step by step
+  Array<Plane> bound_;        // the same, once they have memory
   Array<Home> homes_;
   Array<Register> registers_;
   Array<uint64_t> order_;
@@ -115,7 +120,5 @@ class Plan {
   uint64_t frame_floats_ = 0;
   uint64_t work_ = 0;
 };
-
-inline uint32_t round_up(uint32_t count, uint32_t multiple) { return (count + multiple - 1) / multiple * multiple; }
 
 }  // namespace leaven::vm

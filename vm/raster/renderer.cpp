@@ -15,15 +15,19 @@ struct PassRun {
   const Plan& plan;
   const Pass& pass;
   const Observer& observer;
+  Tables tables;
   float* frames;
   size_t frame_floats;
 };
 
 int tasks_across(const Domain& domain) { return (domain.width + kTaskWidth - 1) / kTaskWidth; }
-int lines_of(const Pass& pass) { return pass.vertical ? pass.domain.width : pass.domain.height; }
+
+int lines_of(const Pass& pass) {
+  return pass.split == Split::Whole ? 1 : (pass.split == Split::Rows ? pass.domain.height : pass.domain.width);
+}
 
 uint32_t task_count(const Pass& pass) {
-  if (pass.filter != nullptr) return (lines_of(pass) + kTaskLines - 1) / kTaskLines;
+  if (pass.sweep != nullptr) return (lines_of(pass) + kTaskLines - 1) / kTaskLines;
   return tasks_across(pass.domain) * ((pass.domain.height + kTileHeight - 1) / kTileHeight);
 }
 
@@ -39,7 +43,7 @@ void run_observed(const PassRun& run, const Batch& batch) {
 void run_tiles(void* data, uint32_t worker, uint32_t task) {
   const PassRun& run = *static_cast<PassRun*>(data);
   const Pass& pass = run.pass;
-  Batch batch = {run.frames + worker * run.frame_floats, pass.domain, 0, 0};
+  Batch batch = {run.frames + worker * run.frame_floats, run.tables, pass.domain, 0, 0};
   for (uint32_t i = 0; i < pass.constant_count; ++i) {
     const Constant& constant = run.plan.constants()[pass.first_constant + i];
     std::fill_n(batch.frame + constant.offset, constant.lanes, constant.value);
@@ -61,21 +65,20 @@ void run_tiles(void* data, uint32_t worker, uint32_t task) {
   }
 }
 
-void run_strips(void* data, uint32_t worker, uint32_t task) {
+void run_sweeps(void* data, uint32_t worker, uint32_t task) {
   const PassRun& run = *static_cast<PassRun*>(data);
   const Pass& pass = run.pass;
   const Step& step = run.plan.steps()[pass.first_step];
   if (run.observer.working != nullptr) run.observer.working(run.observer.user, run.plan.origin_of(pass.first_step));
-  Strip strip = {step.plane,
+  Sweep sweep = {step.planes,
                  pass.domain,
                  step.settings,
-                 pass.vertical,
+                 step.wanted,
+                 pass.split,
                  static_cast<int>(task) * kTaskLines,
                  run.frames + worker * run.frame_floats};
-  for (const int end = std::min(strip.first + kTaskLines, lines_of(pass)); strip.first < end;
-       strip.first += kStripLanes) {
-    pass.filter(strip);
-  }
+  const int end = std::min(sweep.first + kTaskLines, lines_of(pass));
+  for (; sweep.first < end; sweep.first += kStripLanes) pass.sweep(sweep);
 }
 
 }  // namespace
@@ -105,10 +108,14 @@ bool Renderer::render(const Graph& graph, const Domain& domain, const Sink* sink
   plan_.bind_planes(planes);
 
   for (const Pass& pass : plan_.passes()) {
-    PassRun run = {plan_, pass, options.observer, planes + plan_.plane_floats(),
+    PassRun run = {plan_,
+                   pass,
+                   options.observer,
+                   graph.tables(),
+                   planes + plan_.plane_floats(),
                    static_cast<size_t>(plan_.frame_floats())};
     for_each_item(options.jobs, static_cast<uint32_t>(helpers + 1), task_count(pass),
-                  pass.filter != nullptr ? run_strips : run_tiles, &run);
+                  pass.sweep != nullptr ? run_sweeps : run_tiles, &run);
   }
   return true;
 }

@@ -7,18 +7,21 @@ namespace {
 
 constexpr uint32_t kUnvisited = kNone;
 
-// whole: a fixed width and height. Without them, real: how much smaller than the consumer's domain.
+// whole: a fixed width and height, and whether it keeps the aspect. Without them, real: how much smaller than the
+// consumer's domain.
 Domain source_domain(const Settings& settings, const Domain& domain) {
-  if (settings.whole[0] != 0) return canvas(settings.whole[0], settings.whole[1]);
+  if (settings.whole[2] != 0) return canvas(settings.whole[0], settings.whole[1]);
+  if (settings.whole[0] != 0) return {settings.whole[0], settings.whole[1], domain.aspect};
   const auto shrunk = [](int32_t size, float by) {
     const auto pixels = static_cast<int32_t>(static_cast<float>(size) / by + 0.5F);
-    return pixels < 1 ? 1 : pixels;
+    return pixels < 1 ? 1 : (pixels > int32_t{kMaxSide} ? int32_t{kMaxSide} : pixels);
   };
   return {shrunk(domain.width, settings.real[0]), shrunk(domain.height, settings.real[1]), domain.aspect};
 }
 
 uint64_t resize_taps(const Settings& settings, const Domain& domain) {
-  return uint64_t{16} * (settings.whole[0] / domain.width + 2) * (settings.whole[1] / domain.height + 2);
+  const Domain source = source_domain(settings, domain);
+  return uint64_t{16} * (source.width / domain.width + 2) * (source.height / domain.height + 2);
 }
 
 const Kernel kBilinear = {.role = Role::Gather,
@@ -39,6 +42,8 @@ const Kernel kResize = {.role = Role::Gather,
                         .run = LEAVEN_PER_SIMD(run_resize),
                         .source_domain = source_domain,
                         .extra_cost = resize_taps};
+
+const Kernel kAsPixels = {.role = Role::Positional, .inputs = 1, .run = LEAVEN_PER_SIMD(run_copy)};
 
 struct Slope {
   float per_u = 0;
@@ -83,6 +88,22 @@ Resampler::Resampler(Graph& graph, Vector at, Vector shrink, bool nearest)
       moved_(graph.heap()),
       pending_(graph.heap()) {}
 
+Resampler::Resampler(Graph& graph, Vector at, Scalar key, const Domain& size) : Resampler(graph, at, {1, 1}, false) {
+  key_ = key;
+  settings_ = {0, {size.width, size.height, 1}, {1, 1}};
+}
+
+bool Resampler::stays_put(Term source) const {
+  const Kernel& kernel = *graph_[source.node()].kernel;
+  const bool formula = kernel.role == Role::Pointwise || kernel.role == Role::OfDomain ||
+                       (kernel.role == Role::Positional && (kernel.traits & kMovable) != 0);
+  return !key_.constant() && !formula;
+}
+
+Term Resampler::whole_pixel(Term source) {
+  return make_node(graph_, kNearest, settings_, {&graph_, source}, at_.x, at_.y).term;
+}
+
 bool Resampler::can_move(Scalar source) const { return !source.varies() || (source.node().movable && !nearest_); }
 
 Color Resampler::read(const Color& color) {
@@ -96,11 +117,13 @@ Color Resampler::read(const Color& color) {
 }
 
 Scalar Resampler::read(Scalar source) {
+  if (!source.constant() && !key_.constant())
+    return {&graph_, stays_put(source.term) ? whole_pixel(source.term) : moved(source.term)};
   if (!source.varies()) return source;
   if (can_move(source)) return {&graph_, moved(source.term)};
   if (!nearest_) return make_node(graph_, kBilinear, settings_, source, at_.x, at_.y);
 
-  // Whole pixels of something with a size of its own are its own pixels. keep_size divides by alpha last.
+  // Whole pixels of something with a size of its own are its own pixels. stretch() divides by alpha last.
   const bool weighted = source.node().kernel == &kernel::divide;
   const Node node = source.node();
   const auto own_pixels = [&](Term term) -> Scalar {
@@ -111,7 +134,7 @@ Scalar Resampler::read(Scalar source) {
   const Scalar value = own_pixels(weighted ? node.in[0] : source.term);
   const Scalar alpha = weighted ? own_pixels(node.in[1]) : 1;
   if (!value.constant() && !alpha.is(0)) return value / alpha;
-  return make_node(graph_, kNearest, settings_, source, at_.x, at_.y);
+  return {&graph_, whole_pixel(source.term)};
 }
 
 // With a stack of its own, since a formula may be deeper than the machine's.
@@ -126,7 +149,8 @@ Term Resampler::moved(Term source) {
     const uint32_t waiting = pending_.size();
     for (int i = node.kernel->role == Role::Gather ? 1 : 0; i < node.kernel->inputs && room; ++i) {
       const Term input = node.in[i];
-      if (!input.constant() && moved_[input.node()].ref == kUnvisited) room = pending_.push(input.node());
+      if (!input.constant() && moved_[input.node()].ref == kUnvisited && !stays_put(input))
+        room = pending_.push(input.node());
     }
     if (!room || pending_.size() > waiting) continue;
     if (moved_[index].ref == kUnvisited) moved_[index] = rebuilt(node);
@@ -140,13 +164,19 @@ Term Resampler::moved(Term source) {
 Term Resampler::rebuilt(Node node) {
   if (node.kernel == &kernel::u) return fract(at_.x).term;
   if (node.kernel == &kernel::v) return fract(at_.y).term;
+  if (node.kernel == &kernel::instance && !key_.constant()) return key_.term;
   if (node.kernel == &kernel::pixel) {
+    if (!key_.constant()) return {0, 1 / static_cast<float>(settings_.whole[0])};
     return (make_node(graph_, kernel::pixel) * max(settings_.real[0], settings_.real[1])).term;
   }
   const bool gathers = node.kernel->role == Role::Gather;
   for (int i = gathers ? 1 : 0; i < node.kernel->inputs; ++i) {
     Term& input = node.in[i];
     if (input.constant()) continue;
+    if (stays_put(input)) {
+      input = whole_pixel(input);
+      continue;
+    }
     const Kernel* from = graph_[input.node()].kernel;
     const bool unwrapped = (node.kernel->traits & kPeriodic) != 0 && (from == &kernel::u || from == &kernel::v);
     const Scalar wrapped = Scalar(&graph_, moved_[input.node()]).output(input.output());
@@ -160,10 +190,30 @@ Term Resampler::rebuilt(Node node) {
   return pointwise(*node.kernel, {&graph_, node.in[0]}, {&graph_, node.in[1]}, {&graph_, node.in[2]}).term;
 }
 
-Color keep_size(Graph& graph, const Color& color, uint32_t width, uint32_t height) {
-  const Settings size = {0, {static_cast<int32_t>(width), static_cast<int32_t>(height)}, {}};
-  return filter_weighted(
-      color, [&](Scalar channel) { return channel.varies() ? make_node(graph, kResize, size, channel) : channel; });
+Scalar stretch(Graph& graph, Scalar source, const OwnSize& size, bool nearest) {
+  if (!source.varies()) return source;
+  const Settings settings = {
+      0,
+      {static_cast<int32_t>(size.width), static_cast<int32_t>(size.height), size.square_pixels ? 1 : 0},
+      {1 / size.scale, 1 / size.scale}};
+  if (!nearest) return make_node(graph, kResize, settings, source);
+  const Scalar u = make_node(graph, kernel::u);
+  return make_node(graph, kNearest, settings, source, u, make_node(graph, kernel::v));
+}
+
+Color stretch(Graph& graph, const Color& color, const OwnSize& size, bool nearest) {
+  // A clear pixel keeps a trace of weight, so that its colour comes back unchanged at its own size.
+  constexpr float kTrace = 1e-12F;
+  const auto one = [&](Scalar channel) { return stretch(graph, channel, size, nearest); };
+  Color weighted = color;
+  weighted.alpha = nearest ? 1 : max(color.alpha, kTrace);
+  Color result = filter_weighted(weighted, one);
+  result.alpha = one(color.alpha);
+  return result;
+}
+
+Scalar as_pixels(Graph& graph, Scalar source) {
+  return source.varies() && !source.node().movable ? source : make_node(graph, kAsPixels, {}, source);
 }
 
 }  // namespace leaven::vm

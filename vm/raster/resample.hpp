@@ -15,11 +15,16 @@ class Resampler {
   // `shrink` is how many times the coordinates repeat the source, across and down.
   Resampler(Graph& graph, Vector at, Vector shrink, bool nearest);
 
+  // Reads at separate points, each with a key. What cannot be rebuilt comes from whole pixels at `size`.
+  Resampler(Graph& graph, Vector at, Scalar key, const Domain& size);
+
   Color read(const Color& color);
+  Scalar read(Scalar source);
 
  private:
+  [[nodiscard]] bool stays_put(Term source) const;
+  Term whole_pixel(Term source);
   [[nodiscard]] bool can_move(Scalar source) const;
-  Scalar read(Scalar source);
   Term moved(Term source);
   Term rebuilt(Node node);
 
@@ -27,6 +32,7 @@ class Resampler {
   Vector at_;
   Settings settings_;
   bool nearest_;
+  Scalar key_;
   Array<Term> moved_;  // for each node that has been rebuilt, its new self
   Array<uint32_t> pending_;
 };
@@ -34,7 +40,19 @@ class Resampler {
 // How fast a coordinate runs, as far as it is a linear formula of u and v. At least 1.
 float steepness(Scalar coordinate);
 
-// Makes `color` keep its own size, and be resampled wherever it is used.
-Color keep_size(Graph& graph, const Color& color, uint32_t width, uint32_t height);
+// The size at which a raster is worked out, whatever the size of its user.
+struct OwnSize {
+  uint32_t width = 0;  // 0 for the user's, times `scale`
+  uint32_t height = 0;
+  bool square_pixels = false;  // it has its own aspect too
+  float scale = 1;
+};
+
+// Stretches over the canvas: by area going down and bilinearly going up, or by whole pixels.
+Scalar stretch(Graph& graph, Scalar source, const OwnSize& size, bool nearest = false);
+Color stretch(Graph& graph, const Color& color, const OwnSize& size, bool nearest = false);
+
+// The same values, as something that is stored and not rebuilt when it is read elsewhere.
+Scalar as_pixels(Graph& graph, Scalar source);
 
 }  // namespace leaven::vm
