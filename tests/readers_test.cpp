@@ -201,8 +201,8 @@ TEST(PngReader, HasAlphaOnlyWhereAPixelIsNotOpaque) {
 
 TEST(PngReader, LooksUpAPalette) {
   EXPECT_THAT(samples_of(Png{2, 1, 2, kIndexed, {"\x90"}, kThreeColors}.file()), ElementsAre(7, 8, 9, 4, 5, 6));
-  EXPECT_THAT(samples_of(Png{2, 1, 4, kIndexed, {"\x02"}, kThreeColors + chunk("tRNS", "\x40")}.file()),
-              ElementsAre(1, 2, 3, 64, 7, 8, 9, 255));
+  EXPECT_THAT(samples_of(Png{2, 1, 4, kIndexed, {"\x02"}, kThreeColors + chunk("tRNS", "\x90")}.file()),
+              ElementsAre(1, 2, 3, 144, 7, 8, 9, 255));
   EXPECT_EQ(image_refusal(Png{1, 1, 8, kIndexed, {"\3"}, kThreeColors}.file()),
             "f: the PNG is damaged (it uses colour 4 of a palette of 3)");
 }
@@ -356,7 +356,7 @@ TEST(ImageReader, LimitsTheSize) {
 }
 
 std::vector<std::string> small_images() {
-  return {Png{2, 1, 4, kIndexed, {"\x02"}, kThreeColors + chunk("tRNS", "\x40")}.file(),
+  return {Png{2, 1, 4, kIndexed, {"\x02"}, kThreeColors + chunk("tRNS", "\x90")}.file(),
           Png{3, 2, 8, kGrey, {"\1", "\3", "\2", "\4\5\6"}, chunk("tEXt", "a\0b"s), true}.file(),
           with_orientation(Jpeg{}.file(), 6), Jpeg{JCS_YCCK, true}.file()};
 }
