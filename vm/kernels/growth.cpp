@@ -49,9 +49,9 @@ void sweep_reaction(const Sweep& sweep) {
   const Plane& food = sweep.planes[3];
   for (int y = 0; y < growth.height; ++y) {
     for (int x = 0; x < growth.width; x += kLanes) {
-      const F start = clamp(load(row_in(growth, y) + x), 0, 1);
+      const F start = clamp(load(row_in(growth, y) + x) * 8 - 3.5F, 0, 1);
       store(row_in(growth, y) + x, start * kStart);
-      store(row_in(food, y) + x, 1 - start * 0.5F);
+      store(row_in(food, y) + x, 1 - start * 0.6F);
     }
   }
   for (int step = 0; step < sweep.settings.whole[0]; ++step) {
