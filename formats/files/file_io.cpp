@@ -18,6 +18,16 @@ namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
+std::string read_all(std::FILE* file, const fs::path& name, size_t limit) {
+  std::string bytes;
+  char block[1 << 16];
+  while (bytes.size() <= limit && std::feof(file) == 0) {
+    bytes.append(block, std::fread(block, 1, std::min(sizeof block, limit + 1 - bytes.size()), file));
+    if (std::ferror(file) != 0) fail("read", name, last_error());
+  }
+  return bytes;
+}
+
 std::error_code write_all(const fs::path& path, const char* mode, std::span<const uint8_t> bytes) {
   std::FILE* file = std::fopen(path.string().c_str(), mode);
   if (file == nullptr) return last_error();
@@ -33,14 +43,10 @@ std::string read_file(const fs::path& path, size_t limit) {
   if (file == nullptr) fail("read", path, last_error());
   const auto close = [](std::FILE* open) { std::fclose(open); };
   const std::unique_ptr<std::FILE, decltype(close)> closer(file, close);
-  std::string bytes;
-  char block[1 << 16];
-  while (bytes.size() <= limit && std::feof(file) == 0) {
-    bytes.append(block, std::fread(block, 1, std::min(sizeof block, limit + 1 - bytes.size()), file));
-    if (std::ferror(file) != 0) fail("read", path, last_error());
-  }
-  return bytes;
+  return read_all(file, path, limit);
 }
+
+std::string read_standard_input(size_t limit) { return read_all(stdin, "standard input", limit); }
 
 void write_file(const fs::path& path, std::span<const uint8_t> bytes) {
   std::error_code cause;
@@ -56,9 +62,10 @@ void write_file(const fs::path& path, std::span<const uint8_t> bytes) {
   }
   const fs::path temporary = target.parent_path() / (".leaven-" + std::to_string(std::random_device()()) + ".tmp");
   cause = write_all(temporary, "wbx", bytes);
+  std::error_code ignored;  // some file systems have no permissions
+  if (fs::exists(status)) fs::permissions(temporary, status.permissions() & fs::perms::all, ignored);
   if (!cause) fs::rename(temporary, target, cause);
   if (cause) {
-    std::error_code ignored;
     fs::remove(temporary, ignored);
     fail("write", path, cause);
   }

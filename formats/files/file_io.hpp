@@ -17,8 +17,10 @@ class Failure : public std::runtime_error {
 
 // Stops after `limit` bytes and one more, so that the caller can refuse a larger file at once.
 std::string read_file(const std::filesystem::path& path, size_t limit);
+std::string read_standard_input(size_t limit);
 
-// Writes under a temporary name and renames, so a failure leaves an earlier file whole. Makes missing folders.
+// Writes under a temporary name and renames, so a failure leaves an earlier file whole. Keeps that file's
+// permissions, and makes missing folders.
 void write_file(const std::filesystem::path& path, std::span<const uint8_t> bytes);
 
 inline std::span<const uint8_t> bytes_of(std::string_view text) {

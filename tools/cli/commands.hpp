@@ -41,6 +41,11 @@ struct Arguments {
   bool lit = false;
   bool orm = false;
   bool directx = false;
+  bool watch = false;
+  bool check_only = false;
+
+  std::string page = "README.md";
+  uint32_t picture_width = 384;  // two fit across a README, and the usual sizes of pixel art divide it
 
   uint64_t max_memory_mib = 4096;
   uint64_t max_work = 0;
@@ -54,6 +59,8 @@ struct Arguments {
 int compile(const Arguments& arguments);
 int render(const Arguments& arguments);
 int sheet(const Arguments& arguments);
+int gallery(const Arguments& arguments);
+int format(const Arguments& arguments);
 int check(const Arguments& arguments);
 int inspect(const Arguments& arguments);
 int help(const Arguments& arguments);

@@ -73,16 +73,21 @@ void protect_inputs(const std::filesystem::path& destination, const std::vector<
   }
 }
 
-Input::Input(std::string path) : path_(std::move(path)), pack_(load()) {}
+Input::Input(std::string path, const Observer& observer) : path_(std::move(path)), pack_(load(observer)) {}
 
-Pack Input::load() {
+Pack Input::load(const Observer& observer) {
+  if (observer) observer(path_);
   const std::string file = read_file(path_, kHeaderBytes + kMaxUnpackedBytes);
   std::vector<uint8_t> bytes(file.begin(), file.end());
   if (!has_magic({bytes.data(), bytes.data() + bytes.size()}) && !path_.ends_with(".lvb")) {
     const auto read_once = [&](const std::filesystem::path& path) {
+      if (observer) observer(path);
       return path == path_ ? file : compiler::read_recipe_file(path);
     };
     source_ = std::make_unique<compiler::Compilation>(std::vector<std::filesystem::path>{path_}, read_once);
+    for (const std::filesystem::path& path : source_->files()) {
+      if (observer) observer(path);
+    }
     report(*source_);
     bytes = source_->pack();
   }

@@ -25,7 +25,10 @@ struct Job {
 // A recipe is compiled and then loaded like any pack, so the tools show just what a game gets.
 class Input {
  public:
-  explicit Input(std::string path);
+  // Told of each file before it is read, even one that is missing.
+  using Observer = std::function<void(const std::filesystem::path&)>;
+
+  explicit Input(std::string path, const Observer& observer = nullptr);
 
   [[nodiscard]] const Pack& pack() const { return pack_; }
   [[nodiscard]] size_t stored_bytes() const { return stored_bytes_; }
@@ -45,7 +48,7 @@ class Input {
   [[nodiscard]] std::string describe(const leaven_error& error, const Job& job, const Seed& seed) const;
 
  private:
-  Pack load();
+  Pack load(const Observer& observer);
   void apply_setting(const std::string& text, std::vector<Job>& jobs) const;
 
   std::string path_;

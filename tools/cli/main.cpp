@@ -26,6 +26,14 @@ class CommandLine {
     add_compile();
     add_render();
     add_sheet();
+    add_gallery();
+
+    CLI::App& format_command =
+        add("fmt", "Rewrite recipes in the house style, keeping their comments and meaning", format);
+    format_command.add_option("RECIPE", arguments_.paths, "The recipes, or - for standard input to standard output")
+        ->required();
+    format_command.add_flag("--check", arguments_.check_only,
+                            "Only list those that would change, and fail if there are any");
 
     CLI::App& check_command =
         add("check", "Compile, then try many seeds and report a `require` that fails or rarely holds", check);
@@ -118,6 +126,10 @@ class CommandLine {
     command.add_option("--set", arguments_.settings, "Set a param to a number or #colour; may be repeated")
         ->allow_extra_args(false)
         ->type_name("NAME=VALUE");
+    add_resources(command);
+  }
+
+  void add_resources(CLI::App& command) {
     command.add_option("--threads", arguments_.threads, "How many threads; every core if left out")
         ->check(CLI::Range(1, 256));
     const CLI::Range positive(uint64_t{1}, uint64_t{1} << 43, "POSITIVE");
@@ -139,6 +151,7 @@ class CommandLine {
     command.add_option("--repeat", arguments_.repeat, "Tile each picture N times across and down")
         ->check(CLI::Range(1U, kMaxSide))
         ->type_name("N");
+    command.add_flag("--watch", arguments_.watch, "Do it again whenever the recipe or a file that it reads changes");
   }
 
   void add_compile() {
@@ -178,6 +191,22 @@ class CommandLine {
         ->check(CLI::Range(1, 16384));
     add_view(command);
     add_selection(command);
+  }
+
+  void add_gallery() {
+    CLI::App& command = add("gallery", "Write a page that shows each asset lit, with its size and params", gallery);
+    command.add_option("RECIPE", arguments_.paths, "The recipes")->required();
+    command.add_option("-o", arguments_.destination, "The folder for the page and its pictures")
+        ->required()
+        ->type_name("DIR");
+    command.add_option("--name", arguments_.page, "The page, as .md or .html")->capture_default_str();
+    command.add_option("--seeds", arguments_.seeds, "The first is shown large and the others small; 0 if left out")
+        ->delimiter(',')
+        ->type_name("SEED");
+    command.add_option("--size", arguments_.picture_width, "The most that a picture is wide")
+        ->capture_default_str()
+        ->check(CLI::Range(2, 4096));
+    add_resources(command);
   }
 
   CLI::App app_{"Leaven compiles recipes to tiny bytecode, and expands that into textures.", "leaven"};

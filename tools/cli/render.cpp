@@ -1,4 +1,5 @@
 #include "tools/cli/views.hpp"
+#include "tools/cli/watch.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -78,15 +79,8 @@ std::string json_line(const std::string& path, const Job& job, const std::string
   return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-}  // namespace
-
-int render(const Arguments& arguments) {
-  if (format_named_by(arguments.destination) && !std::filesystem::is_directory(arguments.destination)) {
-    throw BadUsage(fmt::format("-o names a folder; to name the file, write --name {}", arguments.destination));
-  }
-  const FileFormat format = choose_format(arguments);
+void write_variants(const Input& input, const Arguments& arguments, FileFormat format) {
   Seeds seeds(arguments.seeds);
-  const Input input(arguments.paths[0]);
   const std::vector<View> views = plan_views(input, arguments);
   refuse_clashing_names(arguments, views, seeds);
 
@@ -109,6 +103,16 @@ int render(const Arguments& arguments) {
     }
     return printed;
   });
+}
+
+}  // namespace
+
+int render(const Arguments& arguments) {
+  if (format_named_by(arguments.destination) && !std::filesystem::is_directory(arguments.destination)) {
+    throw BadUsage(fmt::format("-o names a folder; to name the file, write --name {}", arguments.destination));
+  }
+  const FileFormat format = choose_format(arguments);
+  run_or_watch(arguments, [&](const Input& input) { write_variants(input, arguments, format); });
   return 0;
 }
 

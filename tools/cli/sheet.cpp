@@ -1,5 +1,6 @@
 #include "formats/files/png_writer.hpp"
 #include "tools/cli/views.hpp"
+#include "tools/cli/watch.hpp"
 
 #include <fmt/core.h>
 #include <stb_easy_font.h>
@@ -99,15 +100,10 @@ uint64_t columns_for(uint64_t cells, const Arguments& arguments, const View& vie
   return arguments.lit && view.names.size() == 2 ? columns + columns % 2 : columns;
 }
 
-}  // namespace
-
-int sheet(const Arguments& arguments) {
-  if (format_named_by(arguments.destination).value_or(FileFormat::Png) != FileFormat::Png)
-    throw BadUsage(fmt::format("-o {}: a sheet is a PNG, so end it with .png", arguments.destination));
+void write_sheet(const Input& input, const Arguments& arguments) {
   constexpr size_t kMostSeeds = 1U << 20;
   std::vector<std::string> words;
   Seeds given(arguments.seeds);
-  const Input input(arguments.paths[0]);
   const std::vector<View> views = plan_views(input, arguments, kDefaultCellWidth);
   protect_inputs(arguments.destination, input.files());
   while (const std::optional<Seed> seed = given.next()) {
@@ -144,6 +140,14 @@ int sheet(const Arguments& arguments) {
   });
   write_file(arguments.destination, encode_png(contact.picture()));
   print(arguments.destination + '\n');
+}
+
+}  // namespace
+
+int sheet(const Arguments& arguments) {
+  if (format_named_by(arguments.destination).value_or(FileFormat::Png) != FileFormat::Png)
+    throw BadUsage(fmt::format("-o {}: a sheet is a PNG, so end it with .png", arguments.destination));
+  run_or_watch(arguments, [&](const Input& input) { write_sheet(input, arguments); });
   return 0;
 }
 

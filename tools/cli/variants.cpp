@@ -1,6 +1,7 @@
 #include "tools/cli/variants.hpp"
 
 #include "tools/cli/progress.hpp"
+#include "tools/cli/watch.hpp"
 
 #include <fmt/core.h>
 
@@ -116,10 +117,13 @@ void Expander::in_parallel(size_t count, const std::function<void(size_t)>& work
   });
 }
 
+uint32_t thread_count(const Arguments& arguments) {
+  return arguments.threads != 0 ? arguments.threads : std::max(1U, std::thread::hardware_concurrency());
+}
+
 void for_each_seed(const Input& input, const Arguments& arguments, Seeds& seeds,
                    const std::function<std::string(Expander&, const Seed&, uint64_t index)>& work) {
-  const uint32_t threads =
-      arguments.threads != 0 ? arguments.threads : std::max(1U, std::thread::hardware_concurrency());
+  const uint32_t threads = thread_count(arguments);
   const auto workers = static_cast<uint32_t>(std::clamp<uint64_t>(seeds.count().value_or(threads), 1, threads));
   InOrder results(seeds.count());
   std::mutex seeds_mutex;
@@ -129,6 +133,7 @@ void for_each_seed(const Input& input, const Arguments& arguments, Seeds& seeds,
     const auto take = [&] {
       const std::scoped_lock lock(seeds_mutex);
       index = taken++;
+      stop_if_interrupted();
       return seeds.next();
     };
     try {

@@ -39,6 +39,9 @@ class Expander {
   Context context_;
 };
 
+// As --threads says, or one for each core.
+uint32_t thread_count(const Arguments& arguments);
+
 // Prints what `work` returns, in the order of the seeds. The first failure stops the rest and is thrown.
 // Threads take whole seeds, and share out the tiles if there are too few of those.
 void for_each_seed(const Input& input, const Arguments& arguments, Seeds& seeds,

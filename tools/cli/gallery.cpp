@@ -1,0 +1,145 @@
+#include "formats/files/jpeg_writer.hpp"
+#include "formats/files/png_writer.hpp"
+#include "tools/cli/gallery_page.hpp"
+#include "tools/cli/views.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace leaven::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kJpegQuality = 85;
+constexpr size_t kMostSeeds = 64;
+
+using Files = std::vector<std::pair<fs::path, std::vector<uint8_t>>>;
+
+std::string words_of(const compiler::Span& comment) {
+  std::string_view text = comment.text();
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of("/ \t")));
+  return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
+}
+
+// The comments on consecutive lines from the top of the file.
+std::string opening_comment(const compiler::Tree& tree) {
+  std::string text;
+  for (size_t i = 0; i < tree.comments.size() && tree.comments[i].begin < tree.declarations[0].span.begin; ++i) {
+    if (i > 0 && tree.comments[i].line() > tree.comments[i - 1].line() + 1) break;
+    const std::string words = words_of(tree.comments[i]);
+    text += (text.empty() || words.empty() ? "" : " ") + words;
+  }
+  return text;
+}
+
+std::array<std::string, 4> row_of(const compiler::Routine& param) {
+  const compiler::Syntax& syntax = *param.syntax;
+  std::array<std::string, 4> row = {std::string(param.name())};
+  for (size_t i = 0; i < syntax.children.size(); ++i) row[1 + i] = syntax[i].span.text();
+  for (const compiler::Span& comment : param.module->tree.comments) {
+    if (comment.line() == syntax.span.source->line_of(syntax.span.end)) row.back() = words_of(comment);
+  }
+  return row;
+}
+
+Exhibit describe(const Input& input, const Job& job, const fs::path& folder) {
+  const std::vector<const compiler::Routine*>& routines = input.source()->linked().routines;
+  const fs::path path = input.files()[0];
+  const compiler::Routine& asset = **std::find_if(routines.begin(), routines.end(), [&](const auto* routine) {
+    return routine->kind == RoutineKind::Texture && routine->name() == job.name &&
+           routine->module->source.name() == path;
+  });
+  Exhibit exhibit = {job.name, opening_comment(asset.module->tree),
+                     fs::proximate(fs::absolute(path), fs::absolute(folder)).generic_string(), input.stored_bytes(),
+                     input.pack().asset_count()};
+  for (const compiler::OutputInfo& output : asset.outputs) exhibit.outputs.emplace_back(output.name);
+  for (const compiler::Routine* param : compiler::declared_params(asset)) exhibit.params.push_back(row_of(*param));
+  return exhibit;
+}
+
+std::vector<Exhibit::Figure> photograph(Expander& expander, const View& view, const Seed& seed, Files& files) {
+  std::vector<Exhibit::Figure> figures;
+  std::vector<Picture> pictures = draw(expander, view, seed);
+  for (size_t i = 0; i < pictures.size(); ++i) {
+    drop_opaque_alpha(pictures[i]);
+    const bool flat = view.names[i] == "lit";
+    const bool exact = pictures[i].channels == 4 || (flat && is_pixel_art(expander.pack().asset(view.job.asset)));
+    figures.push_back({fmt::format("{}-{}-{}.{}", view.job.name, view.names[i], seed.text(), exact ? "png" : "jpg"),
+                       fmt::format("{}{}, seed {}", view.job.name, flat ? "" : " on a sphere", seed.text())});
+    files.emplace_back(figures.back().file, exact ? encode_png(pictures[i]) : encode_jpeg(pictures[i], kJpegQuality));
+  }
+  return figures;
+}
+
+// The first seed is shown flat and on a sphere, and the others flat at half the size.
+void add_recipe(const Input& input, Arguments arguments, const std::vector<Seed>& seeds, std::vector<Exhibit>& exhibits,
+                Files& files) {
+  arguments.lit = true;
+  const std::vector<View> large = plan_views(input, arguments, arguments.picture_width);
+  arguments.outputs = {"lit"};
+  const std::vector<View> small = plan_views(input, arguments, arguments.picture_width / 2);
+  Expander expander(input, arguments, thread_count(arguments));
+  for (size_t i = 0; i < large.size(); ++i) {
+    Exhibit exhibit = describe(input, large[i].job, arguments.destination);
+    if (std::any_of(exhibits.begin(), exhibits.end(), [&](const Exhibit& other) { return other.name == exhibit.name; }))
+      throw Failure(
+          fmt::format("{}: the gallery already has an asset called `{}`", input.files()[0].string(), exhibit.name));
+    exhibit.large = photograph(expander, large[i], seeds[0], files);
+    for (const Seed& seed : std::span(seeds).subspan(1))
+      exhibit.small.push_back(photograph(expander, small[i], seed, files)[0]);
+    exhibits.push_back(std::move(exhibit));
+  }
+}
+
+std::vector<Seed> distinct_seeds(const std::vector<std::string>& words) {
+  std::vector<Seed> seeds;
+  Seeds given(words);
+  while (const std::optional<Seed> seed = given.next()) {
+    if (std::find(seeds.begin(), seeds.end(), *seed) == seeds.end()) seeds.push_back(*seed);
+    if (seeds.size() > kMostSeeds)
+      throw BadUsage(fmt::format("a gallery shows at most {} seeds; `leaven sheet` shows more", kMostSeeds));
+  }
+  if (seeds.empty()) throw Failure("standard input held no seeds");
+  return seeds;
+}
+
+}  // namespace
+
+int gallery(const Arguments& arguments) {
+  const fs::path name = arguments.page;
+  if (name.has_parent_path() || (name.extension() != ".md" && name.extension() != ".html"))
+    throw BadUsage(
+        fmt::format("--name {}: name the page with no folder, and end it with .md or .html", arguments.page));
+  const fs::path folder = arguments.destination;
+  std::error_code absent;
+  if (fs::is_regular_file(folder / name, absent) &&
+      read_file(folder / name, 1024).find(kGalleryMark) == std::string::npos)
+    throw Failure(
+        fmt::format("{} is not a gallery and would be lost; choose another -o or --name", (folder / name).string()));
+  const std::vector<Seed> seeds = distinct_seeds(arguments.seeds);
+
+  // Nothing is written until every recipe has been drawn.
+  std::vector<Exhibit> exhibits;
+  std::vector<fs::path> inputs;
+  Files files;
+  for (const std::string& path : arguments.paths) {
+    const Input input(path);
+    if (input.source() == nullptr) throw Failure(fmt::format("{} is bytecode, and a recipe is needed here", path));
+    if (input.pack().asset_count() > 0) add_recipe(input, arguments, seeds, exhibits, files);  // else it is a library
+    inputs.insert(inputs.end(), input.source()->files().begin(), input.source()->files().end());
+  }
+  if (exhibits.empty()) throw Failure("there is no asset to show; add a `texture NAME { ... }`");
+  const std::string page = name.extension() == ".md" ? markdown_page(exhibits) : html_page(exhibits);
+  files.emplace_back(name, std::vector<uint8_t>(page.begin(), page.end()));
+
+  for (const auto& file : files) protect_inputs(folder / file.first, inputs);
+  for (const auto& [path, bytes] : files) {
+    write_file(folder / path, bytes);
+    print((folder / path).string() + '\n');
+  }
+  return 0;
+}
+
+}  // namespace leaven::cli
