@@ -1,8 +1,6 @@
-// The programs, run as a user runs them. libpng reads what they write.
-#include "tests/support/support.hpp"
+// The programs, run as a user runs them.
+#include "tests/interop/cli_fixture.hpp"
 
-#include <png.h>
-#include <sys/wait.h>
 #include <nlohmann/json.hpp>
 
 #include <sstream>
@@ -10,84 +8,12 @@
 namespace leaven::test {
 namespace {
 
-namespace fs = std::filesystem;
 using testing::AllOf;
 using testing::StartsWith;
 
-struct Png {
-  uint32_t width = 0;
-  uint32_t height = 0;
-  int channels = 0;
-  int depth = 0;
-  Bytecode pixels;  // as stored
-};
-
-class Cli : public testing::Test {
- protected:
-  struct Result {
-    int status;
-    std::string out;
-    std::string err;
-  };
-
-  void SetUp() override {
-    std::string name = (fs::temp_directory_path() / "leaven-test-XXXXXX").string();
-    folder_ = mkdtemp(name.data());
-    write("a.recipe",
-          "param level = 0.5 in 0..1\nparam tint = #ff0000\n"
-          "texture a { size 8x4; out color = tint * noise(); out flat = level }\n");
-  }
-  void TearDown() override { fs::remove_all(folder_); }
-
-  void write(const std::string& name, const std::string& text) const { write_file(folder_ / name, bytes_of(text)); }
-  [[nodiscard]] std::string read(const std::string& name) const { return read_file(folder_ / name, 1 << 26); }
-  [[nodiscard]] bool exists(const std::string& name) const { return fs::exists(folder_ / name); }
-
-  [[nodiscard]] Result run(const std::string& script) const {
-    const std::string command = "cd '" + folder_.string() + "' && PATH='" LEAVEN_BINARY_DIR "':$PATH && (" + script +
-                                ") </dev/null >.out 2>.err";
-    const int status = std::system(command.c_str());
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
-  }
-
-  std::string succeed(const std::string& script) const {  // NOLINT(modernize-use-nodiscard): often run for its files
-    const Result result = run(script);
-    EXPECT_EQ(result.status, 0) << script;
-    EXPECT_EQ(result.err, "") << script;
-    return result.out;
-  }
-
-  void expect_refusal(const std::string& script, int status, const std::string& message) const {
-    const Result result = run(script);
-    EXPECT_EQ(result.status, status) << script;
-    EXPECT_EQ(result.out, "") << script;
-    EXPECT_THAT(result.err, HasSubstr(message)) << script;
-    EXPECT_EQ(result.err.find("error:"), result.err.rfind("error:")) << "one message, not: " << result.err;
-  }
-
-  [[nodiscard]] Png png(const std::string& name) const {
-    std::FILE* file = std::fopen((folder_ / name).c_str(), "rb");
-    if (file == nullptr) throw Failure("no file " + name);
-    png_structp reader = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
-    png_infop info = png_create_info_struct(reader);
-    png_init_io(reader, file);
-    png_read_png(reader, info, PNG_TRANSFORM_SWAP_ENDIAN, nullptr);
-    Png image = {png_get_image_width(reader, info), png_get_image_height(reader, info), png_get_channels(reader, info),
-                 png_get_bit_depth(reader, info)};
-    for (const png_byte* row : std::span(png_get_rows(reader, info), image.height))
-      image.pixels.insert(image.pixels.end(), row, row + png_get_rowbytes(reader, info));
-    png_destroy_read_struct(&reader, &info, nullptr);
-    std::fclose(file);
-    return image;
-  }
-
- private:
-  fs::path folder_;
-};
-
 TEST_F(Cli, ARecipeAndItsBytecodeGiveTheSameWalls) {
   const std::string recipe = "'" + (kSourceDir / "samples/materials/bricks.recipe").string() + "'";
-  EXPECT_EQ(succeed("leaven " + recipe + " 1 2 3 --size 128"),
+  EXPECT_EQ(succeed("leaven " + recipe + " 1 2 3 --size 128 --output color"),
             "bricks-color-1.png\nbricks-color-2.png\nbricks-color-3.png\n");
   succeed("leaven compile " + recipe +
           " -o b.lvb --compress zstd && leaven render b.lvb 1..3 --size 128 -o new/folder --threads 8 --simd none");
@@ -138,9 +64,15 @@ TEST_F(Cli, EachLineArrivesWhileInputIsStillOpen) {
 TEST_F(Cli, JsonDescribesEachFile) {
   const auto line = nlohmann::json::parse(
       succeed(R"(leaven a.recipe -7 --json --output flat --size 2x1 -o 'q"\z' --set level=100%)"));
-  const nlohmann::json expected = {
-      {"path", "q\"\\z/a-flat--7.png"}, {"asset", "a"}, {"output", "flat"}, {"seed", "-7"}, {"width", 2}, {"height", 1},
-      {"hash", "0a99c907b6f64763"}};  // FNV-1a of ff ff
+  const nlohmann::json expected = {{"path", "q\"\\z/a-flat--7.png"},
+                                   {"asset", "a"},
+                                   {"output", "flat"},
+                                   {"seed", "-7"},
+                                   {"width", 2},
+                                   {"height", 1},
+                                   {"channels", 1},
+                                   {"depth", 8},
+                                   {"hash", "0a99c907b6f64763"}};  // FNV-1a of ff ff
   EXPECT_EQ(line, expected);
 }
 
@@ -209,6 +141,7 @@ TEST_F(Cli, CompilePacksRecipesAndListsWhatItRead) {
 }
 
 TEST_F(Cli, ASheetHoldsEachSeedOverItsLabel) {
+  write("a.recipe", "texture a { size 80x40; out color = #ff0000 * noise() }");
   succeed("leaven sheet a.recipe 1..5 --columns 3 --size 40 -o s.png && leaven a.recipe 5 --size 40");
   const Png sheet = png("s.png");
   ASSERT_THAT(sheet, testing::FieldsAre(152, 88, 3, 8, testing::_));
@@ -229,6 +162,39 @@ TEST_F(Cli, CheckReportsConstraintsThatFailOrRarelyHold) {
   EXPECT_THAT(rare.err,
               AllOf(StartsWith("rare.recipe:4:1: warning: this `require` rarely holds"), Not(HasSubstr("y < 0.5"))));
   expect_refusal("leaven check some.recipe", 1, "failed for 10 of the first");
+}
+
+TEST_F(Cli, FmtRewritesOnlyWhatNeedsIt) {
+  const std::string untidy = "// kept\ntexture t {\nout g=noise( )\n}\n";
+  const std::string tidy = "// kept\ntexture t {\n  out g = noise()\n}\n";
+  write("untidy.recipe", untidy);
+  write("tidy.recipe", tidy);
+  EXPECT_THAT(run("leaven fmt --check tidy.recipe untidy.recipe"), testing::FieldsAre(1, "untidy.recipe\n", ""));
+  EXPECT_THAT(run("leaven fmt --check - <untidy.recipe"), testing::FieldsAre(1, "<stdin>\n", ""));
+  EXPECT_EQ(succeed("cat untidy.recipe | leaven fmt -"), tidy);
+  EXPECT_EQ(read("untidy.recipe"), untidy);
+
+  EXPECT_EQ(succeed("chmod 600 untidy.recipe; ln -s untidy.recipe link; leaven fmt tidy.recipe link"), "link\n");
+  EXPECT_EQ(read("untidy.recipe"), tidy);
+  EXPECT_EQ(succeed("stat -c %a untidy.recipe; leaven fmt --check link"), "600\n");
+
+  write("windows.recipe", "\xEF\xBB\xBFx=1\r\ny = 2\r\n");
+  succeed("leaven fmt windows.recipe && leaven fmt --check windows.recipe");
+  EXPECT_EQ(read("windows.recipe"), "\xEF\xBB\xBFx = 1\r\ny = 2\r\n");
+}
+
+TEST_F(Cli, FmtLeavesABrokenFileAndGoesOn) {
+  write("broken.recipe", "x  =  1 +* 2\n");
+  write("next.recipe", "x=1");
+  EXPECT_THAT(run("leaven fmt broken.recipe next.recipe"),
+              testing::FieldsAre(1, "next.recipe\n", StartsWith("broken.recipe:1:")));
+  EXPECT_EQ(read("broken.recipe"), "x  =  1 +* 2\n");
+  expect_refusal("leaven fmt - <broken.recipe", 1, "<stdin>:1:");
+  expect_refusal("leaven fmt missing.recipe", 1, "cannot read missing.recipe");
+  expect_refusal("leaven compile a.recipe -o a.lvb >/dev/null; leaven fmt a.lvb", 1, "is bytecode");
+  expect_refusal("leaven fmt - a.recipe", 2, "stand alone");
+  write("long.recipe", std::string(compiler::kMaxSourceBytes + 1, ' ') + "x = 1");
+  expect_refusal("leaven fmt long.recipe", 1, "over the limit");
 }
 
 TEST_F(Cli, InspectAccountsForEveryByte) {

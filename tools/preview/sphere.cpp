@@ -22,8 +22,10 @@ constexpr Studio::Boxes kBoxes = {{{kKey, {0, 1, 0}, 0.30F, 0.24F, 0.025F, {4.0F
                                    {{0.66F, 0.12F, -0.74F}, {0, 1, 0}, 0.22F, 0.55F, 0.04F, {3.2F, 3.5F, 4.0F}},
                                    {{0.15F, 0.98F, -0.1F}, {0, 0, -1}, 0.45F, 0.10F, 0.03F, {1.6F, 1.6F, 1.6F}}}};
 
-// A rotated grid, in pixels. Where the ball faces the eye, filtering does most of the work and the first two will do.
-constexpr float kSamples[4][2] = {{0.375F, 0.125F}, {0.625F, 0.875F}, {0.875F, 0.375F}, {0.125F, 0.625F}};
+// In pixels. Where the ball faces the eye, filtering does most of the work; toward the outline it takes a rotated grid.
+using Offsets = std::span<const std::array<float, 2>>;
+constexpr std::array<float, 2> kInner[] = {{0.25F, 0.25F}, {0.75F, 0.75F}};
+constexpr std::array<float, 2> kOuter[] = {{0.375F, 0.125F}, {0.625F, 0.875F}, {0.875F, 0.375F}, {0.125F, 0.625F}};
 
 // Turns the maps' z to `upright` by the shortest way.
 Vector turned(Vector normal, Vector upright) {
@@ -60,7 +62,7 @@ class Ball {
     const Vector upright = unit(*point);
     const Place place = place_of(*point);
     // Between the two axes of the pixel's footprint, as several samples make up the pixel.
-    const float footprint = 0.6F * pixel_ / (texel_ * place.scale * std::sqrt(std::max(0.05F, -dot(ray, upright))));
+    const float footprint = 0.8F * pixel_ / (texel_ * place.scale * std::sqrt(std::max(0.05F, -dot(ray, upright))));
     const Texel texel = material_.filtered(place.u, place.v, footprint);
     if (!key) key = key_light_at(*point);
     const Vector emission = texel.emission * kEmissionGain;
@@ -161,10 +163,10 @@ Picture light_sphere(const Material& material, uint32_t repeat, uint32_t side, c
     for (int x = 0; x < size; ++x) {
       const Vector middle = {(x + 0.5F) * step - 1, 1 - (y + 0.5F) * step};
       const Vector behind = backdrop(middle.x, middle.y);
-      const std::span samples(kSamples, length(middle) < 0.8F * kFill ? 2 : 4);
+      const Offsets samples = length(middle) < 0.8F * kFill ? Offsets(kInner) : kOuter;
       const float share = 1 / static_cast<float>(samples.size());
       std::optional<float> key;
-      for (const float* offset : samples) {
+      for (const auto& offset : samples) {
         const Ball::Sample sample = ball.look((x + offset[0]) * step - 1, 1 - (y + offset[1]) * step, key);
         colors.at(x, y) += (sample.color + behind * (1 - sample.alpha)) * share;
         emission.at(x, y) += sample.emission * share;

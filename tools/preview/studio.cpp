@@ -33,10 +33,10 @@ float highlight(float alpha_squared, float to_halfway, float to_light, float to_
   return alpha_squared * 0.5F * to_light / (spread * spread * (to_light * masked(to_eye) + to_eye * masked(to_light)));
 }
 
-// Light that is mirrored is not also scattered. Without this, dark colours would look dusty.
-Vector scattered(Vector color) {
+// The part of a colour that reflection accounts for. Added on top, it would make dark colours look dusty.
+float veil_in(Vector color) {
   const float least = std::min({color.x, color.y, color.z, 1.5F * kVeil});
-  return color - grey(least - least * least * least / (6.75F * kVeil * kVeil));
+  return least - least * least * least / (6.75F * kVeil * kVeil);
 }
 
 }  // namespace
@@ -89,8 +89,13 @@ Vector Studio::ambient(Vector normal) const {
 Vector Studio::shade(const Texel& texel, const Surface& surface) const {
   const Vector normal = unit(surface.normal);
   const float to_eye = std::max(dot(normal, surface.to_eye), 0.02F);
-  const Vector matt = scattered(texel.color) * (1 - texel.metallic);
-  const Vector mirror = mix(grey(kDielectric * texel.alpha), texel.color, texel.metallic);
+  const float veil = veil_in(texel.color);
+  const Vector matt = (texel.color - grey(veil)) * (1 - texel.metallic);
+
+  // Pores swallow some of the sheen, and a very rough surface reflects no more than its colour holds.
+  const float sheen = kDielectric * (1 - 0.5F * texel.roughness * texel.roughness) *
+                      mix(1.0F, veil / kVeil, smoothstep(0.5F, 0.85F, texel.roughness));
+  const Vector mirror = mix(grey(sheen * texel.alpha), texel.color, texel.metallic);
   const auto fresnel = [&](float amount) { return mix(mirror, grey(texel.alpha), amount); };
 
   // Bumps that were averaged away live on as roughness (Toksvig).
