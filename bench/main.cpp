@@ -1,41 +1,28 @@
 // Runs the benchmarks in shuffled rounds, then sets the best time of each beside its peer's and its target.
-#include <benchmark/benchmark.h>
+#include "bench/harness.hpp"
+
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
-#include <string>
-#include <vector>
 
 namespace leaven::bench {
-
-void add_texture_benchmarks();
-
 namespace {
 
-struct Comparison {
-  const char* title;
-  const char* ours;
-  const char* peer;
-  double target;  // how many times as fast; 0 if there is none
-};
+double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
 
-constexpr Comparison kComparisons[] = {
-    {"plate, against libpng decoding it", "plate/leaven", "plate/libpng", 1},
-    {"bricks, likewise", "bricks/leaven", "bricks/libpng", 0},
-    {"planks, likewise", "planks/leaven", "planks/libpng", 0},
-    {"marble, likewise", "marble/leaven", "marble/libpng", 0},
-    {"rust, likewise", "rust/leaven", "rust/libpng", 0},
-    {"cobbles, likewise", "cobbles/leaven", "cobbles/libpng", 0},
-    {"6-octave noise, against stb_perlin", "noise/leaven", "noise/stb", 30},
-    {"RGBA blur of 8 px, against OpenCV", "blur/leaven", "blur/opencv", 6},
-    {"plate as PNG, against stb", "png_plate/leaven", "png_plate/stb", 4},
-    {"bricks as PNG, against stb", "png_bricks/leaven", "png_bricks/stb", 4},
-    {"two threads on one plate, against one", "tiles/2", "tiles/1", 1.7},
-    {"two threads on 8 plates, against one", "seeds/2", "seeds/1", 1.7},
-};
+std::string verdict(double ratio, double target) {
+  return fmt::format("{:>7.2f}x{:>8} {:<6}", ratio, target == 0 ? "" : fmt::format("{:.3g}x", target),
+                     target == 0 ? "" : (ratio >= target ? "met" : "MISSED"));
+}
 
 class BestTimes : public benchmark::BenchmarkReporter {
  public:
+  explicit BestTimes(Comparisons comparisons) : comparisons_(std::move(comparisons)) {}
+
   bool ReportContext(const Context& context) override {
     PrintBasicContext(&GetErrorStream(), context);
     return true;
@@ -50,24 +37,40 @@ class BestTimes : public benchmark::BenchmarkReporter {
   }
 
   void Finalize() override {
-    fmt::print("\n{:<40}{:>10}{:>10}{:>8}{:>8}\n", "1024x1024", "Leaven ms", "peer ms", "ratio", "target");
-    for (const Comparison& row : kComparisons) {
+    fmt::print("\n{:<44}{:>10}{:>10}{:>8}{:>8}\n", "1024x1024", "Leaven ms", "peer ms", "ratio", "target");
+    std::map<std::string, std::vector<double>> materials;
+    for (const Comparison& row : comparisons_) {
       if (!best_.contains(row.ours) || !best_.contains(row.peer)) continue;
       Run& ours = best_.at(row.ours);
       Run& peer = best_.at(row.peer);
-      const double ratio = peer.GetAdjustedRealTime() / ours.GetAdjustedRealTime();
-      fmt::print("{:<40}{:>10.2f}{:>10.2f}{:>7.2f}x{:>8} {:<6}", row.title, ours.GetAdjustedRealTime(),
-                 peer.GetAdjustedRealTime(), ratio, row.target == 0 ? "" : fmt::format("{}x", row.target),
-                 row.target == 0 ? "" : (ratio >= row.target ? "met" : "MISSED"));
+      const double time = ours.GetAdjustedRealTime() / std::max(1.0, ours.counters["area"].value);
+      const double ratio = peer.GetAdjustedRealTime() / time;
+      fmt::print("{:<44}{:>10.2f}{:>10.2f}{}", row.title, time, peer.GetAdjustedRealTime(), verdict(ratio, row.target));
       const double bytes = ours.counters["bytes"];
       const double peer_bytes = peer.counters["bytes"];
-      if (peer_bytes != 0 && peer_bytes != bytes) fmt::print("  {:.0f} bytes against {:.0f}", bytes, peer_bytes);
+      if (peer_bytes != 0 && !peer.counters.contains("MiB"))
+        fmt::print("  {:.0f} bytes against {:.0f}", bytes, peer_bytes);
       if (ours.counters.contains("MiB")) fmt::print("  peak {:.1f} MiB", ours.counters["MiB"].value);
       fmt::print("\n");
+      if (!row.material) continue;
+      for (const auto& [what, value] : {std::pair("ms", time),
+                                        {"peer", peer.GetAdjustedRealTime()},
+                                        {"ratio", ratio},
+                                        {"bytes", bytes},
+                                        {"png", peer_bytes},
+                                        {"MiB", ours.counters["MiB"]}}) {
+        materials[what].push_back(value);
+      }
     }
+    if (materials.empty()) return;
+    fmt::print("{:<44}{:>10.2f}{:>10.2f}{}  {:.0f} bytes against {:.0f}  peak {:.1f} MiB\n",
+               "the median of each, over the materials", median(materials["ms"]), median(materials["peer"]),
+               verdict(median(materials["ratio"]), 1), median(materials["bytes"]), median(materials["png"]),
+               median(materials["MiB"]));
   }
 
  private:
+  Comparisons comparisons_;
   std::map<std::string, Run> best_;
 };
 
@@ -75,7 +78,7 @@ class BestTimes : public benchmark::BenchmarkReporter {
 }  // namespace leaven::bench
 
 int main(int argc, char** argv) {
-  std::vector<std::string> words = {argv[0], "--benchmark_repetitions=7", "--benchmark_min_time=0.2",
+  std::vector<std::string> words = {argv[0], "--benchmark_repetitions=5", "--benchmark_min_time=0.2",
                                     "--benchmark_enable_random_interleaving=true"};
   words.insert(words.end(), argv + 1, argv + argc);
   std::vector<char*> pointers;
@@ -84,8 +87,10 @@ int main(int argc, char** argv) {
   int count = static_cast<int>(pointers.size());
   benchmark::Initialize(&count, pointers.data());
   if (benchmark::ReportUnrecognizedArguments(count, pointers.data())) return 2;
-  leaven::bench::add_texture_benchmarks();
-  leaven::bench::BestTimes reporter;
+  leaven::bench::Comparisons comparisons;
+  leaven::bench::add_material_benchmarks(comparisons);
+  leaven::bench::add_operator_benchmarks(comparisons);
+  leaven::bench::BestTimes reporter(comparisons);
   benchmark::RunSpecifiedBenchmarks(&reporter);
   return 0;
 }

@@ -60,7 +60,10 @@ class Listing {
     if (routine.kind == RoutineKind::Function) return fmt::format("fn {}, {} arguments", name, routine.arity);
     if (routine.kind == RoutineKind::Constant) return "constant " + name;
     if (routine.is_param())
-      return "param " + name + (routine.high == kUnlimited ? "" : fmt::format(" in {}..{}", routine.low, routine.high));
+      return "param " + name +
+             (routine.high == kUnlimited ? ""
+                                         : fmt::format(fmt::runtime(routine.whole ? " in int({}..{})" : " in {}..{}"),
+                                                       routine.low, routine.high));
     std::vector<std::string_view> outputs;
     for (uint32_t i = 0; i < routine.output_count; ++i)
       outputs.emplace_back(program_.name(program_.output(routine, i).name));

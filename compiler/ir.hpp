@@ -67,6 +67,7 @@ struct Routine {
 
   float low = -kUnlimited;
   float high = kUnlimited;
+  bool whole = false;
   uint32_t width = kDefaultSide;
   uint32_t height = kDefaultSide;
   std::vector<OutputInfo> outputs;

@@ -62,6 +62,7 @@ enum class RoutineKind : uint8_t { Function, Constant, NumberParam, ColorParam, 
 
 // A routine starts with a varint: its kind, plus 16 times a detail. That is a function's arity, or one of these.
 inline constexpr uint32_t kLimitedParam = 1;   // its limits follow its name
+inline constexpr uint32_t kWholeParam = 2;     // likewise, and it is rounded to a whole number
 inline constexpr uint32_t kImportedAsset = 1;  // other assets use it, but the pack does not list it
 
 // The fields that colours and operators have. A recipe's own fields are numbered from Count up.

@@ -63,7 +63,8 @@ enum OperatorFlag : uint16_t {
 
 namespace manifest {
 
-inline constexpr uint16_t kMaths = kStep | kWraps | kShifts;
+inline constexpr uint16_t kSharpMaths = kStep | kWraps | kShifts;
+inline constexpr uint16_t kMaths = kSharpMaths | kScalable;
 inline constexpr uint16_t kFilter = kStep | kWithin | kWraps | kShifts | kScalable;
 inline constexpr uint16_t kGenerator = kRaster | kWraps | kScalable;
 

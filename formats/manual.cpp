@@ -45,9 +45,32 @@ const OperatorInfo* find_operator(uint8_t opcode) {
   return first_operator([opcode](const OperatorInfo& row) { return row.opcode == opcode; });
 }
 
-std::vector<std::string_view> choice_words(const manifest::Param& param) {
+const std::vector<Exemption>& exemptions() {
+  static const std::vector<Exemption> rows = {
+      {kWraps, "u v", "They run from 0 to 1, and start again at the edge"},
+      {kWraps, "sample transform", "They tile where their coordinates repeat a whole number of times"},
+      {kWraps, "image pixels", "They tile if the picture does"},
+      {kShifts, "u v pixel aspect noise cells bricks circle rect path text image pixels",
+       "They have no source to shift"},
+      {kShifts, "sample transform", "They read from fixed positions, or turn and scale about a fixed centre"},
+      {kShifts, "warp", "Its own noise stays in place"},
+      {kShifts, "scatter", "Its layout stays in place"},
+      {kShifts, "automaton reaction_diffusion resample",
+       "Their grid stays in place, so they commute only with shifts by whole cells"},
+      {kShifts, "regions", "A region's value is drawn from where it lies"},
+      {kShifts, "quantize", "The dither pattern stays in place"},
+      {kScalable, "pixel", "It is the size of a pixel"},
+      {kScalable, "less at_most equal both either floor fract mod atan2 quantize",
+       "They jump, and a jump is not antialiased; `smoothstep` and `shape` are"},
+      {kScalable, "divide pow log",
+       "They have no bound near 0, where the function of an average is far from the average of the function"},
+  };
+  return rows;
+}
+
+std::vector<std::string_view> words_in(std::string_view text) {
   std::vector<std::string_view> words;
-  for (std::string_view rest = param.choices; !rest.empty();) {
+  for (std::string_view rest = text; !rest.empty();) {
     words.push_back(rest.substr(0, rest.find(' ')));
     rest.remove_prefix(std::min(rest.size(), words.back().size() + 1));
   }

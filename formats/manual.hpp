@@ -19,13 +19,28 @@ struct OperatorInfo {
   std::vector<manifest::Param> params;
 
   [[nodiscard]] bool has(OperatorFlag flag) const { return (flags & flag) != 0; }
+
+  // Whether it is about pixels, and not about draws, lists or measures.
+  [[nodiscard]] bool makes_rasters() const {
+    return result != Result::Number && result != Result::Colors && group != "Random values";
+  }
 };
 
 const std::vector<OperatorInfo>& all_operators();
 const OperatorInfo* find_operator(std::string_view name);
 const OperatorInfo* find_operator(uint8_t opcode);
 
-std::vector<std::string_view> choice_words(const manifest::Param& param);
+// Why some operators lack a guarantee that the others give.
+struct Exemption {
+  OperatorFlag flag;           // kWraps, kShifts or kScalable
+  std::string_view operators;  // separated by spaces
+  std::string_view reason;
+};
+
+const std::vector<Exemption>& exemptions();
+
+std::vector<std::string_view> words_in(std::string_view text);
+inline std::vector<std::string_view> choice_words(const manifest::Param& param) { return words_in(param.choices); }
 
 // The names of the fields below Field::Count, in order.
 const std::vector<std::string_view>& builtin_field_names();

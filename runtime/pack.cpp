@@ -140,7 +140,7 @@ leaven_param_info leaven_param(const leaven_pack* pack, uint32_t asset, uint32_t
   if (owner == nullptr || param >= owner->param_count) return {};
   const auto& found = pack->program.routines()[pack->program.param(*owner, param)];
   if (found.kind == leaven::RoutineKind::ColorParam) return {pack->program.name(found.name), 4, 0, 1};
-  return {pack->program.name(found.name), 1, found.low, found.high};
+  return {pack->program.name(found.name), 1, found.low, found.high, found.whole ? 1U : 0U};
 }
 
 uint32_t leaven_find_asset(const leaven_pack* pack, const char* name) {

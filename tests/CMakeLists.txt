@@ -24,6 +24,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB test_files CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(leaven-tests ${test_files})
 leaven_target(leaven-tests)
+target_precompile_headers(leaven-tests PRIVATE support/support.hpp)
 target_compile_options(leaven-tests PRIVATE -O0 -g0 -Wno-dangling-else)  # they spend their time in the library
 target_compile_definitions(leaven-tests PRIVATE
   LEAVEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LEAVEN_BINARY_DIR="$<TARGET_FILE_DIR:leaven>")

@@ -30,7 +30,7 @@ leaven_error load_error(const Bytecode& bytes) {
 TEST(Bytecode, TheWorkedExampleOfTheManual) {
   const Bytecode bytes = compile("texture dot {\n  size 32\n  out color = #ff8000 * circle(radius: 0.1..0.37)\n}\n");
   const Bytecode payload = {0x04, 0x64, 0x6F, 0xF4, 0x40, 0x01, 0x03, 0x00, 0x0D, 0x3E, 0xFF,
-                            0x80, 0x00, 0x17, 0x32, 0x25, 0x90, 0xB8, 0xCB, 0xAB, 0x01, 0x72};
+                            0x80, 0x00, 0x17, 0x32, 0x25, 0x90, 0xB8, 0xCB, 0xB0, 0x01, 0x72};
   EXPECT_EQ(Bytecode(bytes.begin() + kHeaderBytes, bytes.end()), payload);
   Bytecode covered = payload;
   covered.insert(covered.begin(), {1, 0});

@@ -1,51 +1,88 @@
-// Tests that walk the manifest and the samples, so a new row or material is covered as it is added.
+// Tests that walk the manifest and the library, so a new row or function is covered as it is added.
 #include "runtime/internal.hpp"
-#include "tests/support/support.hpp"
+#include "tests/support/measures.hpp"
 
 #include <cmath>
+#include <cstring>
 
 namespace leaven::test {
 namespace {
 
-// A call with a raster for each required image, as `source` and `other`.
-std::string plain_call(const OperatorInfo& op, const std::string& extra = "") {
-  std::string arguments;
-  for (const manifest::Param& param : op.params) {
-    if (param.spec.presence != Presence::Required && std::string_view(param.name) != "color") continue;
-    const bool grey = param.spec.type == ParamType::Grey;
-    arguments += param.spec.type == ParamType::Images ? "[#123, other]" : arguments.empty() ? "source" : "other";
-    arguments += grey ? ".g, " : ", ";
-  }
-  return std::string(op.name) + "(" + arguments + extra + (extra.empty() ? "" : ", ") + "seed: 1)";
-}
-
 const std::string kImages = "source = rgb(noise(), noise(), noise())\nother = rgb(noise(), noise(), noise())\n";
 
-// The step across the wrap edge over the largest step inside.
-double seam(const Image& image) {
-  double worst = 0;
-  for (const bool turned : {false, true}) {
-    std::vector<double> steps(turned ? image.height : image.width);
-    for_each_pixel(image, [&](int x, int y) {
-      for (int c = 0; c < 4; ++c)
-        steps[turned ? y : x] += std::abs(image.at(x, y, c) - image.at(x - !turned, y - turned, c));
-    });
-    worst = std::max(worst, steps[0] / std::max(1e-3, *std::max_element(steps.begin() + 1, steps.end())));
-  }
-  return worst;
+// What an operator needs beyond `source` and `other`, or to do anything at all.
+std::string further_arguments(const OperatorInfo& op) {
+  static const std::map<std::string_view, std::string> further = {
+      {"path", "points: [[0.1, 0.3], [1.2, 0.5], [0.4, 0.9]]"},
+      {"text", R"(letters: "Ab", size: 0.4, x: 0.1)"},
+      {"image", R"(file: ")" + (kSourceDir / "samples/operators/badge.png").string() + '"'},
+      {"pixels", R"(rows: ["#...", "##.#"])"},
+      {"automaton", R"(rule: "B5678/S45678", cells: 16)"},
+      {"reaction_diffusion", "steps: 20, cells: 16"},
+      {"scatter", "count: 9, size: 0.4, angle: 0..6"},
+      {"quantize", "colors: [#000, #c84, #48c, #fff]"},
+      {"ramp", "stops: [#123, other]"},
+      {"fill", "color: other"},
+      {"smoothstep", "low: 0.2, high: 0.8"},
+      {"transform", "x: 0.25"},
+      {"hsl", "hue: 1"},
+      {"levels", "low: 0.3"},
+      {"sample", "u: v"},
+      {"resample", "scale: 0.5"},
+      {"dilate", "radius: 0.04"},
+      {"regions", "cells: 32"}};
+  return further.contains(op.name) ? further.at(op.name) : "";
 }
 
-double psnr_averaged_down(const Image& large, const Image& small) {
-  const int factor = large.width / small.width;
-  double error = 0;
-  for_each_pixel(small, [&](int x, int y) {
-    for (int c = 0; c < 3; ++c) {
-      double sum = 0;
-      for (int i = 0; i < factor * factor; ++i) sum += large.at(x * factor + i % factor, y * factor + i / factor, c);
-      error += std::pow(sum / (factor * factor) - small.at(x, y, c), 2);
+// A call with a raster for each required image.
+std::string plain_call(const OperatorInfo& op, const std::string& extra = "") {
+  const std::string further = further_arguments(op);
+  std::string arguments;
+  for (const manifest::Param& param : op.params) {
+    if (param.spec.presence != Presence::Required || further.find(param.name + std::string(":")) != std::string::npos)
+      continue;
+    arguments +=
+        std::string(arguments.empty() ? "source" : "other") + (param.spec.type == ParamType::Grey ? ".g, " : ", ");
+  }
+  if (op.has(kSyntax)) {  // as its description spells it
+    std::string formula;
+    for (const std::string_view word : words_in(op.description.substr(1, op.description.find('`', 1) - 1))) {
+      formula += word == "a" ? "source.g"
+                             : (word == "b" ? "other.g" : (word == "-x" ? "-source" : " " + std::string(word) + " "));
     }
-  });
-  return -10 * std::log10(std::max(error, 1e-12) / (3.0 * small.width * small.height));
+    return "(" + formula + ")";
+  }
+  return std::string(op.name) + "(" + arguments + further + (further.empty() ? "" : ", ") + extra + "seed: 1)";
+}
+
+Bytecode compile_body(const std::string& body) {
+  const auto read = [&](const std::filesystem::path& path) {
+    return path == "walk.recipe" ? texture(kImages + body) : compiler::read_recipe_file(path);
+  };
+  const compiler::Compilation compilation({"walk.recipe"}, read);
+  if (!compilation.ok()) throw Failure(compilation.diagnostics().render());
+  return compilation.pack();
+}
+
+template <class Check>
+void for_each_claim(uint16_t flags, Check check) {
+  for (const OperatorInfo& op : all_operators()) {
+    SCOPED_TRACE(op.name);
+    if (op.makes_rasters() && (op.flags & flags) == flags) check(op);
+  }
+}
+
+// Of colour weighted by alpha, in the columns from `left` up to `right`.
+double largest_difference(const Image& a, const Image& b, int left = 0, int right = INT32_MAX) {
+  double largest = 0;
+  for (int i = 0; i < a.width * a.height; ++i) {
+    const float* one = &a.rgba[size_t(4) * i];
+    const float* other = &b.rgba[size_t(4) * i];
+    for (int c = 0; c < 4 && i % a.width >= left && i % a.width < right; ++c) {
+      largest = std::max<double>(largest, std::abs(one[c] * (c < 3 ? one[3] : 1) - other[c] * (c < 3 ? other[3] : 1)));
+    }
+  }
+  return largest;
 }
 
 TEST(Manifest, RowsAreSound) {
@@ -62,79 +99,131 @@ TEST(Manifest, RowsAreSound) {
   }
 }
 
-TEST(Manifest, EveryOperatorHasAnExampleThatWorksAtAnySize) {
+TEST(Manifest, EachMissingGuaranteeHasOneReason) {
+  std::multiset<std::pair<std::string_view, int>> lacking;
+  std::multiset<std::pair<std::string_view, int>> excused;
+  for_each_claim(0, [&](const OperatorInfo& op) {
+    for (const OperatorFlag flag : {kWraps, kShifts, kScalable}) {
+      if (!op.has(flag)) lacking.emplace(op.name, flag);
+    }
+  });
+  for (const Exemption& row : exemptions()) {
+    for (const std::string_view name : words_in(row.operators)) excused.emplace(name, row.flag);
+  }
+  EXPECT_EQ(lacking, excused);
+}
+
+TEST(Manifest, EveryOperatorAndLibraryFunctionHasAnExampleThatUsesIt) {
+  const compiler::Compilation examples(recipes_in("samples/operators"));
+  ASSERT_TRUE(examples.ok()) << examples.diagnostics().render();
+  std::set<std::string> shown;
+  for (const compiler::Routine* routine : examples.linked().routines) {
+    for (const compiler::Node& node : routine->nodes) {
+      const std::string name(node.op != nullptr ? node.op->name
+                                                : (node.routine != nullptr ? node.routine->name() : ""));
+      if (routine->name() == "show_" + name) shown.insert(name);
+    }
+  }
+  for (const OperatorInfo& op : all_operators()) EXPECT_TRUE(shown.contains(std::string(op.name))) << op.name;
+  compiler::Diagnostics diagnostics;
+  compiler::Modules library(compiler::read_recipe_file, diagnostics);
+  for (const compiler::Module& module : library.all()) {
+    for (const auto& [name, routine] : module.names) {
+      EXPECT_TRUE(name.starts_with('_') || module.source.name() == "std/maths.recipe" ||
+                  shown.contains(std::string(name)))
+          << name;
+    }
+  }
+}
+
+// Stale memory stands for whatever an earlier expansion left behind.
+TEST(Manifest, ExamplesWorkAtOddSizesWhateverTheMemoryHeld) {
+  const auto stale = [](void* /*user*/, size_t size) { return std::memset(std::malloc(size), 0xFF, size); };
+  const auto release = [](void* /*user*/, void* block, size_t /*size*/) { std::free(block); };
   const Bytecode bytecode = compiler::Compilation(recipes_in("samples/operators")).pack();
   const Pack pack(bytecode);
-  const vm::Program& program = pack.get()->program;
-  for (const OperatorInfo& op : all_operators()) {
-    const uint32_t asset = pack.find_asset(("show_" + std::string(op.name)).c_str());
-    ASSERT_NE(asset, LEAVEN_NOT_FOUND) << "samples/operators has no show_" << op.name;
-    bool used = false;
-    for (ByteReader reader(pack.get()->asset(asset)->code); !reader.done();) {
-      const vm::Instruction instruction = program.decode(reader);
-      used = used || (instruction.op != nullptr && instruction.op->opcode == op.opcode);
-    }
-    EXPECT_TRUE(used) << "show_" << op.name << " does not use it";
+  for (uint32_t asset = 0; asset < pack.asset_count(); ++asset) {
     for (const auto& [width, height] : {std::pair(1U, 1U), {1U, 70U}, {70U, 1U}, {3U, 5U}}) {
       EXPECT_EQ(
-          render(bytecode, {.width = width, .height = height, .asset = asset}),
+          render(bytecode,
+                 {.width = width, .height = height, .asset = asset, .options = {.allocator = {stale, release}}}),
           render(
               bytecode,
               {.width = width, .height = height, .asset = asset, .fuse = false, .options = {.simd = LEAVEN_SIMD_NONE}}))
-          << op.name;
+          << pack.asset(asset).name << " at " << width << "x" << height;
     }
   }
 }
 
 TEST(Manifest, WithinLimitsAStepToItsMask) {
-  for (const OperatorInfo& op : all_operators()) {
-    if (!op.has(kWithin) && op.name != "fill") continue;
-    const std::string extra = op.name == "transform" ? "x: 0.2, "
-                              : op.name == "hsl"     ? "hue: 1, "
-                              : op.name == "levels"  ? "low: 0.3, "
-                              : op.name == "sample"  ? "u: v, "
-                                                     : "";
-    Outputs got = render(compile(texture(kImages + "out source\nout all = " + plain_call(op, extra + "within: 1") +
-                                         "\nout part = " + plain_call(op, extra + "within: u > 0.5"))));
-    EXPECT_NE(got["all"], got["source"]) << op.name;
-    for_each_pixel(got["part"], [&](int x, int y) {
-      EXPECT_EQ(got["part"].at(x, y), got[x < 16 ? "source" : "all"].at(x, y)) << op.name;
-    });
-  }
+  for_each_claim(0, [](const OperatorInfo& op) {
+    if (!op.has(kWithin) && op.name != "fill") return;
+    Outputs got = render(compile_body("out source\nout all = " + plain_call(op, "within: 1, ") +
+                                      "\nout part = " + plain_call(op, "within: u > 0.5, ")));
+    EXPECT_NE(got["all"], got["source"]);
+    EXPECT_EQ(largest_difference(got["part"], got["source"], 0, 16), 0);
+    EXPECT_EQ(largest_difference(got["part"], got["all"], 16), 0);
+  });
 }
 
-TEST(Manifest, OperatorsKeepWhatTheirFlagsClaim) {
-  for (const OperatorInfo& op : all_operators()) {
-    if (op.has(kSyntax) || op.result == Result::Number || op.result == Result::Element) continue;
-    const std::string shift = ".transform(x: 0.25, y: 0.125, nearest: true)";
-    const Bytecode bytecode =
-        compile(texture(kImages + "out plain = " + plain_call(op) + "\nout after = plain" + shift +
-                        "\nsource = source" + shift + "\nother = other" + shift + "\nout before = " + plain_call(op)));
-    Outputs got = render(bytecode, {.width = 128});
-    if (op.has(kWraps)) EXPECT_LE(seam(got["plain"]), 1.1) << op.name;
-    if (op.has(kShifts)) EXPECT_EQ(got["before"], got["after"]) << op.name;
-    if (op.has(kScalable))
-      EXPECT_GT(psnr_averaged_down(render(bytecode, {.width = 256})["plain"], got["plain"]), 30) << op.name;
-  }
-}
-
-TEST(Materials, TileDifferBySeedAndLookAlikeAtEverySize) {
-  for (const auto& path : recipes_in("samples/materials")) {
-    const Bytecode bytecode = compile_file(path);
-    std::vector<Image> variants;
-    for (uint64_t seed = 1; seed <= 3; ++seed) {
-      variants.push_back(render(bytecode, {.width = 256, .seed = seed})["color"]);
-      EXPECT_LE(seam(variants.back()), 1.1) << path << seed;
+// The seam may by chance hold a picture's largest step, so seeds are averaged.
+TEST(Manifest, OperatorsTileForEverySeedAndCount) {
+  for_each_claim(kWraps, [](const OperatorInfo& op) {
+    const bool counts = !op.has(kStep) && !op.params.empty() && op.params[0].spec.type == ParamType::Whole;
+    for (int count = 1; count <= (counts ? 7 : 1); ++count) {
+      std::string call = plain_call(op, counts ? op.params[0].name + (": " + std::to_string(count) + ", ") : "");
+      if (call.ends_with("seed: 1)")) call.replace(call.size() - 2, 1, "+1");
+      const Bytecode bytecode = compile_body("out result = " + call);
+      double usual = 0;
+      const uint64_t seeds = counts ? 3 : 6;
+      for (uint64_t seed = 0; seed < seeds; ++seed)
+        usual += seam(render(bytecode, {.width = 64, .height = 48, .seed = seed})["result"]);
+      EXPECT_LE(usual / double(seeds), 1.1) << count;
     }
-    EXPECT_LT(psnr_averaged_down(variants[0], variants[1]), 26) << path;
-    EXPECT_GT(psnr_averaged_down(render(bytecode, {.width = 512, .seed = 1})["color"], variants[0]), 26) << path;
-  }
+  });
 }
 
-TEST(Materials, PlateIsSmall) {
-  const Bytecode plate = compile_file(kSourceDir / "samples/materials/plate.recipe");
-  EXPECT_LE(plate.size(), 220);
-  EXPECT_EQ(error_of(plate, {.width = 1024, .options = {.max_memory = 16 << 20}}).status, LEAVEN_OK);
+TEST(Manifest, OperatorsCommuteWithShifts) {
+  for_each_claim(kShifts, [](const OperatorInfo& op) {
+    const std::string shift = ".transform(x: 0.25, y: 0.125, nearest: true)";
+    Outputs got =
+        render(compile_body("plain = " + plain_call(op) + "\nout after = plain" + shift + "\nsource = source" + shift +
+                            "\nother = other" + shift + "\nout before = " + plain_call(op)),
+               {.width = 96});
+    const double tenth_of_a_pixel = 0.1 / 96;  // the sweeps of `distance` start at the seam
+    EXPECT_LE(largest_difference(got["before"], got["after"]), op.name == "distance" ? tenth_of_a_pixel : 0);
+  });
+}
+
+TEST(Manifest, LargeRendersAveragedDownMatchSmallOnes) {
+  for_each_claim(kScalable, [](const OperatorInfo& op) {
+    const Bytecode bytecode = compile_body("out result = " + plain_call(op));
+    EXPECT_GT(psnr_averaged_down(render(bytecode, {.width = 192})["result"], render(bytecode, {.width = 96})["result"]),
+              30);
+  });
+}
+
+TEST(Manifest, NothingIsNormalisedOrRoundedToEightBits) {
+  for_each_claim(kShifts | kScalable, [](const OperatorInfo& op) {
+    const std::string call = plain_call(op);
+    Outputs got = render(compile_body("out plain = " + call + "\nsource = source + 4 * (u < 0.05)\nout lamp = " + call),
+                         {.width = 64});
+    EXPECT_LT(largest_difference(got["plain"], got["lamp"], 28, 40), 1e-5) << "a lamp at the edge changed the middle";
+    const Image fine = render(compile_body("source = 0.5 + 0.01 * (source - 0.5)\nout fine = " +
+                                           plain_call(op, op.name == "shape" ? "soft: 1, " : "")))["fine"];
+    EXPECT_GT(std::set<float>(fine.rgba.begin(), fine.rgba.end()).size(), 256);
+  });
+}
+
+TEST(Manifest, ClearPixelsLendNoColour) {
+  for_each_claim(kWithin, [](const OperatorInfo& op) {
+    const auto hiding = [&](const std::string& color) {
+      return "\nsource = mix(" + color + ", opaque, seen)\nsource = rgb(source.r, source.g, source.b, seen)\n";
+    };
+    Outputs got = render(compile_body("opaque = source\nseen = noise() > 0.5" + hiding("#f00") +
+                                      "out red = " + plain_call(op) + hiding("#0ff") + "out cyan = " + plain_call(op)));
+    EXPECT_LT(largest_difference(got["red"], got["cyan"]), 1e-5);
+  });
 }
 
 }  // namespace

@@ -97,7 +97,7 @@ void Interpreter::set_param(uint32_t routine, Value value) {
   if (param.is_param()) value = first_field(workshop_, value);
   if (param.kind == RoutineKind::NumberParam) {
     value = as_number(value);
-    value.term = clamp(value.number(), param.low, param.high).term;
+    value.term = clamp(param.whole ? floor(value.number() + 0.5F) : value.number(), param.low, param.high).term;
   }
   if (use_.globals + routine < globals_.size()) globals_[use_.globals + routine] = value;
 }

@@ -71,17 +71,20 @@ void Program::read_routine(ByteReader& reader) {
   const uint32_t head = reader.varint();  // the kind, and a detail above it
   const uint32_t detail = head >> 4;
   routine.kind = static_cast<RoutineKind>(head & 15);
-  const bool has_switch = routine.kind == RoutineKind::NumberParam || routine.kind == RoutineKind::Texture;
+  const uint32_t last_detail = routine.kind == RoutineKind::NumberParam
+                                   ? kWholeParam
+                                   : (routine.kind == RoutineKind::Texture ? kImportedAsset : 0);
   if (routine.kind == RoutineKind::Function) {
     routine.arity = detail;
-  } else if (routine.kind > RoutineKind::Texture || detail > (has_switch ? 1 : 0)) {
+  } else if (routine.kind > RoutineKind::Texture || detail > last_detail) {
     reader.fail();
   } else if (routine.kind == RoutineKind::Texture) {
     read_asset(reader, routine);
     if (detail != kImportedAsset) assets_.push(routines_.size());
   } else if (routine.is_param()) {
     routine.name = read_name(reader);
-    if (detail == kLimitedParam) {
+    routine.whole = detail == kWholeParam;
+    if (detail >= kLimitedParam) {
       routine.low = read_number(reader.byte(), reader);
       routine.high = read_number(reader.byte(), reader);
     }

@@ -22,6 +22,7 @@ struct Routine {
 
   float low = -kUnlimited;  // of a number param
   float high = kUnlimited;
+  bool whole = false;
 
   uint32_t width = 0;  // the rest are an asset's
   uint32_t height = 0;

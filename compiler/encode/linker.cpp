@@ -111,7 +111,8 @@ class Linker {
     const bool limited = routine.low != -kUnlimited || routine.high != kUnlimited;
     const bool imported =
         routine.kind == RoutineKind::Texture && std::find(roots_.begin(), roots_.end(), routine.module) == roots_.end();
-    const size_t detail = limited ? kLimitedParam : (imported ? kImportedAsset : routine.regions[0].inputs.size());
+    const size_t detail = limited ? (routine.whole ? kWholeParam : kLimitedParam)
+                                  : (imported ? kImportedAsset : routine.regions[0].inputs.size());
     out.varint(static_cast<size_t>(routine.kind) | detail << 4);
     if (routine.is_param() || routine.kind == RoutineKind::Texture) out.name(routine.name());
     if (limited) {

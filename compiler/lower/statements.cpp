@@ -15,6 +15,12 @@ std::string_view site_name(const Syntax& binding) {
   return binding.alias_text().empty() ? binding.text() : binding.alias_text();
 }
 
+// The x of `int(x)`, or null.
+const Syntax* inside_int(const Syntax& syntax) {
+  const bool call = syntax.form == Form::Chain && syntax.children.size() == 2 && syntax[1].form == Form::Arguments;
+  return call && syntax[0].text() == "int" && syntax[1].children.size() == 1 ? &syntax[1][0][0] : nullptr;
+}
+
 bool holds_statements(const Syntax& syntax) {
   return syntax.form == Form::If || syntax.form == Form::Repeat || syntax.form == Form::Block;
 }
@@ -66,10 +72,12 @@ void Lowerer::lower_function() {
 void Lowerer::lower_global() {
   const Syntax& syntax = *routine_.syntax;
   const auto site = under(site_name(syntax), routine_.owner == nullptr ? "" : routine_.owner->name());
-  region_->results = {value(syntax[0])};
+  const Syntax* whole_limits = syntax.children.size() < 2 ? nullptr : inside_int(syntax[1]);
+  routine_.whole = whole_limits != nullptr;
+  region_->results = {routine_.whole ? whole_value(syntax[0]) : value(syntax[0])};
   if (syntax.children.size() < 2) return;
 
-  const Syntax& limits = syntax[1];
+  const Syntax& limits = routine_.whole ? *whole_limits : syntax[1];
   const bool range = limits.form == Form::Range;
   const std::optional<float> low = range ? literal_number(limits[0]) : std::nullopt;
   const std::optional<float> high = range ? literal_number(limits[1]) : std::nullopt;
@@ -77,6 +85,8 @@ void Lowerer::lower_global() {
     fail(limits.span, "limits are two numbers, the smaller first, as in `in 2..32`; they cannot be names or in px");
     return;
   }
+  if (routine_.whole && (*low != std::floor(*low) || *high != std::floor(*high)))
+    fail(limits.span, "these limits must be whole numbers");
   routine_.low = *low;
   routine_.high = *high;
   const std::optional<float> fallback = literal_number(syntax[0]);

@@ -66,6 +66,7 @@ typedef struct leaven_param_info {
   const char* name;
   uint32_t channels; /* 1 for a number, 4 for a colour */
   float low, high;
+  uint32_t whole; /* 1 if a value is rounded to a whole number */
 } leaven_param_info;
 
 uint32_t leaven_asset_count(const leaven_pack* pack);

@@ -139,6 +139,20 @@ std::string as_markdown(const Entry& entry) {
   return text;
 }
 
+std::string guarantees() {
+  std::string text =
+      "\n## Guarantees\n\nEvery operator works in floats at any size down to 1x1, never normalises by what it finds, "
+      "and takes no colour from clear pixels.\nExcept as listed, each also *tiles* if its arguments do, *commutes* "
+      "with "
+      "shifting them, and *scales*: a large render,\naveraged down, matches a small one. The tests hold each operator "
+      "to these.\n\n| Operators | Need not | Because |\n|---|---|---|\n";
+  for (const Exemption& row : exemptions()) {
+    const char* lacks = row.flag == kWraps ? "Tile" : (row.flag == kShifts ? "Commute" : "Scale");
+    text += fmt::format("| `{}` | {} | {} |\n", fmt::join(words_in(row.operators), "`, `"), lacks, row.reason);
+  }
+  return text;
+}
+
 std::string overview(const std::vector<Entry>& entries, bool markdown) {
   std::string text =
       !markdown ? "Run `leaven help NAME` for one of these, or `leaven --help` for the commands.\n"
@@ -159,7 +173,7 @@ std::string overview(const std::vector<Entry>& entries, bool markdown) {
     }
     text += markdown ? fmt::format("{}{}{}", lines.empty() ? "" : "\n", lines, sections) : lines + '\n';
   }
-  return text;
+  return markdown ? text + guarantees() : text;
 }
 
 }  // namespace

@@ -97,7 +97,9 @@ std::string time_by_operator(const Input& input, const Arguments& arguments, con
       "units of work\n",
       job.name, seed.text(), job.width, job.height, milliseconds(best), plan.passes().size(),
       static_cast<double>(plan.plane_floats() * sizeof(float)) / (1 << 20), plan.work());
+  constexpr double kLeastShare = 0.002;
   for (const auto& [time, offset] : rows) {
+    if (time < kLeastShare * milliseconds(best)) return text + "    ...     (each of the rest takes under 0.2%)\n";
     const compiler::SourceNote* note = input.source() == nullptr ? nullptr : input.source()->note_at(offset);
     if (offset == vm::kNoOffset) {
       text += fmt::format("{:7.2f} ms  (writing the outputs)\n", time);

@@ -23,7 +23,9 @@ constexpr float kHeightSharpness = 12;
 
 // real: a stamp's sides in widths.
 Domain stamp_domain(const Settings& settings, const Domain& domain) {
-  const auto pixels = [](float count) { return static_cast<int32_t>(clamp(count + 1, 2, float{kMaxSide}).number()); };
+  const auto pixels = [](float count) {
+    return static_cast<int32_t>(clamp(count + 0.99F, 2, float{kMaxSide}).number());
+  };
   return {pixels(settings.real[0] * static_cast<float>(domain.width)),
           pixels(settings.real[1] * static_cast<float>(domain.height) / domain.aspect), 1};
 }
@@ -67,10 +69,11 @@ struct Drawing {
 
 class Scatterer {
  public:
-  Scatterer(Call& call, StampBlend blend)
+  Scatterer(Call& call, StampBlend blend, bool snap)
       : call_(call),
         graph_(call.graph()),
         blend_(blend),
+        snap_(snap),
         spots_(graph_.heap()),
         traits_(graph_.heap()),
         drawings_(graph_.heap()),
@@ -125,14 +128,7 @@ class Scatterer {
       const Drawing* drawn = drawing(stamp, i);
       if (drawn == nullptr || graph_.heap().error.failed()) return {};
       const Stamp placed = stamp_at(i, *drawn, largest);
-      const float cosine = placed.cosine < 0 ? -placed.cosine : placed.cosine;
-      const float sine = placed.sine < 0 ? -placed.sine : placed.sine;
-      const float reach[kReachColumns] = {spots_[i].u, spots_[i].v, (placed.width * cosine + placed.height * sine) / 2,
-                                          (placed.width * sine + placed.height * cosine) / 2};
-      float* table = graph_.table(settings.data);
-      const auto index = static_cast<size_t>(settings.whole[0]++);
-      for (size_t column = 0; column < kReachColumns; ++column) table[column * padded + index] = reach[column];
-      std::memcpy(table + size_t{kReachColumns} * padded + index * kStampFloats, &placed, sizeof placed);
+      write(placed, spots_[i], graph_.table(settings.data), settings.whole[0]++, padded);
       const float longer = placed.width > placed.height ? placed.width : placed.height;
       settings.real[0] += placed.width * placed.height + longer * longer / 16;
     }
@@ -196,7 +192,9 @@ class Scatterer {
   Stamp stamp_at(uint32_t spot, const Drawing& drawn, float largest) {
     const float width = trait(kWidth, spot);
     const float height = trait(kLength, spot);
-    const auto shelve = [&](Scalar plane) { return shelf_place({plane, size_class(width), size_class(height)}); };
+    const auto shelve = [&](Scalar plane) {
+      return shelf_place({plane, snap_ ? width : size_class(width), snap_ ? height : size_class(height)});
+    };
     Stamp stamp = {{shelve(drawn.cover),
                     drawn.height.term == drawn.cover.term ? -1 : shelve(drawn.height),
                     {},
@@ -218,6 +216,22 @@ class Scatterer {
     return stamp;
   }
 
+  void write(const Stamp& stamp, Spot centre, float* table, size_t index, size_t padded) const {
+    const float cosine = stamp.cosine < 0 ? -stamp.cosine : stamp.cosine;
+    const float sine = stamp.sine < 0 ? -stamp.sine : stamp.sine;
+    const float reach_x = (stamp.width * cosine + stamp.height * sine) / 2;
+    const float reach_y = (stamp.width * sine + stamp.height * cosine) / 2;
+    const auto snapped = [this](float middle, float reach, uint32_t side) {
+      const float half = reach * static_cast<float>(call_.asset().width);
+      return (floor(middle * static_cast<float>(side) - half + 0.5F).number() + half) / static_cast<float>(side);
+    };
+    if (snap_)
+      centre = {snapped(centre.u, reach_x, call_.asset().width), snapped(centre.v, reach_y, call_.asset().height)};
+    const float reach[kReachColumns] = {centre.u, centre.v, reach_x, reach_y};
+    for (size_t column = 0; column < kReachColumns; ++column) table[column * padded + index] = reach[column];
+    std::memcpy(table + kReachColumns * padded + index * kStampFloats, &stamp, sizeof stamp);
+  }
+
   int32_t shelf_place(const Shelved& wanted) {
     const uint64_t hash =
         combine(std::bit_cast<uint64_t>(wanted.plane.term),
@@ -233,6 +247,7 @@ class Scatterer {
   Call& call_;
   Graph& graph_;
   StampBlend blend_;
+  bool snap_;
   Array<Spot> spots_;
   uint32_t padded_ = 0;
   Array<float> traits_;
@@ -247,7 +262,7 @@ class Scatterer {
 }  // namespace
 
 Value build_scatter(Call& call) {
-  const auto [stamp, count, size, angle, tint, blend, kind, density, stretch, lift, variants, jitter, rows] =
+  const auto [stamp, count, size, angle, tint, blend, kind, density, stretch, lift, variants, jitter, rows, snap] =
       call.arguments(params::of_scatter);
   const Layout layout = {static_cast<LayoutKind>(kind.whole()),
                          static_cast<uint32_t>(count.whole()),
@@ -259,8 +274,12 @@ Value build_scatter(Call& call) {
   const Scalar spot = call.leaf(kernel::instance);
   const Scalar kept = less(random(spot, combine(layout.seed, ~0ULL)), density.scalar()) * less(0, width);
   const Color paint = tint.color();
-  const Scalar formulas[kTraits] = {clamp(width, kSmallest, kLargest),
-                                    clamp(width * stretch.scalar(), kSmallest, kLargest),
+  const auto side = [&call, snaps = snap.whole() != 0](Scalar length) {
+    const auto pixels = static_cast<float>(call.asset().width);
+    return clamp(snaps ? floor(length * pixels + 0.5F) / pixels : length, kSmallest, kLargest);
+  };
+  const Scalar formulas[kTraits] = {side(width),
+                                    side(width * stretch.scalar()),
                                     cos(angle.scalar()),
                                     sin(angle.scalar()),
                                     paint.rgb[0],
@@ -271,7 +290,7 @@ Value build_scatter(Call& call) {
                                     kept,
                                     random(spot, combine(layout.seed, ~1ULL))};
 
-  Scatterer scatterer(call, static_cast<StampBlend>(blend.whole()));
+  Scatterer scatterer(call, static_cast<StampBlend>(blend.whole()), snap.whole() != 0);
   if (!scatterer.place(layout) || !scatterer.work_out(formulas)) return {};
   const Scalar node = scatterer.stamp_all(stamp, static_cast<uint32_t>(variants.whole()));
   if (scatterer.refused()) return {};

@@ -20,8 +20,8 @@ Scalar coverage(Call& call, Scalar inside, Scalar soft) {
 }
 
 Scalar thinness(Call& call, Scalar width) {
-  const Scalar pixel = call.leaf(kernel::pixel);
-  return saturate(2 * width / (width + pixel));
+  const Scalar pixels = saturate(width / call.leaf(kernel::pixel));
+  return 4 * pixels / ((1 + pixels) * (1 + pixels));
 }
 
 Value give_shape(Call& call, Scalar border, Scalar soft, Scalar strength) {
@@ -37,14 +37,16 @@ Value* border_of(const Store& store, const Value& value) {
 }
 
 Value build_shape(Call& call) {
-  const auto [border, soft] = call.arguments(params::of_shape);
-  return give_shape(call, border.scalar(), soft.scalar(), 1);
+  const auto [border, soft, thickness] = call.arguments(params::of_shape);
+  return give_shape(call, border.scalar(), soft.scalar(), thickness.given() ? thinness(call, thickness.scalar()) : 1);
 }
 
 Value build_circle(Call& call) {
   const auto [radius, x, y, soft] = call.arguments(params::of_circle);
   const Vector at = offset_from(call, x.scalar(), y.scalar());
-  return give_shape(call, radius.scalar() - hypot(at.x, at.y), soft.scalar(), thinness(call, radius.scalar() * 2));
+  const Scalar across = radius.scalar() * 2;
+  const Scalar strength = thinness(call, across) * saturate(across / call.leaf(kernel::pixel));  // thin both ways
+  return give_shape(call, radius.scalar() - hypot(at.x, at.y), soft.scalar(), strength);
 }
 
 Value build_rect(Call& call) {

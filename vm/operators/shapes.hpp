@@ -14,7 +14,7 @@ Scalar inside_rounded(Vector inside, Scalar radius);
 // The edge spans one pixel, and `soft` more inward.
 Scalar coverage(Call& call, Scalar inside, Scalar soft);
 
-// A feature thinner than a pixel never covers one, though its middle would read as at least half inside.
+// The middle of a line thinner than a pixel reads as at least half inside. This factor leaves it its true area.
 Scalar thinness(Call& call, Scalar width);
 
 Value give_shape(Call& call, Scalar border, Scalar soft, Scalar strength);

@@ -85,6 +85,7 @@ Resampler::Resampler(Graph& graph, Vector at, Vector shrink, bool nearest)
       at_(at),
       settings_{0, {}, {nearest ? 1 : limited_shrink(shrink.x), nearest ? 1 : limited_shrink(shrink.y)}},
       nearest_(nearest),
+      pixel_scale_(clamp(max(shrink.x, shrink.y), 1.0F / kMaxSide, float{kMaxSide})),
       moved_(graph.heap()),
       pending_(graph.heap()) {}
 
@@ -167,7 +168,7 @@ Term Resampler::rebuilt(Node node) {
   if (node.kernel == &kernel::instance && !key_.constant()) return key_.term;
   if (node.kernel == &kernel::pixel) {
     if (!key_.constant()) return {0, 1 / static_cast<float>(settings_.whole[0])};
-    return (make_node(graph_, kernel::pixel) * max(settings_.real[0], settings_.real[1])).term;
+    return (make_node(graph_, kernel::pixel) * pixel_scale_).term;
   }
   const bool gathers = node.kernel->role == Role::Gather;
   for (int i = gathers ? 1 : 0; i < node.kernel->inputs; ++i) {

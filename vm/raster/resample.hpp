@@ -32,6 +32,7 @@ class Resampler {
   Vector at_;
   Settings settings_;
   bool nearest_;
+  Scalar pixel_scale_;
   Scalar key_;
   Array<Term> moved_;  // for each node that has been rebuilt, its new self
   Array<uint32_t> pending_;

@@ -1,0 +1,82 @@
+#include "bench/harness.hpp"
+
+#include "compiler/compiler.hpp"
+#include "formats/files/file_io.hpp"
+
+namespace leaven::bench {
+namespace {
+
+constexpr uint64_t kMemoryBudget = uint64_t{8} << 30;
+
+}  // namespace
+
+void add(const std::string& name, const std::function<void(State&)>& body) {
+  benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kMillisecond)->UseRealTime();
+}
+
+Bytecode compiled(const std::string& recipe) {
+  const compiler::Compilation compilation({"bench.recipe"}, [&](const std::filesystem::path&) { return recipe; });
+  if (!compilation.ok()) throw Failure(compilation.diagnostics().render());
+  return compilation.pack();
+}
+
+Bytecode material(const std::string& name) {
+  return compiled(compiler::read_recipe_file(LEAVEN_SOURCE_DIR "/samples/materials/" + name + ".recipe"));
+}
+
+Expansion::Expansion(Bytecode bytecode, const Setup& setup)
+    : bytecode_(std::move(bytecode)),
+      setup_(setup),
+      pool_(setup.threads),
+      context_({allocator(), pool_.jobs(), kMemoryBudget}) {
+  const Pack pack(bytecode_);
+  const uint32_t outputs = pack.asset(0).output_count;
+  for (uint32_t i = 0; i < setup.variants * outputs; ++i) {
+    const uint32_t channels = pack.output(0, i % outputs).channels == 1 ? 1 : setup.color_channels;
+    const leaven_format format = channels == 1 ? LEAVEN_GREY8 : (channels == 3 ? LEAVEN_RGB8 : LEAVEN_RGBA8);
+    targets_.push_back({i % outputs, format, pictures_.emplace_back(setup.side, setup.side, channels, 8).pixels.get()});
+  }
+  run();
+}
+
+leaven_allocator Expansion::allocator() {
+  const auto allocate = [](void* user, size_t size) {
+    Expansion& self = *static_cast<Expansion*>(user);
+    self.peak_ = std::max(self.peak_.load(), self.held_ += size);
+    return std::malloc(size);
+  };
+  const auto release = [](void* user, void* block, size_t size) {
+    static_cast<Expansion*>(user)->held_ -= size;
+    std::free(block);
+  };
+  return {allocate, release, this};
+}
+
+void Expansion::run() {
+  const leaven_allocator metered = allocator();
+  const Pack pack(bytecode_, nullptr, &metered);
+  const uint32_t outputs = pack.asset(0).output_count;
+  std::vector<leaven_request> requests;
+  for (size_t first = 0; first < targets_.size(); first += outputs) {
+    requests.push_back({0, ++seed_, setup_.side, setup_.side, &targets_[first], outputs});
+  }
+  if (context_.expand(pack, requests) != LEAVEN_OK) throw Failure("an expansion failed");
+}
+
+double Expansion::peak_mib() const {
+  size_t bytes = peak_;
+  for (const Picture& picture : pictures_) bytes += picture.size();
+  return static_cast<double>(bytes) / (1 << 20);
+}
+
+void add_expansion(const std::string& name, const Bytecode& bytecode, const Setup& setup) {
+  add(name, [=](State& state) {
+    Expansion expansion(bytecode, setup);
+    while (state.KeepRunning()) expansion.run();
+    state.counters["bytes"] = static_cast<double>(bytecode.size());
+    state.counters["MiB"] = expansion.peak_mib();
+    state.counters["area"] = static_cast<double>(setup.side) * setup.side / (kSide * kSide);
+  });
+}
+
+}  // namespace leaven::bench

@@ -1,0 +1,75 @@
+// What the benchmarks share. Leaven's side loads the bytecode, takes a new seed and writes 8-bit pixels through the
+// C API in every iteration; only its pooled memory is kept.
+#pragma once
+
+#include "formats/files/png_writer.hpp"
+#include "leaven.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <atomic>
+#include <functional>
+#include <string>
+
+namespace leaven::bench {
+
+using benchmark::State;
+using Bytecode = std::vector<uint8_t>;
+
+inline constexpr uint32_t kSide = 1024;
+
+// A row of the summary.
+struct Comparison {
+  std::string title;
+  std::string ours;
+  std::string peer;
+  double target = 0;      // how many times as fast; 0 if there is none
+  bool material = false;  // it counts toward the median
+};
+
+using Comparisons = std::vector<Comparison>;
+
+void add_material_benchmarks(Comparisons& comparisons);
+void add_operator_benchmarks(Comparisons& comparisons);
+
+void add(const std::string& name, const std::function<void(State&)>& body);
+
+Bytecode compiled(const std::string& recipe);
+Bytecode material(const std::string& name);
+
+struct Setup {
+  uint32_t side = kSide;
+  uint32_t color_channels = 4;
+  uint32_t threads = 1;
+  uint32_t variants = 1;  // in each iteration
+};
+
+// Every output of a pack's first asset.
+class Expansion {
+ public:
+  Expansion(Bytecode bytecode, const Setup& setup);
+
+  void run();
+
+  [[nodiscard]] const std::vector<Picture>& pictures() const { return pictures_; }
+
+  // The most that was held at once, pixels included.
+  [[nodiscard]] double peak_mib() const;
+
+ private:
+  leaven_allocator allocator();
+
+  Bytecode bytecode_;
+  Setup setup_;
+  std::atomic<size_t> held_ = 0;
+  std::atomic<size_t> peak_ = 0;
+  Pool pool_;
+  Context context_;
+  std::vector<Picture> pictures_;
+  std::vector<leaven_target> targets_;
+  uint64_t seed_ = 0;
+};
+
+void add_expansion(const std::string& name, const Bytecode& bytecode, const Setup& setup = {});
+
+}  // namespace leaven::bench

@@ -1,0 +1,88 @@
+// Whole materials: against decoding and writing them as PNG, on two threads, and at four times the size.
+#include "bench/harness.hpp"
+#include "bench/stb_peers.hpp"
+#include "formats/files/file_io.hpp"
+
+#include <png.h>
+
+#include <set>
+
+namespace leaven::bench {
+namespace {
+
+constexpr Setup kAsFiles = {.color_channels = 3};
+
+// Grey or RGB, at libpng's defaults.
+std::vector<uint8_t> written_by_libpng(const Picture& picture) {
+  png_image image = {nullptr, PNG_IMAGE_VERSION, kSide, kSide, picture.channels == 1 ? 0 : PNG_FORMAT_RGB};
+  std::vector<uint8_t> file(PNG_IMAGE_PNG_SIZE_MAX(image));
+  size_t size = file.size();
+  if (png_image_write_to_memory(&image, file.data(), &size, 0, picture.pixels.get(), 0, nullptr) == 0)
+    throw Failure(image.message);
+  file.resize(size);
+  return file;
+}
+
+// Each map is decoded as it is stored.
+void add_decoding(const std::string& name, const Bytecode& bytecode) {
+  add(name, [bytecode, files = std::vector<std::vector<uint8_t>>()](State& state) mutable {
+    if (files.empty()) {
+      const Expansion expansion(bytecode, kAsFiles);
+      for (const Picture& picture : expansion.pictures()) files.push_back(written_by_libpng(picture));
+    }
+    const Picture decoded(kSide, kSide, 3, 8);
+    while (state.KeepRunning()) {
+      for (const std::vector<uint8_t>& file : files) {
+        png_image image = {nullptr, PNG_IMAGE_VERSION};
+        if (png_image_begin_read_from_memory(&image, file.data(), file.size()) == 0 ||
+            png_image_finish_read(&image, nullptr, decoded.pixels.get(), 0, nullptr) == 0) {
+          throw Failure(image.message);
+        }
+      }
+    }
+    for (const std::vector<uint8_t>& file : files) state.counters["bytes"].value += static_cast<double>(file.size());
+  });
+}
+
+void add_writing(const std::string& name, const Bytecode& bytecode, bool with_stb) {
+  add(name, [=](State& state) {
+    const Expansion expansion(bytecode, kAsFiles);
+    const Picture& picture = expansion.pictures()[0];
+    size_t size = 0;
+    while (state.KeepRunning())
+      size = with_stb ? stb_png_size(picture.pixels.get(), kSide) : encode_png(picture).size();
+    state.counters["bytes"] = static_cast<double>(size);
+  });
+}
+
+}  // namespace
+
+void add_material_benchmarks(Comparisons& comparisons) {
+  std::set<std::string> names;
+  for (const auto& file : std::filesystem::directory_iterator(LEAVEN_SOURCE_DIR "/samples/materials"))
+    names.insert(file.path().stem());
+  for (const std::string& name : names) {
+    add_expansion("material/" + name + "/leaven", material(name));
+    add_decoding("material/" + name + "/libpng", material(name));
+    comparisons.push_back({name + ", against libpng", "material/" + name + "/leaven", "material/" + name + "/libpng",
+                           name == "plate" ? 1.0 : 0.0, true});
+  }
+
+  const Bytecode plate = material("plate");
+  add_writing("png/leaven", plate, false);
+  add_writing("png/stb", plate, true);
+  comparisons.push_back({"plate as PNG, against stb", "png/leaven", "png/stb", 4});
+  for (const uint32_t threads : {1, 2}) {
+    add_expansion("tiles/" + std::to_string(threads), plate, {.threads = threads});
+    add_expansion("seeds/" + std::to_string(threads), plate, {.threads = threads, .variants = 8});
+  }
+  comparisons.push_back({"two threads on one plate, against one", "tiles/2", "tiles/1", 1.7});
+  comparisons.push_back({"two threads on 8 plates, against one", "seeds/2", "seeds/1", 1.7});
+  for (const std::string name : {"plate", "bricks", "gravel"}) {
+    add_expansion("large/" + name, material(name), {.side = 4 * kSide});
+    comparisons.push_back(
+        {name + " at 4096, a sixteenth, against 1024", "large/" + name, "material/" + name + "/leaven", 1 / 1.5});
+  }
+}
+
+}  // namespace leaven::bench
