@@ -36,7 +36,7 @@ Stamp stamp_of(const fs::path& path) {
 }
 
 // Returns once the files have changed and then kept still, since an editor saves in several steps.
-void wait_for_change(Stamps stamps) {
+void wait_for_change(Stamps& stamps) {
   for (bool changed = false, moving = false; !changed || moving; changed = changed || moving) {
     std::this_thread::sleep_for(kPollInterval);
     stop_if_interrupted();
@@ -82,7 +82,7 @@ void run_or_watch(const Arguments& arguments, const std::function<void(const Inp
     for (bool first = true;; first = false) {
       Stamps stamps = run_once(arguments, work, first);
       fmt::print(stderr, "leaven: watching {} file{}; Ctrl-C stops\n", stamps.size(), stamps.size() == 1 ? "" : "s");
-      wait_for_change(std::move(stamps));
+      wait_for_change(stamps);
     }
   } catch (const Interruption&) {
     return;
