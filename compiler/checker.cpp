@@ -96,6 +96,22 @@ class Checker {
     }
   }
 
+  // Describes a value that does not fit, down to the item that is the cause.
+  std::string fault_in(ParamType wanted, const Type& type) {
+    if (wanted < ParamType::Layers) return describe(*single(&type));
+    const bool layers = wanted == ParamType::Layers || wanted == ParamType::Stamp;
+    if (!type.is(layers ? Kind::Record : Kind::List)) return describe(type);
+    const ParamType each = wanted == ParamType::Points
+                               ? ParamType::Numbers
+                               : (wanted == ParamType::Numbers ? ParamType::Number : ParamType::Image);
+    for (const Type* item : type.items) {
+      if (!fits(each, item) || (wanted == ParamType::Colors && single(item)->raster))
+        return describe(type) + " that holds " + fault_in(each, *item);
+    }
+    return describe(type) +
+           (wanted == ParamType::Points && !type.items.empty() ? " with a point that is not two numbers" : "");
+  }
+
   bool expect(ParamType wanted, const Type* type, const Span& span, std::string_view what,
               std::string_view raster_advice = "") {
     if (fits(wanted, type)) return true;
@@ -118,8 +134,8 @@ class Checker {
     if (wanted <= ParamType::Grey && found.color) advice = "; use .luminance() or a channel such as .r";
     if (wanted < ParamType::Grey && found.raster)
       advice = raster_advice.empty() ? "; it cannot differ from pixel to pixel" : raster_advice;
-    fail(span, fmt::format("{} needs {}, but this is {}{}", what, kWanted[static_cast<int>(wanted)], describe(found),
-                           advice));
+    fail(span, fmt::format("{} needs {}, but this is {}{}", what, kWanted[static_cast<int>(wanted)],
+                           fault_in(wanted, *type), advice));
     return false;
   }
 
@@ -337,6 +353,10 @@ class Checker {
                                                           : TypeList{given, types_.image(false, false)});
   }
 
+  static bool draws_per_value(const Node& call) {
+    return call.op->params[call.params.back()].name == std::string_view("per");
+  }
+
   static const Type* paint_of(const Type* stamp) {
     const auto at = std::find(stamp->names.begin(), stamp->names.end(), "color");
     return at == stamp->names.end() ? stamp : stamp->items[at - stamp->names.begin()];
@@ -354,12 +374,14 @@ class Checker {
     };
     for (size_t i = 0; i < in.size(); ++i) {
       const manifest::Param& param = op.params[node.params[i]];
-      const std::string what = op.has(kSyntax) ? std::string(op.description.substr(0, op.description.find('`', 1) + 1))
-                                               : fmt::format("`{}` of `{}`", param.name, op.name);
+      std::string what = op.has(kSyntax) ? std::string(op.description.substr(0, op.description.find('`', 1) + 1))
+                                         : fmt::format("`{}` of `{}`", param.name, op.name);
       ParamType type = param.spec.type;
       if (type == ParamType::Stamp) in[i] = stamp_of(in[i]);
-      if (type == ParamType::Items && op.params[node.params.back()].name == std::string_view("per"))
+      if (type == ParamType::Items && draws_per_value(node)) {
         type = ParamType::Images;
+        what += ", to differ from pixel to pixel with `per`,";
+      }
       known = expect(type, in[i], place_of(node, i), what) && known;
       take(type == ParamType::Stamp ? paint_of(in[i]) : in[i]);
       if (type == ParamType::Images || type == ParamType::Colors)
@@ -375,7 +397,7 @@ class Checker {
     bool color = joined->color;
     if (op.result == Result::Number) return types_.image(false, false);
     if (op.result == Result::Colors) return types_.list({types_.image(true, false)}, false);
-    if (op.result == Result::Element && op.params[node.params.back()].name != std::string_view("per"))
+    if (op.result == Result::Element && !draws_per_value(node))
       return in[0]->is(Kind::List) && !in[0]->items.empty() ? element(in[0], node.span) : types_.unknown();
     if (op.result == Result::Record) return fields_of(op, joined);
     if (joined->is(Kind::Unknown)) return joined;

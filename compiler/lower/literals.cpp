@@ -1,4 +1,5 @@
 // What can be said of an argument from how it is written.
+#include "compiler/lower/embedding.hpp"
 #include "compiler/lower/lowerer.hpp"
 #include "formats/life_rule.hpp"
 
@@ -14,6 +15,13 @@ std::string limits_text(const manifest::Param& param) {
   if (param.unit == manifest::Unit::Angle)
     return fmt::format("{:g}deg to {:g}deg", spec.low / kDegree, spec.high / kDegree);
   return fmt::format("{} to {}", spec.low, spec.high);
+}
+
+uint32_t largest_sample(const Node& art) {
+  const PictureData data = data_of(art);
+  uint32_t largest = 0;
+  for (uint32_t i = 0; i < data.width * data.height; ++i) largest = std::max(largest, data.sample(i));
+  return largest;
 }
 
 bool is_rule(std::string_view text) {
@@ -72,6 +80,10 @@ void Lowerer::check_list_lengths(const Node& call) {
     const manifest::Param& param = call.op->params[call.params[i]];
     const Node& numbers = *call.in[i];
     const Node& items = *call.in[i - 1];
+    if (items.code == Code::Data && numbers.code == Code::List && largest_sample(items) > numbers.in.size()) {
+      fail(numbers.span, fmt::format("the rows use colour {}, and `{}` has {}", largest_sample(items), param.name,
+                                     numbers.in.size()));
+    }
     if (param.spec.type != ParamType::Numbers || param.unit != manifest::Unit::None || numbers.code != Code::List ||
         items.code != Code::List)
       continue;
