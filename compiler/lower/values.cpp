@@ -94,14 +94,14 @@ Node* Lowerer::text(const Syntax& syntax) {
 
 Node* Lowerer::name(const Syntax& syntax) {
   const std::string_view word = syntax.text();
+  const Names words = choice_ == nullptr ? Names() : choice_words(*choice_);
+  if (const auto at = std::find(words.begin(), words.end(), word); at != words.end()) {
+    return number(static_cast<float>(at - words.begin()), syntax.span);
+  }
   const Local* found = syntax.form == Form::Name ? local(word) : nullptr;
   if (found != nullptr) {
     if (!found->block) return found->node;
     return fail(syntax.span, fmt::format("`{0}` is a block: call it, as in `{0}()`, or pass it on", word));
-  }
-  const Names words = choice_ == nullptr ? Names() : choice_words(*choice_);
-  if (const auto at = std::find(words.begin(), words.end(), word); at != words.end()) {
-    return number(static_cast<float>(at - words.begin()), syntax.span);
   }
   if (Routine* routine = find_value(syntax.name)) return global(*routine, syntax.span);
   const OperatorInfo* op = find_operator(word);

@@ -44,11 +44,22 @@ inline Grid grid_of(const Step& step, const Batch& batch) {
           settings.real[0], settings.real[1], settings.seed};
 }
 
-// A batch's coordinates in cells, and where its results go.
+// A batch is taken as squares from left to right, so that any run of them is compact.
+inline constexpr int kSquareLanes = kMostLanes * kBatchHeight;
+
+inline int place_in_batch(int lane) {
+  const auto at = static_cast<unsigned>(lane);
+  return static_cast<int>(at % kSquareLanes / kMostLanes * kBatchWidth + at / kSquareLanes * kMostLanes +
+                          at % kMostLanes);
+}
+
+// A batch's coordinates in cells, the run of them that is at hand, and where the results go.
 struct Lanes {
   float x[kBatchLanes];
   float y[kBatchLanes];
   float* out[kCellOutputs];  // null where not wanted
+  int first;
+  int end;
 
   [[nodiscard]] Point at(int lane) const { return {load(x + lane), load(y + lane)}; }
 };
@@ -57,25 +68,23 @@ struct Bounds {
   float left, top, right, bottom;
 };
 
-inline Bounds read_coordinates(const Step& step, const Batch& batch, const Grid& grid, Lanes& lanes) {
-  for (int i = 0; i < kCellOutputs; ++i)
-    lanes.out[i] = (step.wanted >> i & 1) != 0 ? batch.frame + step.out[i] : nullptr;
-  const float* u = batch.frame + step.in[0];
-  const float* v = batch.frame + step.in[1];
+// Takes the run's coordinates from `point_at`.
+template <class PointAt>
+Bounds bounds_of(const Lanes& lanes, PointAt point_at) {
   Point low = {splat(kFar), splat(kFar)};
   Point high = {-low.x, -low.y};
-  for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
-    const F x = clamp(load(u + lane) * grid.columns, -kFarthest, kFarthest);
-    const F y = clamp(load(v + lane) * grid.rows, -kFarthest, kFarthest);
-    store(lanes.x + lane, x);
-    store(lanes.y + lane, y);
-    low = {min(x, low.x), min(y, low.y)};
-    high = {max(x, high.x), max(y, high.y)};
+  for (int square = lanes.first, end = lanes.end; square < end; square += kSquareLanes) {
+#pragma GCC unroll 8
+    for (int lane = 0; lane < kSquareLanes; lane += kLanes) {
+      const Point at = point_at(square + lane, square / kBatchHeight + place_in_batch(lane));
+      low = {min(at.x, low.x), min(at.y, low.y)};
+      high = {max(at.x, high.x), max(at.y, high.y)};
+    }
   }
   return {least_lane(low.x), least_lane(low.y), greatest_lane(high.x), greatest_lane(high.y)};
 }
 
-// The cells that a batch touches, and kReach more on each side.
+// The cells that a run touches, and kReach more on each side.
 struct Window {
   float column, row;
   float width, height;
@@ -109,13 +118,13 @@ inline void place_points(const Grid& grid, const Window& window, Points& points)
   }
 }
 
-// Null where the batch spans too many cells.
+// Null where the bounds span too many cells.
 inline const Points* points_around(const Step& step, const Batch& batch, const Grid& grid, const Bounds& bounds) {
   const Window window = {floor(bounds.left) - kReach, floor(bounds.top) - kReach,
                          floor(bounds.right) - floor(bounds.left) + kAround,
                          floor(bounds.bottom) - floor(bounds.top) + kAround};
   Points& points = *reinterpret_cast<Points*>(batch.frame + step.scratch);
-  if (batch.y % kTileHeight == 0) points.window = {};
+
   if (window.width * window.height > kWindowCells) return nullptr;
   const Window& placed = points.window;
   if (placed.column != window.column || placed.row != window.row || placed.width != window.width ||
@@ -123,6 +132,37 @@ inline const Points* points_around(const Step& step, const Batch& batch, const G
     place_points(grid, window, points);
   }
   return &points;
+}
+
+// Calls evaluate(grid, bounds, points, lanes) on runs that each span few cells, so that each has few points to try.
+template <class Evaluate>
+void for_each_run(const Step& step, const Batch& batch, Evaluate evaluate) {
+  constexpr float kCellsInRun = 2;
+  const Grid grid = grid_of(step, batch);
+  Lanes lanes;
+  lanes.first = 0;
+  lanes.end = kBatchLanes;
+  for (int i = 0; i < kCellOutputs; ++i)
+    lanes.out[i] = (step.wanted >> i & 1) != 0 ? batch.frame + step.out[i] : nullptr;
+  const float* u = batch.frame + step.in[0];
+  const float* v = batch.frame + step.in[1];
+  Bounds bounds = bounds_of(lanes, [&](int lane, int place) {
+    const Point at = {clamp(load(u + place) * grid.columns, -kFarthest, kFarthest),
+                      clamp(load(v + place) * grid.rows, -kFarthest, kFarthest)};
+    store(lanes.x + lane, at.x);
+    store(lanes.y + lane, at.y);
+    return at;
+  });
+  if (batch.y % kTileHeight == 0) reinterpret_cast<Points*>(batch.frame + step.scratch)->window = {};
+
+  const float spanned = max(bounds.right - bounds.left, bounds.bottom - bounds.top);
+  int length = kBatchLanes;
+  while (length > kSquareLanes && spanned * static_cast<float>(length) > kCellsInRun * kBatchLanes) length /= 2;
+  for (; lanes.first < kBatchLanes; lanes.first += length) {
+    lanes.end = lanes.first + length;
+    if (length < kBatchLanes) bounds = bounds_of(lanes, [&](int lane, int /*place*/) { return lanes.at(lane); });
+    evaluate(grid, bounds, points_around(step, batch, grid, bounds), lanes);
+  }
 }
 
 }  // namespace leaven::vm::LEAVEN_SIMD

@@ -1,8 +1,8 @@
 // Voronoi cells on a jittered grid (Worley, "A cellular texture basis function", 1996), at any coordinates.
 //
 // A pixel belongs to the nearest point, the first in reading order on a tie. Its border distance is taken over the
-// bisectors between that point and the 24 around it. Where a batch spans few cells, the points and bisectors that
-// cannot matter to it are culled once; elsewhere each lane searches for itself. Both ways give the same bits.
+// bisectors between that point and the 24 around it. Where a run of pixels spans few cells, the points and bisectors
+// that cannot matter to it are culled once; elsewhere each lane searches for itself. Both ways give the same bits.
 #include "vm/kernels/cell_grid.hpp"
 
 namespace leaven::vm::LEAVEN_SIMD {
@@ -70,7 +70,7 @@ Owner search(const Grid& grid, Point at, int reach) {
 }
 
 void evaluate_each_lane(const Grid& grid, const Lanes& lanes) {
-  for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
+  for (int lane = lanes.first; lane < lanes.end; lane += kLanes) {
     const Point at = lanes.at(lane);
     Owner owner = search(grid, at, 1);
     if (lane_bits(owner.squared >= 1) != 0) owner = search(grid, at, kReach);  // the outer ring is at least 1 away
@@ -83,7 +83,7 @@ void evaluate_each_lane(const Grid& grid, const Lanes& lanes) {
     const F results[kCellSecond] = {sqrt(owner.squared), border.value(grid.round),
                                     grid.random(owner.cell.x, owner.cell.y), offset.x + 0.5F, offset.y + 0.5F};
     for (int i = 0; i < kCellSecond; ++i) {
-      if (lanes.out[i] != nullptr) store(lanes.out[i] + lane, results[i]);
+      if (lanes.out[i] != nullptr) store(lanes.out[i] + place_in_batch(lane), results[i]);
     }
   }
 }
@@ -124,11 +124,11 @@ struct Sides {
   float x[kNeighbours];
   float y[kNeighbours];
   float reach[kNeighbours];
-  int count = 0;
+  int count;
 };
 
-Sides find_sides(const Grid& grid, const Bounds& bounds, const Candidate& owner) {
-  Sides sides;
+void find_sides(const Grid& grid, const Bounds& bounds, const Candidate& owner, Sides& sides) {
+  sides.count = 0;
   float least[kNeighbours];
   F sure = splat(kFar);
   const Point own = {splat(owner.x), splat(owner.y)};
@@ -154,106 +154,108 @@ Sides find_sides(const Grid& grid, const Bounds& bounds, const Candidate& owner)
     sides.y[sides.count] = sides.y[i];
     sides.reach[sides.count] = sides.reach[i];
   }
-  return sides;
 }
 
-// Which candidate each lane belongs to.
-struct Owners {
-  float index[kBatchLanes];
-  int count;
+// The vectors of one square are worked on together, so that each candidate or side is loaded once for all of them.
+constexpr int kVectors = kSquareLanes / kLanes;
 
-  // Stores value_at(lane) in the lanes that belong to a candidate. The first fills them all.
-  template <class ValueAt>
-  void write(float* out, int candidate, ValueAt value_at) const {
-    if (out == nullptr) return;
-    if (candidate == 0) {
-      for (int lane = 0; lane < kBatchLanes; lane += kLanes) store(out + lane, value_at(lane));
-      return;
-    }
-    for (int lane = 0; lane < kBatchLanes; lane += kLanes) store_owned(out, lane, candidate, value_at(lane));
-  }
+class Square {
+ public:
+  Square(const Lanes& lanes, int first) : lanes_(lanes), first_(first) {}
 
-  void store_owned(float* out, int lane, int candidate, F value) const {
-    store(out + lane, load(index + lane) == static_cast<float>(candidate) ? value : load(out + lane));
-  }
-};
-
-// Lanes are taken a few vectors at a time, so that each candidate or side is loaded once for all of them.
-constexpr int kTogether = 4;
-
-void find_owners(const Candidate* candidates, const Lanes& lanes, Owners& owners) {
-  float* distance = lanes.out[kCellDistance];
-  if (owners.count == 1 && distance == nullptr) return;
-  for (int first = 0; first < kBatchLanes; first += kTogether * kLanes) {
-    F best[kTogether];
-    F owner[kTogether] = {};
-    for (int k = 0; k < kTogether; ++k)
-      best[k] = squared_distance(lanes.at(first + k * kLanes), {splat(candidates[0].x), splat(candidates[0].y)});
-    F index = splat(1);
-    for (int i = 1; i < owners.count; ++i, index += 1) {
+  void find_owners(const Candidate* candidates, int count) {
+    constexpr int kTogether = 4;
+    for (int group = 0; group < kVectors; group += kTogether) {
+      F best[kTogether];
+      F owner[kTogether] = {};
+      for (int k = 0; k < kTogether; ++k)
+        best[k] = squared_distance(at(group + k), {splat(candidates[0].x), splat(candidates[0].y)});
+      F index = splat(1);
+      for (int i = 1; i < count; ++i, index += 1) {
+        for (int k = 0; k < kTogether; ++k) {
+          const F squared = squared_distance(at(group + k), {splat(candidates[i].x), splat(candidates[i].y)});
+          owner[k] = squared < best[k] ? index : owner[k];
+          best[k] = min(squared, best[k]);
+        }
+      }
       for (int k = 0; k < kTogether; ++k) {
-        const F squared =
-            squared_distance(lanes.at(first + k * kLanes), {splat(candidates[i].x), splat(candidates[i].y)});
-        owner[k] = squared < best[k] ? index : owner[k];
-        best[k] = min(squared, best[k]);
+        owners_[group + k] = owner[k];
+        if (lanes_.out[kCellDistance] != nullptr) store(out(kCellDistance, group + k), sqrt(best[k]));
       }
     }
-    for (ptrdiff_t k = 0; k < kTogether; ++k) {
-      store(owners.index + first + k * kLanes, owner[k]);
-      if (distance != nullptr) store(distance + first + k * kLanes, sqrt(best[k]));
-    }
   }
-}
 
-// Works down columns of vectors, which a cell tends to own together or not at all.
-void write_border(const Grid& grid, const Bounds& bounds, const Lanes& lanes, const Candidate& owner,
-                  const Owners& owners, int candidate) {
-  Sides sides;
-  for (int first = 0; first < kBatchWidth; first += kLanes) {
-    uint32_t owned = owners.count == 1 ? 1 : 0;
-    for (int lane = first; lane < kBatchLanes && owners.count > 1; lane += kBatchWidth) {
-      owned |= lane_bits(load(owners.index + lane) == static_cast<float>(candidate));
-    }
-    if (owned == 0) continue;
-    if (sides.count == 0) sides = find_sides(grid, bounds, owner);
-    Point offsets[kBatchHeight];
-    Border borders[kBatchHeight];
-    for (int k = 0; k < kBatchHeight; ++k)
-      offsets[k] = {lanes.at(first + k * kBatchWidth).x - owner.x, lanes.at(first + k * kBatchWidth).y - owner.y};
-    for (int i = 0; i < sides.count; ++i) {
-      const Bisector side = {{splat(sides.x[i]), splat(sides.y[i])}, splat(sides.reach[i])};
-      for (int k = 0; k < kBatchHeight; ++k) borders[k].add(side.distance(offsets[k]), grid.round);
-    }
-    for (int k = 0, lane = first; k < kBatchHeight; ++k, lane += kBatchWidth) {
-      const F value = borders[k].value(grid.round);
-      owners.count == 1 ? store(lanes.out[kCellBorder] + lane, value)
-                        : owners.store_owned(lanes.out[kCellBorder], lane, candidate, value);
-    }
+  // The first candidate after `after` that owns a lane, or kFar.
+  [[nodiscard]] float next_owner(float after) const {
+    F next = splat(kFar);
+    for (const F owner : owners_) next = min(owner > after ? owner : splat(kFar), next);
+    return least_lane(next);
   }
-}
 
-void evaluate_culled(const Grid& grid, const Bounds& bounds, const Points& points, const Lanes& lanes) {
+  // The first owner fills every lane.
+  void write(const Candidate& owner, float index, bool first, const Sides* sides, float round) const {
+    const auto put = [&](CellOutput output, auto value_of) {
+      if (lanes_.out[output] == nullptr) return;
+      float* to = out(output, 0);
+#pragma GCC unroll 8
+      for (int k = 0; k < kVectors; ++k) {
+        float* place = to + place_in_batch(k * kLanes);
+        store(place, first ? value_of(k) : (owners_[k] == index ? value_of(k) : load(place)));
+      }
+    };
+    put(kCellRandom, [&](int /*k*/) { return splat(owner.random); });
+    put(kCellU, [&](int k) { return (at(k).x - owner.x) + 0.5F; });
+    put(kCellV, [&](int k) { return (at(k).y - owner.y) + 0.5F; });
+    if (sides == nullptr) return;
+    Point offsets[kVectors];
+    Border borders[kVectors];
+    for (int k = 0; k < kVectors; ++k) offsets[k] = {at(k).x - owner.x, at(k).y - owner.y};
+    for (int i = 0; i < sides->count; ++i) {
+      const Bisector side = {{splat(sides->x[i]), splat(sides->y[i])}, splat(sides->reach[i])};
+      for (int k = 0; k < kVectors; ++k) borders[k].add(side.distance(offsets[k]), round);
+    }
+    put(kCellBorder, [&](int k) { return borders[k].value(round); });
+  }
+
+ private:
+  [[nodiscard]] Point at(int vector) const { return lanes_.at(first_ + vector * kLanes); }
+  [[nodiscard]] float* out(CellOutput output, int vector) const {
+    return lanes_.out[output] + first_ / kBatchHeight + place_in_batch(vector * kLanes);
+  }
+
+  const Lanes& lanes_;
+  int first_;
+  F owners_[kVectors];
+};
+
+void evaluate(const Grid& grid, const Bounds& bounds, const Points* points, const Lanes& lanes) {
+  constexpr int kKeptSides = 16;
+  if (points == nullptr) return evaluate_each_lane(grid, lanes);
   Candidate candidates[kWindowCells];
-  Owners owners;
-  owners.count = find_candidates(points, bounds, candidates);
-  find_owners(candidates, lanes, owners);
-  for (int i = 0; i < owners.count; ++i) {
-    const Candidate owner = candidates[i];
-    owners.write(lanes.out[kCellRandom], i, [&](int /*lane*/) { return splat(owner.random); });
-    owners.write(lanes.out[kCellU], i, [&](int lane) { return (lanes.at(lane).x - owner.x) + 0.5F; });
-    owners.write(lanes.out[kCellV], i, [&](int lane) { return (lanes.at(lane).y - owner.y) + 0.5F; });
-    if (lanes.out[kCellBorder] != nullptr) write_border(grid, bounds, lanes, owner, owners, i);
+  const int count = find_candidates(*points, bounds, candidates);
+  Sides sides[kKeptSides];
+  int sides_of[kKeptSides];
+  for (int& candidate : sides_of) candidate = -1;
+  const bool borders = lanes.out[kCellBorder] != nullptr;
+  const bool by_owner =
+      borders || lanes.out[kCellRandom] != nullptr || lanes.out[kCellU] != nullptr || lanes.out[kCellV] != nullptr;
+  for (int first = lanes.first; first < lanes.end; first += kSquareLanes) {
+    Square square(lanes, first);
+    if (count > 1 || lanes.out[kCellDistance] != nullptr) square.find_owners(candidates, count);
+    for (int index = -1; by_owner && index + 1 < count;) {
+      const bool fills = index < 0;
+      const float next = count == 1 ? 0 : square.next_owner(static_cast<float>(index));
+      if (next == kFar) break;
+      index = static_cast<int>(next);
+      const int slot = index % kKeptSides;
+      if (borders && sides_of[slot] != index) find_sides(grid, bounds, candidates[sides_of[slot] = index], sides[slot]);
+      square.write(candidates[index], next, fills, borders ? &sides[slot] : nullptr, grid.round);
+    }
   }
 }
 
 }  // namespace
 
-void run_cells(const Step& step, const Batch& batch) {
-  const Grid grid = grid_of(step, batch);
-  Lanes lanes;
-  const Bounds bounds = read_coordinates(step, batch, grid, lanes);
-  const Points* points = points_around(step, batch, grid, bounds);
-  points == nullptr ? evaluate_each_lane(grid, lanes) : evaluate_culled(grid, bounds, *points, lanes);
-}
+void run_cells(const Step& step, const Batch& batch) { for_each_run(step, batch, evaluate); }
 
 }  // namespace leaven::vm::LEAVEN_SIMD

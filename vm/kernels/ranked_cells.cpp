@@ -29,7 +29,7 @@ struct Ranking {
     const F results[kCellOutputs] = {nearest,         (second - nearest) * 0.5F, random,
                                      offset.x + 0.5F, offset.y + 0.5F,           second};
     for (int i = 0; i < kCellOutputs; ++i) {
-      if (lanes.out[i] != nullptr) store(lanes.out[i] + lane, results[i]);
+      if (lanes.out[i] != nullptr) store(lanes.out[i] + place_in_batch(lane), results[i]);
     }
   }
 };
@@ -59,17 +59,10 @@ int find_rivals(Metric metric, const Points& points, const Bounds& bounds, int* 
   return count;
 }
 
-}  // namespace
-
-void run_ranked_cells(const Step& step, const Batch& batch) {
-  const auto metric = static_cast<Metric>(step.settings.whole[2]);
-  const Grid grid = grid_of(step, batch);
-  Lanes lanes;
-  const Bounds bounds = read_coordinates(step, batch, grid, lanes);
-  const Points* points = points_around(step, batch, grid, bounds);
+void evaluate(Metric metric, const Grid& grid, const Bounds& bounds, const Points* points, const Lanes& lanes) {
   int rivals[kWindowCells];
   const int count = points == nullptr ? 0 : find_rivals(metric, *points, bounds, rivals);
-  for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
+  for (int lane = lanes.first; lane < lanes.end; lane += kLanes) {
     const Point at = lanes.at(lane);
     Ranking ranking;
     for (int i = 0; i < count; ++i) {
@@ -84,6 +77,12 @@ void run_ranked_cells(const Step& step, const Batch& batch) {
     }
     ranking.write(lanes, lane);
   }
+}
+
+}  // namespace
+
+void run_ranked_cells(const Step& step, const Batch& batch) {
+  for_each_run(step, batch, [&](const auto&... run) { evaluate(static_cast<Metric>(step.settings.whole[2]), run...); });
 }
 
 }  // namespace leaven::vm::LEAVEN_SIMD

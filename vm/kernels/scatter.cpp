@@ -7,7 +7,6 @@ namespace leaven::vm::LEAVEN_SIMD {
 namespace {
 
 constexpr ptrdiff_t kTileFloats = ptrdiff_t{kBatchWidth} * kTileHeight;
-constexpr uint32_t kWinnerOutputs = 1 << kStampRandom | 1 << kStampU | 1 << kStampV;
 
 // One of a stamp's own coordinates, as it runs over the canvas.
 struct Axis {
@@ -153,13 +152,18 @@ class Tile {
     const StampPlanes& planes = stamp.planes;
     const Texel texel(planes_[planes.cover], u, v);
     const F value = texel.read(planes_[planes.cover]);
-    const F cover = clamp(value * planes.sharpness, 0, 1) * edge;
+
+    // Lanes that the stamp misses or is hidden in stay exactly as they are, so a vector of them may be skipped.
+    const auto touched = abs(value * edge) > 0;
+    if (lane_bits(touched) == 0) return;
+    const F cover = touched ? clamp(value * planes.sharpness, 0, 1) * edge : F{};
     const F covered = load(at + kStampCover * kTileFloats);
     F height = {};
     F risen = {};
     if (wants(kStampHeight)) {
       height =
           (planes.height < 0 ? value : texel.read(planes_[planes.height])) * edge * stamp.relief + cover * stamp.lift;
+      height = touched ? height : F{};
       risen = load(at + kStampHeight * kTileFloats);
     }
 
@@ -171,8 +175,11 @@ class Tile {
       shown = in_front ? shown : 1 - covered;
       kept = in_front ? 1 - cover : kept;
     }
+    const auto seen = (touched ? shown : F{}) > 0;
+    if (lane_bits(seen) == 0) return;
     const auto blend = [&](int output, F own) {
       float* sum = at + output * kTileFloats;
+      own = seen ? own : F{};
       store(sum, blend_ == StampBlend::Max ? max(own, load(sum)) : load(sum) * kept + own * shown);
     };
     blend(kStampCover, cover);

@@ -21,6 +21,8 @@ enum StampOutput : uint8_t {
   kStampV
 };
 
+inline constexpr uint8_t kWinnerOutputs = 1 << kStampRandom | 1 << kStampU | 1 << kStampV;
+
 // A stamp's centre in u and v, and half the sides of its bounds in widths.
 enum ReachColumn : uint8_t { kCentreU, kCentreV, kReachX, kReachY, kReachColumns };
 inline constexpr uint32_t kStampPadding = 8;

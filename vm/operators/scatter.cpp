@@ -46,6 +46,7 @@ const Kernel kScatter = {.role = Role::Positional,
                          .inputs = 1,
                          .outputs = kMaxKernelOutputs,
                          .cost = 16,
+                         .labels = kWinnerOutputs,
                          .scratch = kMaxKernelOutputs * kBatchWidth * kTileHeight,
                          .run = LEAVEN_PER_SIMD(run_scatter),
                          .extra_cost = stamp_cost};

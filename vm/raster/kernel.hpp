@@ -127,7 +127,8 @@ struct Kernel {
   uint8_t inputs = 0;
   uint8_t outputs = 1;
   uint8_t traits = 0;
-  uint16_t cost = 1;  // at most about this many additions a pixel; the unit of the work budget
+  uint16_t cost = 1;   // at most about this many additions a pixel; the unit of the work budget
+  uint8_t labels = 0;  // a bit for each output whose values name things, and must never be blended
   uint32_t scratch = 0;
   BatchFunction run[kSimdCount] = {};
   SweepFunction sweep[kSimdCount] = {};

@@ -122,7 +122,8 @@ Scalar Resampler::read(Scalar source) {
     return {&graph_, stays_put(source.term) ? whole_pixel(source.term) : moved(source.term)};
   if (!source.varies()) return source;
   if (can_move(source)) return {&graph_, moved(source.term)};
-  if (!nearest_) return make_node(graph_, kBilinear, settings_, source, at_.x, at_.y);
+  const bool label = (source.node().kernel->labels >> source.term.output() & 1) != 0;
+  if (!nearest_ && !label) return make_node(graph_, kBilinear, settings_, source, at_.x, at_.y);
 
   // Whole pixels of something with a size of its own are its own pixels. stretch() divides by alpha last.
   const bool weighted = source.node().kernel == &kernel::divide;
