@@ -40,6 +40,14 @@ TEST_F(Watch, FollowsEveryKindOfSaveAndOutlivesErrors) {
   EXPECT_EQ(read("paths"), repeated("out.png\n", 3));
 }
 
+TEST_F(Watch, FollowsAnEmbeddedPicture) {
+  write("w.recipe", texture("out g = image(\"in.png\")"));
+  const std::string paint = "leaven a.recipe --output flat --name in >/dev/null --set level=";
+  watch("w.recipe --name out", {paint + "0.2", paint + "0.4"});
+  EXPECT_THAT(png("1.png").pixels, Each(51));
+  EXPECT_THAT(png("2.png").pixels, Each(102));
+}
+
 TEST_F(Watch, RedrawsASheet) {
   write("w.recipe", texture("out g = 0.2"));
   write("next", texture("out g = 0.4"));
