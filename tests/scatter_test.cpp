@@ -241,5 +241,20 @@ TEST(ScatterBlocks, HaveASquareCanvasOfTheirOwn) {
   EXPECT_NEAR(image.at(24, 12), 3, 1e-5);
 }
 
+TEST(ScatterBlocks, LookTheSameOnAWideAsset) {
+  for (const char* stamp :
+       {"noise(4)", "cells(4).random", "bricks().mask", "hexagons(3).mask", "white_noise(6)",
+        "white_noise(8).automaton(\"B3/S23\", 1, 8)", "noise(4).reaction_diffusion(steps: 20, cells: 16)",
+        "checker(2).regions(cells: 8).random", "scatter(circle(0.4), 9, layout: grid).mask"}) {
+    const auto stamped = [&](int count) {
+      return draw_one(fmt::format("scatter({}, layout: grid) {{ seed: 1; {} }}.height", count, stamp),
+                      {32 * count, 32});
+    };
+    const Image wide = stamped(2);
+    const auto first = [&](int x, int y) { return wide.at(x, y); };
+    EXPECT_TRUE(matches(stamped(1), first, 1e-4)) << stamp;
+  }
+}
+
 }  // namespace
 }  // namespace leaven::test
