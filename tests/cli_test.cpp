@@ -1,5 +1,5 @@
 // The programs, run as a user runs them.
-#include "tests/interop/cli_fixture.hpp"
+#include "tests/support/cli_fixture.hpp"
 
 #include <nlohmann/json.hpp>
 

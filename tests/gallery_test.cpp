@@ -1,5 +1,5 @@
 // `leaven gallery`. stb_image reads its JPEGs.
-#include "tests/interop/cli_fixture.hpp"
+#include "tests/support/cli_fixture.hpp"
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC

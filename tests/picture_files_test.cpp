@@ -1,6 +1,6 @@
 // TGA, raw and KTX2, and the packed outputs. stb_image reads the TGAs, and interop/ktx2.mjs gives the KTX2s to
 // three.js.
-#include "tests/interop/cli_fixture.hpp"
+#include "tests/support/cli_fixture.hpp"
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC

@@ -1,5 +1,5 @@
 // --lit and --repeat. The pictures are held to what light must do, not to stored pixels.
-#include "tests/interop/cli_fixture.hpp"
+#include "tests/support/cli_fixture.hpp"
 
 #include <algorithm>
 

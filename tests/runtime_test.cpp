@@ -55,7 +55,7 @@ TEST(Runtime, ListsAssetsOutputsAndParams) {
   EXPECT_THAT(pack.asset(1), testing::FieldsAre(testing::StrEq("floor"), 256, 256, 1, 2));
   EXPECT_THAT(pack.output(0, 0), testing::FieldsAre(testing::StrEq("color"), 4));
   EXPECT_THAT(pack.output(0, pack.find_output(0, "count")), testing::FieldsAre(testing::StrEq("count"), 1));
-  EXPECT_THAT(pack.param(0, pack.find_param(0, "rows")), testing::FieldsAre(testing::StrEq("rows"), 1, 2, 32));
+  EXPECT_THAT(pack.param(0, pack.find_param(0, "rows")), testing::FieldsAre(testing::StrEq("rows"), 1, 2, 32, 0));
   EXPECT_EQ(pack.param(0, pack.find_param(0, "tint")).channels, 4);
   EXPECT_EQ(pack.find_asset("floor"), 1);
   EXPECT_EQ(pack.find_asset("roof"), LEAVEN_NOT_FOUND);

@@ -1,5 +1,5 @@
 // --watch, driven by a shell that edits files and waits for each run to end.
-#include "tests/interop/cli_fixture.hpp"
+#include "tests/support/cli_fixture.hpp"
 
 namespace leaven::test {
 namespace {

@@ -52,10 +52,15 @@ class BlockRunner {
   ~BlockRunner() = default;
 };
 
+struct Size {
+  uint32_t width;
+  uint32_t height;
+};
+
 class Call {
  public:
-  Call(Workshop& workshop, const Routine& asset, BlockRunner& blocks)
-      : workshop_(workshop), asset_(asset), blocks_(blocks) {}
+  Call(Workshop& workshop, Size declared, BlockRunner& blocks)
+      : workshop_(workshop), declared_(declared), blocks_(blocks) {}
 
   // Fills in defaults, checks and clamps the arguments, and runs the builder. `key` names the draw, if it makes one.
   Value run(const Instruction& instruction, const Value* operands, uint64_t key, uint64_t pin);
@@ -88,7 +93,7 @@ class Call {
 
   [[nodiscard]] Workshop& workshop() const { return workshop_; }
   [[nodiscard]] Graph& graph() const { return workshop_.graph; }
-  [[nodiscard]] const Routine& asset() const { return asset_; }
+  [[nodiscard]] Size declared() const { return declared_; }
 
   [[nodiscard]] Scalar leaf(const Kernel& kernel) const { return make_node(graph(), kernel); }
   static Value give(Scalar scalar) { return Store::make(scalar); }
@@ -123,7 +128,7 @@ class Call {
   Value limit_to(const Value& mask, const Value& result);
 
   Workshop& workshop_;
-  const Routine& asset_;
+  Size declared_;
   BlockRunner& blocks_;
   Value arguments_[kMaxOperatorParams];
   Sources sources_ = 0;

@@ -18,7 +18,9 @@ uint64_t whole_seed(float number) {
 // Where an operator's block runs.
 class Interpreter::OperatorScope final : public BlockRunner {
  public:
-  OperatorScope(Interpreter& interpreter, const Scope& scope) : in_(interpreter), scope_(scope) {}
+  OperatorScope(Interpreter& interpreter, const Scope& scope) : in_(interpreter), scope_(scope) {
+    scope_.square = true;
+  }
 
   Value run_block(const Value& block, uint32_t index, bool& alike) override {
     const uint32_t offset = in_.offset_;
@@ -79,7 +81,7 @@ bool Interpreter::unsatisfied(const char* pattern) {
 bool Interpreter::begin_asset(const Routine& asset, const Scope& scope) {
   const auto earlier = static_cast<uint32_t>(&asset - program_->routines().begin());  // all that it can refer to
   steps_ += earlier / 8 + variant_.setting_count;
-  use_ = {&asset, globals_.size(), scope.at(0)};
+  use_ = {&asset, globals_.size(), {scope.seed, 0, scope.control, scope.pin}};
   if (globals_.size() + earlier > kMaxValues) {
     return workshop_.heap.error.fail(Status::OverMemoryBudget, "too many assets use one another");
   }
@@ -181,7 +183,8 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
       workshop_.graph.set_origin(instruction.offset);
       const uint64_t key = combine(combine(scope.seed, scope.path), instruction.site);
       OperatorScope blocks(*this, scope.at(combine(scope.path, instruction.site)));
-      return replace(base, Call(workshop_, *use_.asset, blocks).run(instruction, operands, key, scope.pin));
+      const Size size = {use_.asset->width, scope.square ? use_.asset->width : use_.asset->height};
+      return replace(base, Call(workshop_, size, blocks).run(instruction, operands, key, scope.pin));
   }
 }
 
@@ -189,12 +192,13 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
 void Interpreter::run_control(const Instruction& instruction, const Scope& scope, uint32_t base) {
   const Value decider = as_number(stack_.back());
   stack_.truncate(stack_.size() - 1);
-  Scope inner = {scope.seed, scope.path, workshop_.draws.join(scope.control, decider.sources), scope.pin};
+  Scope inner = {scope.seed, scope.path, workshop_.draws.join(scope.control, decider.sources), scope.pin, scope.square};
   const float number = decider.number();
   if (instruction.code == Code::Repeat || instruction.code == Code::Collect) {
     run_loop(instruction, inner, number);
   } else {
-    if (instruction.code == Code::Pin) inner = {whole_seed(number), 0, inner.control, combine(0, whole_seed(number))};
+    if (instruction.code == Code::Pin)
+      inner = {whole_seed(number), 0, inner.control, combine(0, whole_seed(number)), scope.square};
     if (instruction.code == Code::Offset && whole_seed(number) != 0)
       inner.seed = combine(scope.seed, whole_seed(number));
     run_body(instruction.code == Code::If && number == 0 ? instruction.second : instruction.body, base, inner);
@@ -270,7 +274,8 @@ void Interpreter::run_block(uint32_t base, const Scope& scope) {
   if (made.index + 1 != stack_.size() - base) return mismatch();
   steps_ += block.count;
   for (uint32_t i = 0; i < block.count; ++i) replace(stack_.size(), workshop_.store.item(block, i));
-  run_body(made.body, base, {scope.seed, scope.path, workshop_.draws.join(scope.control, block.sources), scope.pin});
+  run_body(made.body, base,
+           {scope.seed, scope.path, workshop_.draws.join(scope.control, block.sources), scope.pin, scope.square});
   if (!failed()) stack_.back() = joined(stack_.back(), block.sources);
 }
 

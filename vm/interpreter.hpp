@@ -35,8 +35,9 @@ class Interpreter {
     uint64_t path = 0;
     Sources control = 0;  // the draws that decided that this code runs
     uint64_t pin = 0;     // names the innermost `seed:` that pins it
+    bool square = false;  // it draws a stamp, whose canvas is square
 
-    [[nodiscard]] Scope at(uint64_t other_path) const { return {seed, other_path, control, pin}; }
+    [[nodiscard]] Scope at(uint64_t other_path) const { return {seed, other_path, control, pin, square}; }
   };
 
   // One use of an asset. Its params and its file's constants are worked out once, when first read.

@@ -33,7 +33,7 @@ Value build_distance(Call& call) {
 Value build_regions(Call& call) {
   const auto [source, cells] = call.arguments(params::of_regions);
   const Scalar found = make_node(call.graph(), kRegions, {static_cast<uint32_t>(call.drawn_bits())}, source.scalar());
-  const OwnSize size = grid_size(call, cells.given() ? cells.whole() : static_cast<int32_t>(call.asset().width), 0);
+  const OwnSize size = grid_size(call, cells.given() ? cells.whole() : static_cast<int32_t>(call.declared().width), 0);
   const auto field = [&](RegionOutput output) { return stretch(call.graph(), found.output(output), size, true); };
   const auto along = [&](const Kernel& axis, RegionOutput middle, RegionOutput length) {
     const Scalar position = call.leaf(axis);

@@ -89,7 +89,7 @@ Value build_equal(Call& call) {
   return Call::give(same);
 }
 
-Value build_px(Call& call) { return Call::give(call.argument(0).number() / static_cast<float>(call.asset().width)); }
+Value build_px(Call& call) { return Call::give(call.argument(0).number() / static_cast<float>(call.declared().width)); }
 
 Value build_length(Call& call) { return Call::give(static_cast<float>(call.argument(0).size())); }
 

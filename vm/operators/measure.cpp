@@ -14,7 +14,7 @@ Summary measure(Call& call) {
   const Scalar source = call.argument(0).scalar();
   if (source.constant()) return {source.number(), source.number(), source.number()};
 
-  const Routine& asset = call.asset();
+  const Size asset = call.declared();
   const uint32_t longer = asset.width > asset.height ? asset.width : asset.height;
   const uint32_t width = (asset.width * kMeasureSide + longer - 1) / longer;
   const uint32_t height = (asset.height * kMeasureSide + longer - 1) / longer;

@@ -75,7 +75,7 @@ class Outline {
     // A long path reaches past the canvas's middle from its own, so the next repeat counts as well.
     constexpr float kMargin = 0.02F;
     const float reach = width == nullptr ? 0 : (width->constant() ? width->number() : 4 * kMargin);
-    const float tall = canvas(call_.asset().width, call_.asset().height).aspect;
+    const float tall = canvas(call_.declared().width, call_.declared().height).aspect;
     const Point room = {1 - (high.x - low.x), tall - (high.y - low.y) * (y_in_heights ? tall : 1)};
     const Scalar aspect = call_.leaf(kernel::aspect);
     const Vector near = offset_from(call_, place.x + middle.x, place.y + (y_in_heights ? middle.y : middle.y / aspect));

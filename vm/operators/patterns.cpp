@@ -38,7 +38,7 @@ Scalar noise(Graph& graph, uint64_t seed, int32_t cells, int32_t rows, int32_t o
 }
 
 OwnSize grid_size(const Call& call, int32_t columns, int32_t rows) {
-  const Routine& asset = call.asset();
+  const Size asset = call.declared();
   const auto following = [](int32_t side, uint32_t to, uint32_t from) {
     const uint32_t rounded = (static_cast<uint32_t>(side) * to + from / 2) / from;
     return rounded < 1 ? 1 : (rounded > kMaxSide ? kMaxSide : rounded);

@@ -99,7 +99,7 @@ class Scatterer {
       row[size_t{2} * padded_] = static_cast<float>(i);
     }
     const auto column = [&](uint32_t index) { return make_node(graph_, kTable, {0, {}, {}, table + index * padded_}); };
-    const Domain declared = canvas(call_.asset().width, call_.asset().height);
+    const Domain declared = canvas(call_.declared().width, call_.declared().height);
     const Vector at = {column(0), column(1)};
     Resampler resampler(graph_, at, column(2), declared);
     Sink sinks[kTraits];
@@ -223,11 +223,12 @@ class Scatterer {
     const float reach_x = (stamp.width * cosine + stamp.height * sine) / 2;
     const float reach_y = (stamp.width * sine + stamp.height * cosine) / 2;
     const auto snapped = [this](float middle, float reach, uint32_t side) {
-      const float half = reach * static_cast<float>(call_.asset().width);
+      const float half = reach * static_cast<float>(call_.declared().width);
       return (floor(middle * static_cast<float>(side) - half + 0.5F).number() + half) / static_cast<float>(side);
     };
     if (snap_)
-      centre = {snapped(centre.u, reach_x, call_.asset().width), snapped(centre.v, reach_y, call_.asset().height)};
+      centre = {snapped(centre.u, reach_x, call_.declared().width),
+                snapped(centre.v, reach_y, call_.declared().height)};
     const float reach[kReachColumns] = {centre.u, centre.v, reach_x, reach_y};
     for (size_t column = 0; column < kReachColumns; ++column) table[column * padded + index] = reach[column];
     std::memcpy(table + kReachColumns * padded + index * kStampFloats, &stamp, sizeof stamp);
@@ -269,14 +270,14 @@ Value build_scatter(Call& call) {
                          static_cast<uint32_t>(count.whole()),
                          static_cast<uint32_t>(rows.whole()),
                          jitter.number(),
-                         canvas(call.asset().width, call.asset().height).aspect,
+                         canvas(call.declared().width, call.declared().height).aspect,
                          call.drawn_bits()};
   const Scalar width = size.given() ? size.scalar() : spacing_of(layout);
   const Scalar spot = call.leaf(kernel::instance);
   const Scalar kept = less(random(spot, combine(layout.seed, ~0ULL)), density.scalar()) * less(0, width);
   const Color paint = tint.color();
   const auto side = [&call, snaps = snap.whole() != 0](Scalar length) {
-    const auto pixels = static_cast<float>(call.asset().width);
+    const auto pixels = static_cast<float>(call.declared().width);
     return clamp(snaps ? floor(length * pixels + 0.5F) / pixels : length, kSmallest, kLargest);
   };
   const Scalar formulas[kTraits] = {side(width),
