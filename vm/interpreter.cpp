@@ -9,6 +9,9 @@ namespace {
 // Bodies and calls together. The compiler stops a little short of it.
 constexpr uint32_t kMaxDepth = kMaxNesting + 8;
 
+// A builder that runs a block takes about as much of the stack as this many bodies.
+constexpr uint32_t kBuilderDepth = 7;
+
 uint64_t whole_seed(float number) {
   return static_cast<uint64_t>(static_cast<int64_t>(floor(clamp(number, -1e18F, 1e18F) + 0.5F).number()));
 }
@@ -29,7 +32,9 @@ class Interpreter::OperatorScope final : public BlockRunner {
     const bool takes_index = in_.definition_of(block).index != 0;
     in_.replace(base, block);
     if (takes_index) in_.replace(base + 1, Store::make(static_cast<float>(index)));
+    in_.depth_ += kBuilderDepth;
     if (!in_.failed()) in_.run_block(base, scope_.at(combine(~scope_.path, index)));
+    in_.depth_ -= kBuilderDepth;
     if (in_.failed()) return {};
     alike = !takes_index && draws == in_.workshop_.draws.made();
     in_.workshop_.graph.set_origin(in_.offset_ = offset);
