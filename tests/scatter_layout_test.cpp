@@ -4,11 +4,6 @@
 namespace leaven::test {
 namespace {
 
-// Stamps that add up have an area in proportion to their number, wherever they lie.
-double count_of(const std::string& arguments, Size size) {
-  return area_of(draw_one("scatter(1, size: 0.1, blend: add, " + arguments + ").height", size)) / 0.01;
-}
-
 double least_distance(const SeenStamps& stamps, double aspect) {
   double least = INFINITY;
   for (auto a = stamps.begin(); a != stamps.end(); ++a) {
@@ -18,19 +13,22 @@ double least_distance(const SeenStamps& stamps, double aspect) {
   return least;
 }
 
+// Stamps that add up have an area in proportion to their number, wherever they lie.
 TEST(ScatterLayout, GivesTheCountAskedForOrTheNearestGrid) {
+  std::vector<std::pair<std::string, int>> counts = {
+      {"36", 36}, {"37, layout: grid", 36}, {"15, rows: 5", 15}, {"1", 1}, {"0", 0}};
+  for (const int count : {0, 1, 2, 7, 300}) {
+    for (const char* layout : {"random", "poisson"})
+      counts.emplace_back(fmt::format("{}, layout: {}", count, layout), count);
+  }
+  std::string body;
+  for (size_t i = 0; i < counts.size(); ++i)
+    body += fmt::format("out o{} = scatter(1, {}, size: 0.1, blend: add).height\n", i, counts[i].first);
   for (const Size size : {Size{32}, {48, 12}, {12, 48}}) {
-    for (const int count : {0, 1, 2, 7, 300}) {
-      for (const char* layout : {"random", "poisson"}) {
-        EXPECT_NEAR(count_of(fmt::format("count: {}, layout: {}", count, layout), size), count, 0.01)
-            << layout << " at " << size.width;
-      }
+    for (const auto& [name, image] : draw(body, size)) {
+      const auto& [arguments, count] = counts[std::stoul(name.substr(1))];
+      EXPECT_NEAR(area_of(image) / 0.01, count, 0.01) << arguments << " at " << size.width;
     }
-    EXPECT_NEAR(count_of("count: 36", size), 36, 0.01);
-    EXPECT_NEAR(count_of("count: 37, layout: grid", size), 36, 0.01);
-    EXPECT_NEAR(count_of("count: 15, rows: 5", size), 15, 0.01);
-    EXPECT_NEAR(count_of("count: 1", size), 1, 0.01);
-    EXPECT_EQ(count_of("count: 0", size), 0);
   }
 }
 
@@ -198,7 +196,7 @@ TEST(Budgets, RefuseAbsurdStampsAndGrowthBeforeTheWork) {
   for (const char* formula :
        {"scatter(1, 65536, size: 2)", "scatter(1, 65536, size: 2, stretch: 0.01, angle: 45deg)",
         "scatter(300, size: 2, layout: random) { noise() }",
-        "scatter(300, size: 0.5) { scatter(300, size: 2) { noise() } }", "noise().automaton(\"B3/S23\", 100000, 4096)",
+        "scatter(40, size: 1) { scatter(40, size: 2) { noise() } }", "noise().automaton(\"B3/S23\", 100000, 4096)",
         "noise().reaction_diffusion(steps: 100000, cells: 4096)", "noise().resample(16384).dilate(0.5).resample(16384)",
         "noise().regions(16384).random"}) {
     const Pack pack(compile(texture(std::string("out g = ") + formula)));
