@@ -11,8 +11,6 @@ namespace {
 using testing::AllOf;
 using testing::ElementsAre;
 
-const std::filesystem::path kSharedData = kSourceDir / ".." / "shared" / "data";
-
 std::string png_of(const Picture& picture) {
   const std::vector<uint8_t> bytes = encode_png(picture);
   return {bytes.begin(), bytes.end()};

@@ -1,9 +1,6 @@
 // `leaven gallery`. stb_image reads its JPEGs.
 #include "tests/support/cli_fixture.hpp"
 
-#define STB_IMAGE_IMPLEMENTATION
-#define STB_IMAGE_STATIC
-#define STBI_ONLY_JPEG
 #include <stb/stb_image.h>
 
 namespace leaven::test {

@@ -2,9 +2,6 @@
 // three.js.
 #include "tests/support/cli_fixture.hpp"
 
-#define STB_IMAGE_IMPLEMENTATION
-#define STB_IMAGE_STATIC
-#define STBI_ONLY_TGA
 #include <stb/stb_image.h>
 #include <nlohmann/json.hpp>
 

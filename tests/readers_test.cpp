@@ -12,11 +12,7 @@
 
 #include <jpeglib.h>
 
-#define STB_IMAGE_STATIC
-#define STBI_ONLY_JPEG
-#define STBI_ONLY_PNG
 #ifndef __clang_analyzer__
-#define STB_IMAGE_IMPLEMENTATION
 #endif
 #include <stb/stb_image.h>
 
@@ -27,8 +23,6 @@ using namespace std::string_literals;
 using testing::ElementsAre;
 using testing::StartsWith;
 using Palette = std::vector<std::array<uint8_t, 4>>;
-
-const std::filesystem::path kSharedData = kSourceDir / ".." / "shared" / "data";
 
 std::string contents(const std::filesystem::path& path) { return read_file(path, 1U << 24); }
 

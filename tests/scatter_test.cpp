@@ -5,9 +5,9 @@ namespace leaven::test {
 namespace {
 
 // Six stamps on a grid, which overlap one another and the edges. Their arguments are formulas of their centres.
-constexpr Size kCanvas = {84, 56};
-const std::string kGrid = "count: 6, layout: grid, seed: 1";
-const std::string kPlaced = kGrid + ", size: 0.3 + 0.2 * u, angle: u + 2 * v, stretch: 0.7 + v, ";
+constexpr Size kStage = {84, 56};
+const std::string kOnGrid = "count: 6, layout: grid, seed: 1";
+const std::string kPlaced = kOnGrid + ", size: 0.3 + 0.2 * u, angle: u + 2 * v, stretch: 0.7 + v, ";
 constexpr double kLargest = 0.3 + 0.2 * 5 / 6;
 
 // Where a pixel lies in one of them.
@@ -19,7 +19,7 @@ struct Hit {
 
 // From the first drawn to the last, which a block's index tells.
 std::vector<Point> centres_in_order() {
-  const Image order = draw_one("scatter(" + kGrid + ", blend: add) { i -> i }.height", {9, 6});
+  const Image order = draw_one("scatter(" + kOnGrid + ", blend: add) { i -> i }.height", {9, 6});
   std::vector<Point> centres(6);
   for (int y = 0; y < 2; ++y) {
     for (int x = 0; x < 3; ++x)
@@ -38,10 +38,10 @@ testing::AssertionResult composites(const Image& image, const Composite& composi
       const double width = 0.3 + 0.2 * centre.x;
       const double length = width * (0.7 + centre.y);
       for (int repeat = -1; repeat <= 1; ++repeat) {
-        const Point near = (place - Point{centre.x, centre.y * kCanvas.aspect()}).wrapped(kCanvas.aspect());
-        const Point offset = (near + Point{0, repeat * kCanvas.aspect()}).turned(-centre.x - 2 * centre.y);
+        const Point near = (place - Point{centre.x, centre.y * kStage.aspect()}).wrapped(kStage.aspect());
+        const Point offset = (near + Point{0, repeat * kStage.aspect()}).turned(-centre.x - 2 * centre.y);
         const double inside = std::min(width / 2 - std::abs(offset.x), length / 2 - std::abs(offset.y));
-        if (std::abs(inside) * kCanvas.width < 0.75) return kAny;
+        if (std::abs(inside) * kStage.width < 0.75) return kAny;
         if (inside > 0) hits.push_back({centre, {offset.x / width + 0.5, offset.y / length + 0.5}, width / kLargest});
       }
     }
@@ -53,7 +53,7 @@ testing::AssertionResult composites(const Image& image, const Composite& composi
 Outputs fields_of(const std::string& arguments) {
   return draw("all = scatter(" + kPlaced + arguments + R"()
     out color = all.color; out height = all.height; out mask = all.mask; out own = rgb(all.u, all.v, 0))",
-              kCanvas);
+              kStage);
 }
 
 const std::string kSlab = "stamp: 0.2 + 0.5 * u + 0.25 * v, tint: 1 - v / 2, ";

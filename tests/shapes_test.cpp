@@ -6,7 +6,7 @@ namespace {
 
 using Points = std::vector<Point>;
 
-constexpr std::array<Size, 2> kCanvases = {{{40, 40}, {56, 35}}};
+constexpr std::array<Size, 2> kShapeCanvases = {{{40, 40}, {56, 35}}};
 
 Outputs shape_of(const std::string& shape, Size size) {
   return draw("s = " + shape + "\nout mask = s.mask; out border = s.border", size);
@@ -130,7 +130,7 @@ Points catmull_rom_loop(const Points& points) {
 }
 
 TEST(Path, FillsAConcavePolygonAnywhere) {
-  for (const Size size : kCanvases) {
+  for (const Size size : kShapeCanvases) {
     for (const Point shift : {Point{}, {0.47, -0.39}, {-3, 5.5}}) {
       Points arrow = {{0.2, 0.2}, {0.8, 0.45}, {0.25, 0.83}, {0.45, 0.5}};
       for (Point& corner : arrow) corner = corner + shift;
@@ -163,7 +163,7 @@ TEST(Path, CornersOnPixelCentresLeaveNoStreak) {
 
 TEST(Path, StrokesOpenOrClosedWithRoundEnds) {
   const Points hook = {{0.8, 0.7}, {1.2, 0.85}, {1.1, 1.25}};
-  for (const Size size : kCanvases) {
+  for (const Size size : kShapeCanvases) {
     const std::string call = "path(" + list_of(hook) + ", width: 0.07";
     Figure{in_widths(hook, size), 0.07}.expect_in(shape_of(call + ")", size), 1e-5);
     Figure{closed(in_widths(hook, size)), 0.07}.expect_in(shape_of(call + ", closed: true)", size), 1e-5);
@@ -174,9 +174,9 @@ TEST(Path, StrokesOpenOrClosedWithRoundEnds) {
 TEST(Path, FollowsBeziers) {
   const Points controls = {{0.2, 0.7}, {0.2, 0.2}, {0.5, 0.1}, {0.55, 0.4}, {0.6, 0.7}, {0.9, 0.5}, {0.75, 0.85}};
   const std::string call = "path(" + list_of(controls) + ", curve: bezier";
-  Figure{bezier(in_widths(controls, kCanvases[1])), 0.06}.expect_in(shape_of(call + ", width: 0.06)", kCanvases[1]),
-                                                                    2e-3);
-  Figure{closed(bezier(controls))}.expect_in(shape_of(call + ")", kCanvases[0]), 2e-3);
+  Figure{bezier(in_widths(controls, kShapeCanvases[1])), 0.06}.expect_in(
+      shape_of(call + ", width: 0.06)", kShapeCanvases[1]), 2e-3);
+  Figure{closed(bezier(controls))}.expect_in(shape_of(call + ")", kShapeCanvases[0]), 2e-3);
 }
 
 TEST(Path, ComputedPointsAreCheckedWhenItRuns) {
@@ -198,7 +198,7 @@ TEST(Path, ASmoothCurvePassesThroughItsPoints) {
 }
 
 TEST(Path, ALongOneWraps) {
-  for (const Size size : kCanvases) {
+  for (const Size size : kShapeCanvases) {
     for (const Points& line : {Points{{0, 0.3}, {0.4, 0.6}, {1, 0.3}},
                                {{0, 0}, {1, 1}},
                                {{-0.3, 0.2}, {1.3, 0.7}},
@@ -231,7 +231,7 @@ TEST(Star, AndPolygonsAreTheirCornersJoined) {
     int points;
     double inner;
   };
-  for (const Size size : kCanvases) {
+  for (const Size size : kShapeCanvases) {
     for (const Case& one : {Case{"star(5, 0.24, 0.4", 5, 0.4},
                             {"star(8, 0.24, 0.7", 8, 0.7},
                             {"star(2, 0.24, 0.5", 2, 0.5},
@@ -253,7 +253,7 @@ TEST(Star, AndPolygonsAreTheirCornersJoined) {
 TEST(Ellipse, MatchesSupersamplingAndIsExactNearItsEdge) {
   Points outline;
   for (int i = 0; i <= 128; ++i) outline.push_back({0.25 * std::cos(i * pi / 64), 0.12 * std::sin(i * pi / 64)});
-  for (const Size size : kCanvases) {
+  for (const Size size : kShapeCanvases) {
     Outputs got = shape_of("ellipse(0.5, 0.24, 0.05, 0.9, 30deg)", size);
     const auto own = [&](Point place) {
       return (place - Point{0.05, 0.9 * size.aspect()}).wrapped(size.aspect()).turned(-pi / 6);
@@ -351,7 +351,7 @@ TEST(Shapes, BooleansKeepSoftMasksSoft) {
 }
 
 TEST(Shapes, ABorderStaysALengthUnderTransform) {
-  for (const Size size : kCanvases) {
+  for (const Size size : kShapeCanvases) {
     for (const auto& [moved, direct] : {std::pair("circle(0.1).transform(x: 0.1, scale: 2)", "circle(0.2, x: 0.6)"),
                                         {"rect(0.3, 0.1).transform(angle: 30deg)", "rect(0.3, 0.1, angle: 30deg)"},
                                         {"star(5, 0.12).transform(scale: -1.5)", "star(5, 0.18, angle: 180deg)"},

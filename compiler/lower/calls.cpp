@@ -101,7 +101,7 @@ Lowerer::Names Lowerer::parameter_names(const Callee& callee) {
 }
 
 bool Lowerer::wants_block(const Callee& callee, size_t index) {
-  if (callee.op != nullptr) return callee.op->params[index].spec.type == ParamType::Stamp;
+  if (callee.routine == nullptr) return callee.op->params[index].spec.type == ParamType::Stamp;
   return callee.routine->kind == RoutineKind::Function && takes_block(parameters_of(*callee.routine)[index]);
 }
 

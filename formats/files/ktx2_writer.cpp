@@ -8,14 +8,14 @@
 namespace leaven {
 namespace {
 
-using Bytes = std::vector<uint8_t>;
+using Buffer = std::vector<uint8_t>;
 using namespace std::string_view_literals;
 
-constexpr size_t kHeaderBytes = 80;
+constexpr size_t kFixedBytes = 80;
 constexpr size_t kIndexEntryBytes = 24;
 
 template <class Word>
-void append(Bytes& to, std::initializer_list<size_t> words) {
+void append(Buffer& to, std::initializer_list<size_t> words) {
   for (const uint64_t word : words) {
     for (size_t i = 0; i < sizeof(Word); ++i) to.push_back(static_cast<uint8_t>(word >> 8 * i));
   }
@@ -30,13 +30,13 @@ uint32_t vulkan_format(const Picture& picture, Content content) {
   return content == Content::Srgb ? kRgba8Srgb : kFormats[picture.depth / 16][picture.channels / 4];
 }
 
-Bytes descriptor_of(const Picture& picture, Content content) {
+Buffer descriptor_of(const Picture& picture, Content content) {
   enum : uint8_t { kVersion = 2, kModelRgb = 1, kNoPrimaries = 0, kBt709 = 1, kLinearTransfer = 1, kSrgbTransfer = 2 };
   enum : uint8_t { kAlpha = 15, kAlwaysLinear = 0x10, kSignedFloat = 0xC0 };
   const bool srgb = content == Content::Srgb;
   const bool real = picture.depth == 32;
   const size_t block_bytes = 24 + size_t{16} * picture.channels;
-  Bytes bytes;
+  Buffer bytes;
   append<uint32_t>(bytes, {4 + block_bytes, 0});
   append<uint16_t>(bytes, {kVersion, block_bytes});
   append<uint8_t>(bytes, {kModelRgb, srgb || content == Content::LinearLight ? kBt709 : kNoPrimaries,
@@ -52,9 +52,9 @@ Bytes descriptor_of(const Picture& picture, Content content) {
   return bytes;
 }
 
-Bytes keys() {
+Buffer keys() {
   constexpr std::string_view kWriter = "KTXwriter\0Leaven\0"sv;
-  Bytes bytes;
+  Buffer bytes;
   append<uint32_t>(bytes, {kWriter.size()});
   for (const char letter : kWriter) bytes.push_back(letter);
   bytes.resize(aligned(bytes.size(), 4));
@@ -63,14 +63,14 @@ Bytes keys() {
 
 }  // namespace
 
-Bytes encode_ktx2(const Picture& picture, Content content) {
+Buffer encode_ktx2(const Picture& picture, Content content) {
   const std::vector<Picture> smaller = smaller_levels(picture, content);
   std::vector<std::span<const uint8_t>> levels = {picture.bytes()};
   for (const Picture& level : smaller) levels.emplace_back(level.bytes());
 
-  const Bytes descriptor = descriptor_of(picture, content);
-  const Bytes values = keys();
-  const size_t descriptor_at = kHeaderBytes + kIndexEntryBytes * levels.size();
+  const Buffer descriptor = descriptor_of(picture, content);
+  const Buffer values = keys();
+  const size_t descriptor_at = kFixedBytes + kIndexEntryBytes * levels.size();
   const size_t values_at = descriptor_at + descriptor.size();
   std::vector<size_t> offsets(levels.size());
   size_t size = values_at + values.size();
@@ -79,7 +79,7 @@ Bytes encode_ktx2(const Picture& picture, Content content) {
     size = offsets[level] + levels[level].size();
   }
 
-  Bytes file = {0xAB, 'K', 'T', 'X', ' ', '2', '0', 0xBB, '\r', '\n', 0x1A, '\n'};
+  Buffer file = {0xAB, 'K', 'T', 'X', ' ', '2', '0', 0xBB, '\r', '\n', 0x1A, '\n'};
   append<uint32_t>(file, {vulkan_format(picture, content), picture.depth / 8, picture.width, picture.height});
   append<uint32_t>(file, {0, 0, 1, levels.size(), 0});  // no depth, no layers, one face; no supercompression
   append<uint32_t>(file, {descriptor_at, descriptor.size(), values_at, values.size()});

@@ -14,6 +14,7 @@ using testing::HasSubstr;
 using Bytecode = std::vector<uint8_t>;
 
 inline const std::filesystem::path kSourceDir = LEAVEN_SOURCE_DIR;
+inline const std::filesystem::path kSharedData = kSourceDir / ".." / "shared" / "data";  // may be absent
 
 std::vector<std::filesystem::path> recipes_in(const std::string& folder);
 

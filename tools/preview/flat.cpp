@@ -10,7 +10,7 @@ constexpr float kEyeDistance = 1.15F;
 
 // The material lies on a table, tilted back. The first box gives the sheen, and the last keeps metal from going dark.
 constexpr Vector kZenith = {0, 0.62F, 0.78F};
-constexpr Studio::Boxes kBoxes = {{{{-0.33F, 0.40F, 0.85F}, {-0.6F, 1, 0}, 0.42F, 0.17F, 0.08F, {3.0F, 2.95F, 2.85F}},
+constexpr Studio::Boxes kBoxes = {{{{-0.33F, 0.40F, 0.85F}, {-0.6F, 1, 0}, 0.42F, 0.12F, 0.17F, {3.4F, 3.45F, 3.5F}},
                                    {{0.90F, 0.10F, 0.36F}, {0, 1, 0}, 0.13F, 0.50F, 0.03F, {1.9F, 2.1F, 2.4F}},
                                    {{0.30F, 0.85F, 0.40F}, {0, 1, 0}, 0.25F, 0.10F, 0.03F, {2.0F, 2.1F, 2.3F}},
                                    {{0.12F, -0.12F, 1}, {-0.6F, 1, 0}, 0.60F, 0.08F, 0.1F, {0.6F, 0.6F, 0.6F}}}};

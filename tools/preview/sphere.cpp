@@ -16,11 +16,12 @@ constexpr float kTileWidth = 2.1F;  // at the front, in radii
 constexpr int kMostSteps = 96;
 
 // The eye looks a little down. A box stands round the key light; the others are a fill, a rim and a top light.
-constexpr Vector kZenith = {0, 0.96F, 0.28F};
-constexpr Studio::Boxes kBoxes = {{{kKey, {0, 1, 0}, 0.30F, 0.24F, 0.025F, {4.0F, 3.9F, 3.75F}},
-                                   {{0.88F, 0.02F, 0.42F}, {0, 1, 0.3F}, 0.12F, 0.48F, 0.025F, {2.4F, 2.6F, 2.9F}},
-                                   {{0.66F, 0.12F, -0.74F}, {0, 1, 0}, 0.22F, 0.55F, 0.04F, {3.2F, 3.5F, 4.0F}},
-                                   {{0.15F, 0.98F, -0.1F}, {0, 0, -1}, 0.45F, 0.10F, 0.03F, {1.6F, 1.6F, 1.6F}}}};
+constexpr Vector kUpward = {0, 0.96F, 0.28F};
+constexpr Studio::Boxes kBoxesAround = {
+    {{kKey, {0, 1, 0}, 0.30F, 0.24F, 0.025F, {4.0F, 3.9F, 3.75F}},
+     {{0.88F, 0.02F, 0.42F}, {0, 1, 0.3F}, 0.12F, 0.48F, 0.025F, {2.4F, 2.6F, 2.9F}},
+     {{0.66F, 0.12F, -0.74F}, {0, 1, 0}, 0.22F, 0.55F, 0.04F, {3.2F, 3.5F, 4.0F}},
+     {{0.15F, 0.98F, -0.1F}, {0, 0, -1}, 0.45F, 0.10F, 0.03F, {1.6F, 1.6F, 1.6F}}}};
 
 // In pixels. Where the ball faces the eye, filtering does most of the work; toward the outline it takes a rotated grid.
 using Offsets = std::span<const std::array<float, 2>>;
@@ -143,7 +144,7 @@ class Ball {
   }
 
   const Material& material_;
-  Studio studio_{kZenith, kBoxes};
+  Studio studio_{kUpward, kBoxesAround};
   float tile_;  // this and the next two sizes are in radii
   float squash_;
   float texel_;

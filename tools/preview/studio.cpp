@@ -13,7 +13,7 @@ constexpr float kDielectric = 0.04F;  // what a non-metal reflects head on
 // What a rough non-metal reflects of the whole studio.
 constexpr float kVeil = 0.016F;
 
-constexpr Vector kZenith = {0.22F, 0.24F, 0.275F};
+constexpr Vector kOverhead = {0.22F, 0.24F, 0.275F};
 constexpr Vector kHorizon = {0.42F, 0.42F, 0.42F};
 constexpr Vector kFarFloor = {0.045F, 0.043F, 0.04F};
 constexpr Vector kNearFloor = {0.17F, 0.16F, 0.15F};
@@ -58,7 +58,7 @@ Vector Studio::sky(Vector direction, float blur) const {
   const float height = dot(direction, zenith_);
   const float away = saturate(mix(std::abs(height) * 1.4F, 0.6F, blur));
   const float haze = 0.05F + 1.4F * blur;
-  return mix(mix(kFarFloor, kNearFloor, away), mix(kHorizon, kZenith, away), smoothstep(-haze, haze, height));
+  return mix(mix(kFarFloor, kNearFloor, away), mix(kHorizon, kOverhead, away), smoothstep(-haze, haze, height));
 }
 
 // What a lobe of GGX width `alpha` gathers. Places on a box are stereographic, which holds all round.

@@ -26,7 +26,8 @@ struct GridSize {
 
 GridSize grid_for(const Layout& layout) {
   const auto count = static_cast<float>(layout.count);
-  const uint32_t rows = layout.rows != 0 ? layout.rows : rounded(sqrt(count * layout.aspect).number(), layout.count);
+  const uint32_t rows =
+      rounded(layout.rows != 0 ? static_cast<float>(layout.rows) : sqrt(count * layout.aspect).number(), layout.count);
   return {rounded(count / static_cast<float>(rows), layout.count), rows};
 }
 

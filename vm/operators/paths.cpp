@@ -72,24 +72,29 @@ class Outline {
     const Settings settings = {
         0, {static_cast<int32_t>(segments_.size()), width == nullptr ? 1 : 0, y_in_heights ? 1 : 0}, {}, table(middle)};
 
-    // A long path reaches past the canvas's middle from its own, so the next repeat counts as well.
-    constexpr float kMargin = 0.02F;
-    const float reach = width == nullptr ? 0 : (width->constant() ? width->number() : 4 * kMargin);
+    // A long path comes near its own repeats, and they count too. The mask needs them only if the two almost touch.
     const float tall = canvas(call_.declared().width, call_.declared().height).aspect;
     const Point room = {1 - (high.x - low.x), tall - (high.y - low.y) * (y_in_heights ? tall : 1)};
     const Scalar aspect = call_.leaf(kernel::aspect);
     const Vector near = offset_from(call_, place.x + middle.x, place.y + (y_in_heights ? middle.y : middle.y / aspect));
     const Vector far = {near.x + select(less(near.x, 0), 1, -1), near.y + select(less(near.y, 0), aspect, 0 - aspect)};
-    Scalar outside = kUnlimited;
-    for (int repeat = 0; repeat < 4; ++repeat) {
-      const bool across = (repeat & 1) != 0;
-      const bool down = (repeat & 2) != 0;
-      if ((across && room.x > reach + kMargin) || (down && room.y > reach + kMargin)) continue;
-      const Scalar one = make_node(call_.graph(), kPath, settings, across ? far.x : near.x, down ? far.y : near.y);
-      outside = repeat == 0 ? one : min(outside, one);
-    }
-    if (width == nullptr) return give_shape(call_, 0 - outside, soft, 1);
-    return give_shape(call_, *width * 0.5F - outside, soft, thinness(call_, *width));
+    const auto inside = [&](float margin) {
+      Scalar outside = make_node(call_.graph(), kPath, settings, near.x, near.y);
+      for (int repeat = 1; repeat < 4; ++repeat) {
+        const bool across = (repeat & 1) != 0;
+        const bool down = (repeat & 2) != 0;
+        if ((across && room.x > margin) || (down && room.y > margin)) continue;
+        outside =
+            min(outside, make_node(call_.graph(), kPath, settings, across ? far.x : near.x, down ? far.y : near.y));
+      }
+      return (width == nullptr ? 0 : *width * 0.5F) - outside;
+    };
+    constexpr float kFewPixels = 0.02F;
+    constexpr float kTrueBorder = 0.6F;
+    const float stroke = width == nullptr ? 0 : (width->constant() ? width->number() : 4 * kFewPixels);
+    const Scalar mask = coverage(call_, inside(stroke + kFewPixels), soft);
+    return call_.give({{Field::mask, width == nullptr ? mask : mask * thinness(call_, *width)},
+                       {Field::border, inside(stroke + kTrueBorder)}});
   }
 
  private:

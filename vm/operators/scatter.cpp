@@ -30,14 +30,17 @@ Domain stamp_domain(const Settings& settings, const Domain& domain) {
           pixels(settings.real[1] * static_cast<float>(domain.height) / domain.aspect), 1};
 }
 
-// A stamp also takes a margin of pixels, and a test in each tile. On a flat canvas it repeats down the height.
+// For each pixel of whole batches. A stamp also takes a margin of pixels and a vector's worth of each row, and a test
+// in each tile. On a flat canvas it repeats down the height.
 uint64_t stamp_cost(const Settings& settings, const Domain& domain) {
   const auto count = static_cast<float>(settings.whole[0]);
-  const float pixel =
-      max(1 / static_cast<float>(domain.width), domain.aspect / static_cast<float>(domain.height)).number();
+  const auto width = static_cast<float>(domain.width);
+  const auto height = static_cast<float>(domain.height);
+  const float pixel = max(1 / width, domain.aspect / height).number();
   const float side = sqrt(settings.real[0]).number() + 3 * pixel * sqrt(count).number();
-  const float repeats = 1 + 16 / static_cast<float>(domain.width);
-  return static_cast<uint64_t>(min(200 * side * side * repeats / domain.aspect + count / 256, 1e9F).number());
+  const float touched = side * side / domain.aspect * (width + 16) * height;
+  const auto padded = static_cast<float>(round_up(domain.width, kBatchWidth) * round_up(domain.height, kBatchHeight));
+  return static_cast<uint64_t>(min(200 * touched / padded + count / 256, 1e9F).number());
 }
 
 const Kernel kTable = {.role = Role::Positional, .run = LEAVEN_PER_SIMD(run_table)};
@@ -78,6 +81,7 @@ class Scatterer {
         spots_(graph_.heap()),
         traits_(graph_.heap()),
         drawings_(graph_.heap()),
+        drawing_index_(graph_.heap()),
         shelf_(graph_.heap()),
         shelf_index_(graph_.heap()) {}
 
@@ -121,9 +125,8 @@ class Scatterer {
     const uint32_t padded = round_up(count, kStampPadding);
     Settings settings = {
         0, {0, static_cast<int32_t>(blend_)}, {}, graph_.add_table((kReachColumns + kStampFloats) * padded)};
-    if (!drawings_.assign(variants == 0 || variants > spots_.size() ? spots_.size() + 1 : variants, {}) ||
-        drawing(stamp, 0) == nullptr)
-      return {};
+    variants_ = variants == 0 ? kNone : variants;
+    if (drawing(stamp, 0) == nullptr) return {};
     for (uint32_t i = 0; i < spots_.size(); ++i) {
       if (trait(kKept, i) == 0) continue;
       const Drawing* drawn = drawing(stamp, i);
@@ -149,25 +152,18 @@ class Scatterer {
     float height;
   };
 
-  struct Slot {
-    Drawing drawing;
-    bool made = false;
-  };
-
   [[nodiscard]] float trait(int which, uint32_t spot) const { return traits_[which * padded_ + spot]; }
 
   const Drawing* drawing(const Argument& stamp, uint32_t spot) {
-    const uint32_t index = alike_ ? 0 : spot % drawings_.size();
-    Slot& slot = drawings_[index];
-    if (slot.made) return &slot.drawing;
+    const uint32_t index = alike_ ? 0 : spot % variants_;
+    if (const uint32_t known = drawing_index_.find(index); known != kNone) return &drawings_[known];
     bool alike = false;
     const Value made = call_.stamp(stamp, index, alike);
     if (index == 0) alike_ = alike;
     refused_ = !first_field(call_.workshop(), made).is_image();
-    if (refused_) return nullptr;
-    slot = {drawing_of(made), true};
-    grey_ = grey_ && slot.drawing.color.grey;
-    return &slot.drawing;
+    if (refused_ || !drawings_.push(drawing_of(made)) || !drawing_index_.add(index)) return nullptr;
+    grey_ = grey_ && drawings_.back().color.grey;
+    return &drawings_.back();
   }
 
   [[nodiscard]] Drawing drawing_of(const Value& made) const {
@@ -253,7 +249,9 @@ class Scatterer {
   Array<Spot> spots_;
   uint32_t padded_ = 0;
   Array<float> traits_;
-  Array<Slot> drawings_;
+  uint32_t variants_ = kNone;
+  Array<Drawing> drawings_;
+  HashIndex drawing_index_;
   bool alike_ = false;
   bool grey_ = true;
   bool refused_ = false;  // a block gave no image

@@ -24,7 +24,7 @@ namespace kernel {
 
 const Kernel u = {.role = Role::Positional, .traits = kMovable, .run = LEAVEN_PER_SIMD(run_u)};
 const Kernel v = {.role = Role::Positional, .traits = kMovable, .run = LEAVEN_PER_SIMD(run_v)};
-const Kernel instance = {.role = Role::Positional, .traits = kMovable, .run = LEAVEN_PER_SIMD(run_u)};
+const Kernel instance = {.role = Role::OfDomain, .of_domain = [](const Domain& /*domain*/) { return 0.0F; }};
 const Kernel pixel = {.role = Role::OfDomain, .of_domain = [](const Domain& domain) {
                         return one_lane::max(1 / static_cast<float>(domain.width),
                                              domain.aspect / static_cast<float>(domain.height));

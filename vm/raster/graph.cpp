@@ -38,6 +38,7 @@ Term Graph::add(Node node) {
   node.origin = origin_;
   node.varies = kernel.role != Role::Pointwise && kernel.role != Role::OfDomain;
   node.movable = !node.varies || (kernel.traits & kMovable) != 0;
+  node.blocky = !node.varies || ((kernel.traits & kBlocky) != 0 && node.settings.whole[0] != 0);
   node.hash = reinterpret_cast<uintptr_t>(node.kernel);
   uint64_t words[sizeof(Settings) / sizeof(uint64_t)];
   std::memcpy(words, &node.settings, sizeof words);
@@ -55,6 +56,7 @@ Term Graph::add(Node node) {
     node.hash = scramble(node.hash) ^ (input.hash + term.output());
     node.varies = node.varies || input.varies;
     node.movable = node.movable && (input.movable || stays_put);
+    node.blocky = node.blocky && (input.blocky || kernel.role == Role::Gather);
   }
   node.hash = scramble(node.hash);
 

@@ -35,7 +35,8 @@ struct Node {
   uint32_t origin = 0;  // the offset of the instruction that made it
   bool varies = false;  // from pixel to pixel, not just with the domain
   bool movable = false;
-  uint64_t hash = 0;  // of its content, inputs included
+  bool blocky = false;  // a formula of whole pixels that have a grid of their own
+  uint64_t hash = 0;    // of its content, inputs included
 };
 
 // Inputs always come before their users, and equal nodes are stored once.

@@ -99,7 +99,7 @@ struct Sweep {
   uint32_t wanted;
   Split split;
   int32_t first;   // of its kStripLanes rows or columns
-  float* scratch;  // kScratchStrips strips, each as long as the longer side rounded up to kStripLanes
+  float* scratch;  // kScratchStrips strips, each at least kStripLanes longer than the longer side
 };
 inline constexpr int kScratchStrips = 3;
 
@@ -120,6 +120,7 @@ enum KernelTrait : uint8_t {
   kPeriodic = 1 << 2,   // wraps its coordinate inputs itself
   kWritesAll = 1 << 3,  // writes its unwanted outputs too
   kProduct = 1 << 4,    // gives its first input where its second is 1
+  kBlocky = 1 << 5,     // reads whole pixels of a grid, if it has one of its own
 };
 
 struct Kernel {

@@ -3,7 +3,7 @@
 namespace leaven::vm {
 namespace {
 
-constexpr uint32_t kMaxDomains = 256;
+constexpr uint32_t kMaxDomains = 1024;
 constexpr uint32_t kMaxInstances = 2 * kMaxNodes;
 
 // Up to here, computing a value again in a later pass is quicker than storing and loading it.

@@ -110,7 +110,8 @@ void Plan::emit_sweeps(uint32_t first_step, uint32_t end_step) {
     for (const Split split : kernel.phases) {
       if (split != Split::NoPhase) passes_.push({domain, step, 0, 0, 0, kernel.sweep[simd_], split});
     }
-    const uint64_t strip = uint64_t{round_up(std::max(domain.width, domain.height), kStripLanes)} * kStripLanes;
+    const uint64_t strip =
+        uint64_t{round_up(std::max(domain.width, domain.height), kStripLanes) + kStripLanes} * kStripLanes;
     frame_floats_ = std::max(frame_floats_, kScratchStrips * strip);
   }
 }

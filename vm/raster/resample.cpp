@@ -32,7 +32,7 @@ const Kernel kBilinear = {.role = Role::Gather,
                           .source_domain = source_domain};
 const Kernel kNearest = {.role = Role::Gather,
                          .inputs = 3,
-                         .traits = kMovable | kPeriodic,
+                         .traits = kMovable | kPeriodic | kBlocky,
                          .cost = 30,
                          .run = LEAVEN_PER_SIMD(run_nearest),
                          .source_domain = source_domain};
@@ -96,8 +96,8 @@ Resampler::Resampler(Graph& graph, Vector at, Scalar key, const Domain& size) : 
 
 bool Resampler::stays_put(Term source) const {
   const Kernel& kernel = *graph_[source.node()].kernel;
-  const bool formula = kernel.role == Role::Pointwise || kernel.role == Role::OfDomain ||
-                       (kernel.role == Role::Positional && (kernel.traits & kMovable) != 0);
+  const bool formula =
+      kernel.role == Role::Pointwise || kernel.role == Role::OfDomain || (kernel.traits & kMovable) != 0;
   return !key_.constant() && !formula;
 }
 
@@ -105,7 +105,9 @@ Term Resampler::whole_pixel(Term source) {
   return make_node(graph_, kNearest, settings_, {&graph_, source}, at_.x, at_.y).term;
 }
 
-bool Resampler::can_move(Scalar source) const { return !source.varies() || (source.node().movable && !nearest_); }
+bool Resampler::can_move(Scalar source) const {
+  return !source.varies() || (source.node().movable && (!nearest_ || source.node().blocky));
+}
 
 Color Resampler::read(const Color& color) {
   const auto one = [this](Scalar channel) { return read(channel); };
@@ -184,7 +186,10 @@ Term Resampler::rebuilt(Node node) {
     const Scalar wrapped = Scalar(&graph_, moved_[input.node()]).output(input.output());
     input = unwrapped ? (from == &kernel::u ? at_.x : at_.y).term : wrapped.term;
   }
-  if (node.kernel == &kBilinear) {
+  if (gathers && !key_.constant() && node.settings.whole[0] == 0) {  // the points' own domain is no size for a source
+    const Domain source = source_domain(node.settings, source_domain(settings_, {}));
+    node.settings = {0, {source.width, source.height}};
+  } else if (node.kernel == &kBilinear) {
     for (int axis = 0; axis < 2; ++axis)
       node.settings.real[axis] = limited_shrink(node.settings.real[axis] * settings_.real[axis]);
   }
