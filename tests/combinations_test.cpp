@@ -32,11 +32,13 @@ TEST(Combinations, AThumbnailOfManyStampsIsWithinTheBudget) {
 }
 
 TEST(Combinations, StampsWithinStampsAreRefusedBeforeTheStackRunsOut) {
-  const auto nested = [](size_t depth) {
-    return compile(texture("out g = " + repeated("scatter(1) { ", depth) + "u" + repeated(" }.mask", depth)));
+  const auto nested = [](int depth) {
+    std::string recipe = "fn f0() { u }\n";
+    for (int i = 1; i <= depth; ++i) recipe += fmt::format("fn f{}() {{ scatter(1) {{ f{}() }}.mask }}\n", i, i - 1);
+    return compile(recipe + texture(fmt::format("out g = f{}()", depth)));
   };
-  EXPECT_STREQ(error_of(nested(25)).message, "");
-  EXPECT_THAT(error_of(nested(26)).message, HasSubstr("nest more than"));
+  EXPECT_STREQ(error_of(nested(22)).message, "");
+  EXPECT_THAT(error_of(nested(24)).message, HasSubstr("nest more than"));
 }
 
 TEST(Combinations, ASpriteSheetWiderThanTheCanvasKeepsItsPixels) {
