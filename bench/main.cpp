@@ -77,7 +77,7 @@ class BestTimes : public benchmark::BenchmarkReporter {
 }  // namespace
 }  // namespace leaven::bench
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   std::vector<std::string> words = {argv[0], "--benchmark_repetitions=5", "--benchmark_min_time=0.2",
                                     "--benchmark_enable_random_interleaving=true"};
   words.insert(words.end(), argv + 1, argv + argc);
@@ -93,4 +93,7 @@ int main(int argc, char** argv) {
   leaven::bench::BestTimes reporter(comparisons);
   benchmark::RunSpecifiedBenchmarks(&reporter);
   return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

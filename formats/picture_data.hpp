@@ -35,6 +35,7 @@ struct PictureData {
   }
 
   [[nodiscard]] uint32_t sample(uint32_t index) const {
+    if (samples == nullptr) return 0;
     const uint64_t bit = uint64_t{index} * depth;
     const uint8_t* at = samples + bit / 8;
     return depth == 16 ? at[0] | at[1] << 8 : at[0] >> (bit % 8) & ((1U << depth) - 1);
@@ -45,7 +46,7 @@ struct PictureData {
     if (colors == 0)
       return static_cast<float>(sample(pixel * channels + channel)) / static_cast<float>((1U << depth) - 1);
     const uint32_t index = sample(pixel);
-    return index < colors ? static_cast<float>(palette[index * channels + channel]) / 255 : 0;
+    return index < colors && palette != nullptr ? static_cast<float>(palette[index * channels + channel]) / 255 : 0;
   }
 };
 

@@ -64,7 +64,7 @@ Node* Lowerer::call(const Span& name, const Module* qualifier, Node* piped, cons
                                   suggest_or_list(name.text(), names, "it has")));
   }
   if (!callee) return name.text() == "int" ? call_int(name, piped, given) : unknown(name, true);
-  if (callee->block != nullptr) return invoke(*callee, piped, given);
+  if (callee->op == nullptr && callee->routine == nullptr) return invoke(*callee, piped, given);
 
   Routine* routine = callee->routine;
   if (routine != nullptr && routine->kind != RoutineKind::Function) {

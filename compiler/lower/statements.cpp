@@ -77,7 +77,7 @@ void Lowerer::lower_global() {
   region_->results = {routine_.whole ? whole_value(syntax[0]) : value(syntax[0])};
   if (syntax.children.size() < 2) return;
 
-  const Syntax& limits = routine_.whole ? *whole_limits : syntax[1];
+  const Syntax& limits = whole_limits != nullptr ? *whole_limits : syntax[1];
   const bool range = limits.form == Form::Range;
   const std::optional<float> low = range ? literal_number(limits[0]) : std::nullopt;
   const std::optional<float> high = range ? literal_number(limits[1]) : std::nullopt;

@@ -33,6 +33,7 @@ Syntax make(Form form, Span span, Span name, Children... children) {
 
 // Parses the operators of `level` and tighter.
 Syntax Parser::expression(int level) {
+  const Span start = peek().span;  // which may be a bracket that the first operand leaves out
   Syntax left;
   if (level <= kComparison && peek().is("not")) {
     const auto depth = deeper();
@@ -43,13 +44,12 @@ Syntax Parser::expression(int level) {
     left = prefixed();
   }
   for (int found = level_of(peek()); found >= level && continues(peek().span.text()); found = level_of(peek())) {
-    left = found == kRandom ? random_form(std::move(left)) : infix(std::move(left), found);
+    left = found == kRandom ? random_form(start, std::move(left)) : infix(start, std::move(left), found);
   }
   return left;
 }
 
-Syntax Parser::infix(Syntax first, int level) {
-  const Span start = first.span;
+Syntax Parser::infix(const Span& start, Syntax first, int level) {
   Syntax run = make(Form::Infix, start, {}, std::move(first));
   while (level_of(peek()) == level && continues(peek().span.text())) {
     if (level == kComparison && run.children.size() > 1)
@@ -62,8 +62,7 @@ Syntax Parser::infix(Syntax first, int level) {
   return run;
 }
 
-Syntax Parser::random_form(Syntax first) {
-  const Span start = first.span;
+Syntax Parser::random_form(const Span& start, Syntax first) {
   const Token& symbol = next();
   Syntax second = expression(kRandom + 1);
   if (continues("..") || continues("~")) fail(peek().span, "put brackets round one of these two random forms");

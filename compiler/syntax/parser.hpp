@@ -63,8 +63,8 @@ class Parser {
   Syntax block_body(const Token& opener);
 
   Syntax expression(int level = 0);
-  Syntax infix(Syntax first, int level);
-  Syntax random_form(Syntax first);
+  Syntax infix(const Span& start, Syntax first, int level);
+  Syntax random_form(const Span& start, Syntax first);
   Syntax prefixed();
   Syntax chain();
   Syntax primary();

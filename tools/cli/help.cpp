@@ -81,12 +81,14 @@ Entry entry_of(const OperatorInfo& op) {
 // The run of comment lines that ends just above `line`.
 std::string comment_above(const compiler::Module& module, uint32_t line) {
   std::string text;
-  for (auto comment = module.tree.comments.rbegin(); comment != module.tree.comments.rend(); ++comment) {
-    if (comment->line() + 1 != line) continue;
-    text = fmt::format("{}{}{}", comment->text().substr(3), text.empty() ? "" : " ", text);
-    --line;
+  uint32_t previous = 0;
+  for (const compiler::Span& comment : module.tree.comments) {
+    if (comment.line() >= line) break;
+    if (comment.line() != previous + 1) text.clear();
+    text += fmt::format("{}{}", text.empty() ? "" : " ", comment.text().substr(3));
+    previous = comment.line();
   }
-  return text;
+  return previous + 1 == line ? text : "";
 }
 
 // A file's first line is its heading. Names that start with an underscore are its own business.

@@ -228,7 +228,7 @@ class Square {
   F owners_[kVectors];
 };
 
-void evaluate(const Grid& grid, const Bounds& bounds, const Points* points, const Lanes& lanes) {
+[[gnu::flatten]] void evaluate(const Grid& grid, const Bounds& bounds, const Points* points, const Lanes& lanes) {
   constexpr int kKeptSides = 16;
   if (points == nullptr) return evaluate_each_lane(grid, lanes);
   Candidate candidates[kWindowCells];
@@ -239,12 +239,13 @@ void evaluate(const Grid& grid, const Bounds& bounds, const Points* points, cons
   const bool borders = lanes.out[kCellBorder] != nullptr;
   const bool by_owner =
       borders || lanes.out[kCellRandom] != nullptr || lanes.out[kCellU] != nullptr || lanes.out[kCellV] != nullptr;
+  const bool try_all = count == 1 || (count <= 3 && !borders);  // quicker than finding out which own a lane
   for (int first = lanes.first; first < lanes.end; first += kSquareLanes) {
     Square square(lanes, first);
     if (count > 1 || lanes.out[kCellDistance] != nullptr) square.find_owners(candidates, count);
     for (int index = -1; by_owner && index + 1 < count;) {
       const bool fills = index < 0;
-      const float next = count == 1 ? 0 : square.next_owner(static_cast<float>(index));
+      const float next = try_all ? static_cast<float>(index + 1) : square.next_owner(static_cast<float>(index));
       if (next == kFar) break;
       index = static_cast<int>(next);
       const int slot = index % kKeptSides;

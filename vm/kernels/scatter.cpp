@@ -189,13 +189,15 @@ class Tile {
         blend(kStampRed + c, (planes.rgb[c] < 0 ? cover : texel.read(planes_[planes.rgb[c]]) * edge) * stamp.tint[c]);
     }
     if ((wanted_ & kWinnerOutputs) == 0) return;
-    const auto wins = blend_ == StampBlend::Max ? height > risen : cover * shown > covered * kept;
-    const auto claim = [&](int output, F own) {
-      if (wants(output)) store(at + output * kTileFloats, wins ? own : load(at + output * kTileFloats));
-    };
-    claim(kStampRandom, splat(stamp.random));
-    claim(kStampU, clamp(u, 0, 1));
-    claim(kStampV, clamp(v, 0, 1));
+    claim(at, blend_ == StampBlend::Max ? height > risen : cover * shown > covered * kept,
+          {splat(stamp.random), clamp(u, 0, 1), clamp(v, 0, 1)});
+  }
+
+  void claim(float* at, decltype(F{} < F{}) wins, const F (&labels)[3]) const {
+    for (int output = kStampRandom; output <= kStampV; ++output) {
+      float* held = at + output * kTileFloats;
+      if (wants(output)) store(held, wins ? labels[output - kStampRandom] : load(held));
+    }
   }
 
   const Batch& batch_;

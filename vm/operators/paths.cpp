@@ -3,6 +3,8 @@
 #include "vm/operators/font.hpp"
 #include "vm/operators/shapes.hpp"
 
+#include <algorithm>
+
 namespace leaven::vm {
 namespace {
 
@@ -136,7 +138,8 @@ Value build_path(Call& call) {
   if (kind == Curve::Bezier && count % 3 != 1)
     return call.refuse("a Bezier path takes a start and then three points for each piece");
   const auto at = [&](int i) {
-    const Argument point = points[loops ? (i + count) % count : (i < 0 ? 0 : (i < count ? i : count - 1))];
+    const Argument point =
+        points[std::clamp(!loops ? i : (i < 0 ? i + count : (i < count ? i : i - count)), 0, count - 1)];
     return Point{point[0].number(), point[1].number()};
   };
 
