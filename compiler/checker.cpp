@@ -70,6 +70,7 @@ class Checker {
   bool fits(ParamType wanted, const Type* type) {
     if (wanted < ParamType::Layers) type = single(type);
     if (type->is(Kind::Unknown)) return true;
+    if (type->text && (wanted == ParamType::Colors || wanted == ParamType::Images)) return false;
     const auto all_fit = [&](ParamType each) {
       return std::all_of(type->items.begin(), type->items.end(), [&](const Type* item) { return fits(each, item); });
     };
@@ -100,7 +101,7 @@ class Checker {
   std::string fault_in(ParamType wanted, const Type& type) {
     if (wanted < ParamType::Layers) return describe(*single(&type));
     const bool layers = wanted == ParamType::Layers || wanted == ParamType::Stamp;
-    if (!type.is(layers ? Kind::Record : Kind::List)) return describe(type);
+    if (type.text || !type.is(layers ? Kind::Record : Kind::List)) return describe(type);
     const ParamType each = wanted == ParamType::Points
                                ? ParamType::Numbers
                                : (wanted == ParamType::Numbers ? ParamType::Number : ParamType::Image);
@@ -131,7 +132,11 @@ class Checker {
                                             "a list"};
     const Type& found = *single(type);
     std::string_view advice;
-    if (wanted <= ParamType::Grey && found.color) advice = "; use .luminance() or a channel such as .r";
+    const bool has_mask = std::find(type->names.begin(), type->names.end(), "mask") != type->names.end();
+    if (wanted <= ParamType::Grey && found.color)
+      advice = has_mask ? "; use its .mask" : "; use .luminance() or a channel such as .r";
+    if (type->text && (wanted == ParamType::Colors || wanted == ParamType::Images))
+      advice = "; to read a file, write palette(\"name.gpl\")";
     if (wanted < ParamType::Grey && found.raster)
       advice = raster_advice.empty() ? "; it cannot differ from pixel to pixel" : raster_advice;
     fail(span, fmt::format("{} needs {}, but this is {}{}", what, kWanted[static_cast<int>(wanted)],

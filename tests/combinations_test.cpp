@@ -48,6 +48,25 @@ TEST(Combinations, ASpriteSheetWiderThanTheCanvasKeepsItsPixels) {
   EXPECT_EQ(sprite.at(4, 0), 0.75);
 }
 
+TEST(Combinations, AUnionHasNoWallInside) {
+  EXPECT_NEAR(draw_one("rect(0.5, 0.4, x: 0.3).union(rect(0.4, 0.4, x: 0.73)).border", {50}).at(27, 25), 0.19, 0.005);
+}
+
+TEST(Combinations, APlacedShapeStandsAlone) {
+  Outputs got = draw("out placed = circle(0.4).place(0.3, 0.95, 0.25)\nout drawn = circle(0.12, 0.95, 0.25)", {60, 50});
+  EXPECT_TRUE(matches(got["placed"], got["drawn"], 0.01));
+}
+
+TEST(Combinations, ColouredStampsHideOneAnotherByDefault) {
+  const Image image = draw_one("scatter(1, 30, size: 0.4, tint: pick(#f00, #0f0))", {16});
+  for_each_pixel(image, [&](int x, int y) { EXPECT_LE(image.at(x, y, 0) + image.at(x, y, 1), 1.001); });
+}
+
+TEST(Combinations, MistakenKindsGetTheirFix) {
+  EXPECT_THAT(diagnostics_of(texture(R"(out c = u.quantize("db16.pal"))")), HasSubstr("write palette("));
+  EXPECT_THAT(diagnostics_of(texture("out c = u.blur(within: scatter(#f00))")), HasSubstr("use its .mask"));
+}
+
 TEST(Combinations, APathsBorderTiles) {
   Outputs got = draw(
       "wedge = path([[0.04, 0.04], [0.96, 0.04], [0.04, 0.96]])\nout exact = wedge.border\nout found = "
@@ -64,7 +83,7 @@ TEST(Combinations, DistanceOnATinyCanvasStaysInItsMemory) {
 
 TEST(Combinations, AnOptionsWordWinsOverAName) {
   Outputs got = draw(
-      "height = u\nout word = circle().scatter(9, blend: height, seed: 1)\nout number = circle().scatter(9, blend: 1, "
+      "height = u\nout word = circle().scatter(9, blend: height, seed: 1)\nout number = circle().scatter(9, blend: 2, "
       "seed: 1)",
       {16});
   EXPECT_EQ(got["word"], got["number"]);

@@ -17,7 +17,7 @@ class Gallery : public Cli {
     Cli::SetUp();
     write("my (old) recipes/wall.recipe",
           "// - A <b>wall</b> & [a](link),\n// on *two* lines.\n\n// Not this.\n"
-          "param rows = 2..4 in 1..8  // how | many\n"
+          "param rows = (2..4) + 1 in 1..8  // how | many\n"
           "texture _wall_ { size 128; out color = #a04020 * (1 + v / rows); out height = noise() }\n");
     write("library.recipe", "fn f(x) { x }");
   }
@@ -41,7 +41,7 @@ TEST_F(Gallery, ThePageTellsOfEachAssetInPlainText) {
 
 | Param | Default | Limits | Meaning |
 |---|---|---|---|
-| rows | 2..4 | 1..8 | how \| many |
+| rows | (2..4) + 1 | 1..8 | how \| many |
 
 ## a
 )"));

@@ -8,7 +8,7 @@
 
 namespace leaven::vm {
 
-enum class StampBlend : uint8_t { Max, Height, Over, Add };
+enum class StampBlend : uint8_t { Auto, Max, Height, Over, Add };
 
 enum StampOutput : uint8_t {
   kStampCover,

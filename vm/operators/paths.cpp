@@ -136,7 +136,7 @@ Value build_path(Call& call) {
     if (points[i].size() != 2) return call.refuse("each point of a path is two numbers, as in [0.2, 0.8]");
   }
   if (kind == Curve::Bezier && count % 3 != 1)
-    return call.refuse("a Bezier path takes a start and then three points for each piece");
+    return call.refuse("a Bezier path takes a start and then three points for each piece: 4, 7, 10 and so on");
   const auto at = [&](int i) {
     const Argument point =
         points[std::clamp(!loops ? i : (i < 0 ? i + count : (i < count ? i : i - count)), 0, count - 1)];

@@ -115,7 +115,8 @@ class Scatterer {
   }
 
   // The kernel's node, or a constant if no stamp is kept or there is an error.
-  Scalar stamp_all(const Argument& stamp, uint32_t variants) {
+  Scalar stamp_all(const Argument& stamp, uint32_t variants, bool grey_tint) {
+    grey_ = grey_tint;
     uint32_t count = 0;
     float largest = kSmallest;
     for (uint32_t i = 0; i < spots_.size(); ++i) {
@@ -136,6 +137,8 @@ class Scatterer {
       const float longer = placed.width > placed.height ? placed.width : placed.height;
       settings.real[0] += placed.width * placed.height + longer * longer / 16;
     }
+    if (blend_ == StampBlend::Auto)
+      settings.whole[1] = static_cast<int32_t>(grey_ ? StampBlend::Max : StampBlend::Over);
     Scalar list;
     for (uint32_t i = shelf_.size(); i-- > 0;)
       list = make_node(graph_, kShelf, {0, {}, {shelf_[i].width, shelf_[i].height}}, shelf_[i].plane, list);
@@ -292,11 +295,11 @@ Value build_scatter(Call& call) {
 
   Scatterer scatterer(call, static_cast<StampBlend>(blend.whole()), snap.whole() != 0);
   if (!scatterer.place(layout) || !scatterer.work_out(formulas)) return {};
-  const Scalar node = scatterer.stamp_all(stamp, static_cast<uint32_t>(variants.whole()));
+  const Scalar node = scatterer.stamp_all(stamp, static_cast<uint32_t>(variants.whole()), paint.grey);
   if (scatterer.refused()) return {};
   const Scalar cover = saturate(node.output(kStampCover));
   Color color = Color::of(node.output(kStampRed));
-  if (!paint.grey || !scatterer.grey()) {
+  if (!scatterer.grey()) {
     color = {{node.output(kStampRed) / cover, node.output(kStampGreen) / cover, node.output(kStampBlue) / cover},
              cover,
              false};
