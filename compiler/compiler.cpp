@@ -11,6 +11,29 @@
 #include <algorithm>
 
 namespace leaven::compiler {
+namespace {
+
+// All of the user's routines, and only as much of the standard library as they need.
+void lower_what_is_reached(Modules& modules, Diagnostics& diagnostics) {
+  std::vector<Routine*> reached;
+  std::set<const Routine*> library;
+  for (Module& module : modules.all()) {
+    for (Routine& routine : module.routines) {
+      if (!module.standard) reached.push_back(&routine);
+    }
+  }
+  size_t nodes = 0;
+  for (size_t next = 0; next < reached.size() && !diagnostics.full(); ++next) {
+    Routine& routine = *reached[next];
+    Lowerer(modules, routine, diagnostics, nodes).run();
+    for (const Node& node : routine.nodes) {
+      if (node.routine != nullptr && node.routine->module->standard && library.insert(node.routine).second)
+        reached.push_back(node.routine);
+    }
+  }
+}
+
+}  // namespace
 
 std::string read_recipe_file(const std::filesystem::path& path) { return read_file(path, kMaxUnpackedBytes); }
 
@@ -19,12 +42,7 @@ Compilation::Compilation(const std::vector<std::filesystem::path>& recipes, File
   std::vector<Module*> roots;
   roots.reserve(recipes.size());
   for (const std::filesystem::path& recipe : recipes) roots.push_back(modules_.load(recipe));
-  size_t nodes = 0;
-  for (Module& module : modules_.all()) {
-    for (Routine& routine : module.routines) {
-      if (!diagnostics_.full()) Lowerer(modules_, routine, diagnostics_, nodes).run();
-    }
-  }
+  lower_what_is_reached(modules_, diagnostics_);
   check(modules_, diagnostics_);
   if (ok()) take_sizes_from_images(modules_);
   if (ok()) linked_ = link(roots, diagnostics_);

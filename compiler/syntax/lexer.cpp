@@ -71,7 +71,7 @@ class Lexer {
   [[nodiscard]] Span span() const { return {&source_, static_cast<uint32_t>(start_), static_cast<uint32_t>(at_)}; }
 
   bool take(std::string_view text) {
-    if (!text_.substr(at_).starts_with(text)) return false;
+    if (peek() != text[0] || !text_.substr(at_).starts_with(text)) return false;
     at_ += text.size();
     return true;
   }

@@ -22,7 +22,9 @@ struct Token {
   Literal literal;
 
   [[nodiscard]] bool is(std::string_view text) const {
-    return (kind == TokenKind::Name || kind == TokenKind::Symbol) && span.text() == text;
+    const bool word = kind == TokenKind::Name || kind == TokenKind::Symbol;
+    return word && span.end - span.begin == text.size() && span.source->text()[span.begin] == text[0] &&
+           span.text() == text;
   }
 };
 
