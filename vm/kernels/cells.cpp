@@ -163,23 +163,25 @@ class Square {
  public:
   Square(const Lanes& lanes, int first) : lanes_(lanes), first_(first) {}
 
-  void find_owners(const Candidate* candidates, int count) {
+  // Marks each lane with its candidate's index or, where no more is wanted of it, with its random value.
+  void find_owners(const Candidate* candidates, int count, bool only_random) {
     constexpr int kTogether = 4;
     for (int group = 0; group < kVectors; group += kTogether) {
       F best[kTogether];
-      F owner[kTogether] = {};
+      F owner[kTogether];
+      for (F& mark : owner) mark = splat(only_random ? candidates[0].random : 0);
       for (int k = 0; k < kTogether; ++k)
         best[k] = squared_distance(at(group + k), {splat(candidates[0].x), splat(candidates[0].y)});
-      F index = splat(1);
-      for (int i = 1; i < count; ++i, index += 1) {
+      for (int i = 1; i < count; ++i) {
+        const F mark = splat(only_random ? candidates[i].random : static_cast<float>(i));
         for (int k = 0; k < kTogether; ++k) {
           const F squared = squared_distance(at(group + k), {splat(candidates[i].x), splat(candidates[i].y)});
-          owner[k] = squared < best[k] ? index : owner[k];
+          owner[k] = squared < best[k] ? mark : owner[k];
           best[k] = min(squared, best[k]);
         }
       }
       for (int k = 0; k < kTogether; ++k) {
-        owners_[group + k] = owner[k];
+        store(only_random ? static_cast<void*>(out(kCellRandom, group + k)) : &owners_[group + k], owner[k]);
         if (lanes_.out[kCellDistance] != nullptr) store(out(kCellDistance, group + k), sqrt(best[k]));
       }
     }
@@ -237,12 +239,13 @@ class Square {
   int sides_of[kKeptSides];
   for (int& candidate : sides_of) candidate = -1;
   const bool borders = lanes.out[kCellBorder] != nullptr;
-  const bool by_owner =
-      borders || lanes.out[kCellRandom] != nullptr || lanes.out[kCellU] != nullptr || lanes.out[kCellV] != nullptr;
+  const bool by_owner = borders || lanes.out[kCellU] != nullptr || lanes.out[kCellV] != nullptr;
+  const bool only_random = !by_owner && lanes.out[kCellRandom] != nullptr;
   const bool try_all = count == 1 || (count <= 3 && !borders);  // quicker than finding out which own a lane
   for (int first = lanes.first; first < lanes.end; first += kSquareLanes) {
     Square square(lanes, first);
-    if (count > 1 || lanes.out[kCellDistance] != nullptr) square.find_owners(candidates, count);
+    if (count > 1 || only_random || lanes.out[kCellDistance] != nullptr)
+      square.find_owners(candidates, count, only_random);
     for (int index = -1; by_owner && index + 1 < count;) {
       const bool fills = index < 0;
       const float next = try_all ? static_cast<float>(index + 1) : square.next_owner(static_cast<float>(index));

@@ -54,6 +54,11 @@ inline void store(void* to, From lanes) {
   std::memcpy(to, &lanes, sizeof lanes);
 }
 
+// GCC makes a memcpy of this size a string instruction, which some processors run a word at a time.
+inline void copy_batch(const float* from, float* to) {
+  for (int lane = 0; lane < kBatchLanes; lane += kLanes) store(to + lane, load(from + lane));
+}
+
 template <class To, class From>
 inline To bits_as(From lanes) {
   static_assert(sizeof(To) == sizeof(From));

@@ -219,8 +219,7 @@ void run_scatter(const Step& step, const Batch& batch) {
   if (row == 0) Tile(step, batch).draw_all(batch.tables.numbers + step.settings.data, step.settings.whole[0]);
   for (int output = 0; output < kMaxKernelOutputs; ++output) {
     if ((step.wanted >> output & 1) == 0) continue;
-    std::memcpy(batch.frame + step.out[output], batch.frame + step.scratch + output * kTileFloats + row * kBatchWidth,
-                sizeof(float) * kBatchLanes);
+    copy_batch(batch.frame + step.scratch + output * kTileFloats + row * kBatchWidth, batch.frame + step.out[output]);
   }
 }
 

@@ -100,12 +100,10 @@ void run_v(const Step& step, const Batch& batch) {
 
 void run_table(const Step& step, const Batch& batch) {
   const float* from = batch.tables.numbers + step.settings.data + ptrdiff_t{batch.y} * kBatchWidth;
-  std::memcpy(batch.frame + step.out[0], from, sizeof(float) * kBatchLanes);
+  copy_batch(from, batch.frame + step.out[0]);
 }
 
-void run_copy(const Step& step, const Batch& batch) {
-  std::memcpy(batch.frame + step.out[0], batch.frame + step.in[0], sizeof(float) * kBatchLanes);
-}
+void run_copy(const Step& step, const Batch& batch) { copy_batch(batch.frame + step.in[0], batch.frame + step.out[0]); }
 
 void run_load(const Step& step, const Batch& batch) {
   const float* from = batch_in(*step.planes, batch);
