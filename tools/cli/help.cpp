@@ -130,7 +130,7 @@ std::string as_markdown(const Entry& entry) {
   const bool plain =
       std::all_of(entry.params.begin(), entry.params.end(), [](const Row& row) { return row.fallback.empty(); });
   if (entry.signature.empty()) return fmt::format("- {}\n", entry.description);
-  if (plain) return fmt::format("- `{}`: {}\n", entry.signature, entry.description);
+  if (plain && entry.fields.empty()) return fmt::format("- `{}`: {}\n", entry.signature, entry.description);
   std::string text =
       fmt::format("\n### {}\n\n`{}`\n\n{}\n\n| Parameter | Takes | Default | Meaning |\n|---|---|---|---|\n",
                   entry.name, entry.signature, entry.description);
