@@ -15,6 +15,7 @@ configure_file(standard_files.cpp.in standard_files.cpp @ONLY)
 add_library(leaven_compiler STATIC
   checker.cpp compiler.cpp disassembler.cpp modules.cpp types.cpp ${CMAKE_CURRENT_BINARY_DIR}/standard_files.cpp
   encode/chunk.cpp encode/code_writer.cpp encode/linker.cpp
+  lower/assets.cpp lower/choices.cpp
   lower/calls.cpp lower/embedding.cpp lower/literals.cpp lower/lowerer.cpp lower/statements.cpp lower/values.cpp
   syntax/diagnostics.cpp syntax/expressions.cpp syntax/lexer.cpp syntax/parser.cpp syntax/source.cpp)
 leaven_tool_target(leaven_compiler)

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace leaven::compiler {
 
@@ -187,7 +188,7 @@ class Checker {
     Frame frame = {&routine, caller, frame_, TypeList(routine.nodes.size())};
     const uint32_t deepest_before = std::exchange(deepest_, depth_);
     const Scoped entered(frame_, &frame);
-    if (routine.kind == RoutineKind::Texture) {  // its params are part of it, even those that it never reads
+    if (routine.kind == RoutineKind::Asset) {  // its params are part of it, even those that it never reads
       for (Routine* param : declared_params(routine)) call(*param, {}, nullptr);
     }
     const Type* result = finish(routine, walk(routine.regions[0], arguments));
@@ -197,7 +198,7 @@ class Checker {
   }
 
   const Type* finish(Routine& routine, const Type* result) {
-    if (routine.kind == RoutineKind::Texture) return outputs_of(routine);
+    if (routine.kind == RoutineKind::Asset) return outputs_of(routine);
     if (!routine.is_param() || result->is(Kind::Unknown)) return result;
     const Span& span = (*routine.syntax)[0].span;
     if (!result->is(Kind::Image) || result->raster)
@@ -210,7 +211,10 @@ class Checker {
   const Type* outputs_of(Routine& asset) {
     TypeList items;
     std::vector<std::string_view> names;
-    for (const Node* result : asset.regions[0].results) {
+    const std::vector<Node*>& results = asset.regions[0].results;
+    const size_t outputs = results.size() - asset.exports.size();
+    for (size_t i = 0; i < asset.exports.size(); ++i) check_export(asset.exports[i], *results[outputs + i]);
+    for (const Node* result : std::span(results).first(outputs)) {
       OutputInfo& output = asset.outputs[items.size()];
       expect(ParamType::Image, type_of(result), result->span, fmt::format("the output `{}`", output.name));
       output.color = single(type_of(result))->color;
@@ -218,6 +222,20 @@ class Checker {
       names.push_back(output.name);
     }
     return items.empty() ? types_.unknown() : types_.record(items, names);
+  }
+
+  void check_export(ExportInfo& entry, const Node& node) {
+    const Type* type = single(type_of(&node));
+    const bool point = type->is(Kind::List) && type->sized && type->items.size() == 2 && fits(ParamType::Numbers, type);
+    if (type->is(Kind::Unknown) || entry.kind == ExportKind::Choice) return;
+    if (entry.kind == ExportKind::Anchor) {
+      if (!point) fail(node.span, "an anchor is a point in pixels, as in [16, 30], but this is " + describe(*type));
+    } else if (point || (type->is(Kind::Image) && !type->raster)) {
+      entry.kind = point ? ExportKind::Point : (type->color ? ExportKind::Color : ExportKind::Number);
+    } else {
+      fail(node.span, fmt::format("the export `{}` must be a number, a colour, a point or a `choose`, but is {}",
+                                  entry.name, describe(*type)));
+    }
   }
 
   const Type* walk(const Region& region, const TypeList& arguments) {
@@ -252,6 +270,12 @@ class Checker {
         const Type* first = walk(*node.bodies[0], {});
         return joined(first, walk(*node.bodies[1], {}), node.span, "the values on the two sides of this `if`");
       }
+      case Code::Switch: {
+        const Type* all = walk(*node.bodies[0], {});
+        for (const Region* body : std::span(node.bodies).subspan(1))
+          all = joined(all, walk(*body, {}), body->results[0]->span, "the options of a `choose`");
+        return all;
+      }
       case Code::Repeat: return repeat(node, in[0]);
       case Code::Collect:
         expect_number(node, 0, "`repeat`");
@@ -276,6 +300,8 @@ class Checker {
     const std::string_view name = node.names[0];
     steps_ += of.names.size() / 16;
     if (of.is(Kind::Unknown)) return &of;
+    if (of.is(Kind::List) && of.sized && of.items.size() == 2 && (name == "x" || name == "y"))
+      return of.items[name == "x" ? 0 : 1];
     std::vector<std::string_view> names =
         of.is(Kind::Image) ? std::vector<std::string_view>{"r", "g", "b", "a"} : of.names;
     const auto at = static_cast<size_t>(std::find(names.begin(), names.end(), name) - names.begin());

@@ -12,8 +12,9 @@ namespace {
 constexpr size_t kShownBytes = 6;
 
 std::string_view mnemonic(const vm::Instruction& instruction) {
-  constexpr std::string_view kControl[] = {"list",   "record",  "index", "if",   "repeat", "collect", "pin",
-                                           "offset", "require", "call",  "call", "use",    "block",   "invoke"};
+  constexpr std::string_view kControl[] = {"list",  "record", "index",   "if",    "repeat", "collect",
+                                           "pin",   "offset", "require", "call",  "call",   "use",
+                                           "block", "invoke", "switch",  "layout"};
   switch (instruction.code) {
     case Code::Number: return "number";
     case Code::Rgb: return "color";
@@ -51,7 +52,7 @@ class Listing {
 
   [[nodiscard]] std::string routine_name(uint32_t index) const {
     const vm::Routine& routine = program_.routines()[index];
-    if (routine.is_param() || routine.kind == RoutineKind::Texture) return program_.name(routine.name);
+    if (routine.is_param() || routine.kind == RoutineKind::Asset) return program_.name(routine.name);
     return source_ == nullptr ? fmt::format("#{}", index) : std::string(source_->linked().routines[index]->name());
   }
 
@@ -67,7 +68,8 @@ class Listing {
     std::vector<std::string_view> outputs;
     for (uint32_t i = 0; i < routine.output_count; ++i)
       outputs.emplace_back(program_.name(program_.output(routine, i).name));
-    return fmt::format("texture {}, {}x{}, out {}", name, routine.width, routine.height, fmt::join(outputs, ", "));
+    return fmt::format("{} {}, {}x{}, out {}", (routine.flags & kSprite) != 0 ? "sprite" : "texture", name,
+                       routine.width, routine.height, fmt::join(outputs, ", "));
   }
 
   static std::string given_params(const vm::Instruction& instruction) {
@@ -93,6 +95,7 @@ class Listing {
         const PictureData data = PictureData::read(instruction.second);
         return fmt::format(" {}x{}, {} bytes", data.width, data.height, instruction.second.size());
       }
+      case Code::Layout: return fmt::format(" of {} bytes", instruction.second.size());
       case Code::Ref: return fmt::format(" {} back", instruction.index);
       case Code::Field:
         if (instruction.index < builtin_field_names().size())
@@ -111,9 +114,24 @@ class Listing {
     }
   }
 
+  void cases(const vm::Instruction& instruction, int indent) {
+    line(instruction.offset, instruction.second.begin, indent, "switch");
+    ByteReader bodies(instruction.second);
+    for (uint32_t i = 0; i < instruction.index; ++i) {
+      const uint32_t offset = program_.offset_of(bodies.position());
+      const Bytes code = bodies.body();
+      line(offset, code.begin, indent, fmt::format("case {}", i));
+      body(code, indent + 1);
+    }
+  }
+
   void body(Bytes code, int indent) {
     for (ByteReader reader(code); !reader.done();) {
       const vm::Instruction instruction = program_.decode(reader);
+      if (instruction.code == Code::Switch) {
+        cases(instruction, indent);
+        continue;
+      }
       const bool nests = instruction.body.begin != nullptr && instruction.code != Code::Use;
       line(instruction.offset, nests ? instruction.body.begin : reader.position(), indent,
            std::string(mnemonic(instruction)) + operands(instruction));

@@ -56,6 +56,19 @@ struct OutputInfo {
   bool color = false;
 };
 
+struct ExportInfo {
+  std::string_view name;
+  ExportKind kind = ExportKind::Number;  // the checker finds it, unless it is a choice or the anchor
+  std::vector<std::string_view> options;
+};
+
+struct AnimationInfo {
+  std::string_view name;
+  uint32_t frames = 1;
+  float rate = 12;
+  Loop loop = Loop::Repeat;
+};
+
 struct Routine {
   RoutineKind kind = RoutineKind::Function;  // the checker tells the two kinds of param apart
   const Syntax* syntax = nullptr;
@@ -70,7 +83,10 @@ struct Routine {
   bool whole = false;
   uint32_t width = kDefaultSide;
   uint32_t height = kDefaultSide;
+  uint32_t flags = 0;
   std::vector<OutputInfo> outputs;
+  std::vector<ExportInfo> exports;
+  std::vector<AnimationInfo> animations;
   std::vector<Routine*> params;  // declared inside an asset
 
   [[nodiscard]] std::string_view name() const { return syntax->text(); }

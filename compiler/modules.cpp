@@ -15,7 +15,7 @@ RoutineKind kind_of(Form form) {
   switch (form) {
     case Form::Function: return RoutineKind::Function;
     case Form::Param: return RoutineKind::NumberParam;
-    case Form::Texture: return RoutineKind::Texture;
+    case Form::Asset: return RoutineKind::Asset;
     default: return RoutineKind::Constant;
   }
 }
@@ -60,7 +60,7 @@ Module& Modules::add(std::string name, std::string_view bytes) {
                                                        known->second->syntax->span.line()));
     }
     if (routine.is_param()) add_param(module.params, routine);
-    if (routine.kind == RoutineKind::Texture) declare_members(module, routine);
+    if (routine.kind == RoutineKind::Asset) declare_members(module, routine);
   }
   return module;
 }
@@ -82,8 +82,9 @@ Routine& Modules::declare(Module& module, const Syntax& declaration, Routine* ow
 // Other routines need an asset's outputs and params before its body is lowered.
 void Modules::declare_members(Module& module, Routine& asset) {
   std::map<std::pair<Form, std::string_view>, uint32_t> lines;
+  if (asset.syntax->alias_text() == "sprite") asset.flags = kSprite;
   for (const Syntax& statement : (*asset.syntax)[0].children) {
-    if (statement.form != Form::Param && statement.form != Form::Output && statement.form != Form::Size) continue;
+    if (statement.form < Form::Output || statement.form > Form::Size || statement.form == Form::Require) continue;
     const auto [known, fresh] = lines.emplace(std::pair(statement.form, statement.text()), statement.span.line());
     if (!fresh) {
       const std::string what = statement.form == Form::Size ? "the size" : fmt::format("`{}`", statement.text());
@@ -92,7 +93,7 @@ void Modules::declare_members(Module& module, Routine& asset) {
       add_param(asset.params, declare(module, statement, &asset));
     } else if (statement.form == Form::Output) {
       asset.outputs.push_back({statement.text()});
-    } else {
+    } else if (statement.form == Form::Size) {
       asset.width = static_cast<uint32_t>(statement[0].literal.number);
       asset.height = static_cast<uint32_t>(statement[1].literal.number);
     }

@@ -20,6 +20,10 @@ inline constexpr uint32_t kMaxRepeats = 65536;
 inline constexpr uint32_t kMaxStamps = 65536;
 inline constexpr uint32_t kMaxNameLength = 64;
 inline constexpr uint32_t kMaxOutputs = 64;
+inline constexpr uint32_t kMaxExports = 64;
+inline constexpr uint32_t kMaxAnimations = 256;
+inline constexpr uint32_t kMaxFrames = 1024;
+inline constexpr uint32_t kMaxOptions = 256;
 inline constexpr uint32_t kMaxRoutines = 1U << 18;
 inline constexpr uint32_t kMaxFieldId = 0xFFFF;
 
@@ -50,7 +54,9 @@ enum class Code : uint8_t {
   Use     = 0x6D,  // asset, n, n params, m, m ids           n values -> record of the asset's m outputs
   Block   = 0x6E,  // captures, arity, body                  captures -> block
   Invoke  = 0x6F,  // n, site                      block, n arguments -> result
-  Operator= 0x70,  // ..0xFF, see operators.def: [mask] [site], given arguments -> result
+  Switch  = 0x70,  // n, n bodies                                   i -> the value of body i
+  Layout  = 0x71,  // n, n bytes, see layout_code.hpp                 -> those bytes, for `part` or `box`
+  Operator= 0x74,  // ..0xFF, see operators.def: [mask] [site], given arguments -> result
 };
 // clang-format on
 
@@ -58,16 +64,38 @@ inline constexpr uint32_t kNearRefs = 24;
 inline constexpr uint32_t kNearFields = 6;
 
 // A pack is a run of routines, each of which may refer only to those before it.
-enum class RoutineKind : uint8_t { Function, Constant, NumberParam, ColorParam, Texture };
+enum class RoutineKind : uint8_t { Function, Constant, NumberParam, ColorParam, Asset };
 
 // A routine starts with a varint: its kind, plus 16 times a detail. That is a function's arity, or one of these.
-inline constexpr uint32_t kLimitedParam = 1;   // its limits follow its name
-inline constexpr uint32_t kWholeParam = 2;     // likewise, and it is rounded to a whole number
-inline constexpr uint32_t kImportedAsset = 1;  // other assets use it, but the pack does not list it
+inline constexpr uint32_t kLimitedParam = 1;  // its limits follow its name
+inline constexpr uint32_t kWholeParam = 2;    // likewise, and it is rounded to a whole number
+
+// An asset's detail is a sum of these.
+enum AssetFlag : uint8_t {
+  kImportedAsset = 1 << 0,  // other assets use it, but the pack does not list it
+  kSprite = 1 << 1,         // it does not wrap
+  kExports = 1 << 2,        // its header lists exports
+  kSnapped = 1 << 3,        // its parts wiggle by whole pixels
+  kCrisp = 1 << 4,          // it is worked out at its declared size, with hard edges
+  kAnimated = 1 << 5,       // its header lists animations
+};
+
+// The values are those of leaven_loop.
+enum class Loop : uint8_t { Repeat, Once, PingPong };
+inline constexpr uint32_t kLoopModes = 3;
+inline constexpr float kSlowestRate = 0.01F;
+inline constexpr float kFastestRate = 1000;
+
+// The first four are the values of leaven_export_kind. An anchor is a point whose name is not stored.
+enum class ExportKind : uint8_t { Number, Color, Point, Choice, Anchor };
+inline constexpr uint32_t kExportKinds = 5;
 
 // The fields that colours and operators have. A recipe's own fields are numbered from Count up.
+// clang-format off
 #define LEAVEN_FIELDS(X) \
-  X(mask) X(random) X(border) X(u) X(v) X(distance) X(r) X(g) X(b) X(a) X(color) X(width) X(height) X(second)
+  X(mask) X(random) X(border) X(u) X(v) X(distance) X(r) X(g) X(b) X(a) X(color) X(width) X(height) X(second) \
+  X(x) X(y) X(left) X(top) X(right) X(bottom) X(normal) X(lines) X(shadow) X(shine)
+// clang-format on
 
 enum class Field : uint16_t {
 #define LEAVEN_FIELD_ENUMERATOR(name) name,

@@ -51,14 +51,15 @@ enum class Result : uint8_t {
 };
 
 enum OperatorFlag : uint16_t {
-  kDraws = 1 << 0,     // takes a site and draws from the seed
-  kRaster = 1 << 1,    // gives a raster even from plain numbers
-  kStep = 1 << 2,      // its first argument is the previous step of a chain
-  kWithin = 1 << 3,    // its last argument is a mask, outside which the first comes through unchanged
-  kSyntax = 1 << 4,    // has no name in recipes, only a symbol
-  kWraps = 1 << 5,     // gives a result that tiles from arguments that tile
-  kShifts = 1 << 6,    // commutes with shifting its arguments
-  kScalable = 1 << 7,  // a large render, averaged down, matches a small one
+  kDraws = 1 << 0,       // takes a site and draws from the seed
+  kRaster = 1 << 1,      // gives a raster even from plain numbers
+  kStep = 1 << 2,        // its first argument is the previous step of a chain
+  kWithin = 1 << 3,      // its last argument is a mask, outside which the first comes through unchanged
+  kSyntax = 1 << 4,      // has no name in recipes, only a symbol
+  kWraps = 1 << 5,       // gives a result that tiles from arguments that tile
+  kShifts = 1 << 6,      // commutes with shifting its arguments
+  kScalable = 1 << 7,    // a large render, averaged down, matches a small one
+  kConstrains = 1 << 8,  // may ask for its arguments to be drawn again, as `require` does
 };
 
 namespace manifest {
@@ -133,7 +134,7 @@ struct FieldRow {
 // The result column of a row: a Result, or fields(...).
 struct Gives {
   Result result = Result::Record;
-  std::array<FieldRow, 6> fields{};
+  std::array<FieldRow, 10> fields{};
 };
 
 inline constexpr Gives kJoined{Result::Joined};

@@ -1,4 +1,4 @@
-add_library(leaven_runtime STATIC context.cpp pack.cpp)
+add_library(leaven_runtime STATIC context.cpp pack.cpp worker.cpp)
 add_library(leaven::runtime ALIAS leaven_runtime)
 leaven_game_target(leaven_runtime)
 target_include_directories(leaven_runtime PUBLIC include)

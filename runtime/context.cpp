@@ -1,124 +1,16 @@
-// Checks requests and hands them to the VM.
-#include "runtime/internal.hpp"
+// Contexts, which hand requests to their workers.
+#include "runtime/worker.hpp"
 #include "vm/kernels/kernels.hpp"
-
-namespace leaven::runtime {
-namespace {
-
-using vm::digits;
-using vm::Status;
-using vm::word;
-
-constexpr uint32_t kMaxWorkers = 256;
-
-// Formats run through RGBA, RGB and grey for each type of sample.
-constexpr uint32_t kLayouts = 3;
-constexpr uint8_t kChannels[kLayouts] = {4, 3, 1};
-
-bool resolve_size(const leaven_pack* pack, leaven_request& request, vm::Error& error) {
-  const leaven_asset_info asset = leaven_asset(pack, request.asset);
-  if (asset.name == nullptr) return error.fail(Status::BadArgument, "the pack has no such asset");
-  const auto scaled = [](uint64_t side, uint64_t to, uint64_t from) {
-    const uint64_t rounded = (2 * side * to + from) / (2 * from);
-    return static_cast<uint32_t>(rounded < 1 ? 1 : (rounded > UINT32_MAX ? UINT32_MAX : rounded));
-  };
-  if (request.width == 0)
-    request.width = request.height == 0 ? asset.width : scaled(asset.width, request.height, asset.height);
-  if (request.height == 0) request.height = scaled(asset.height, request.width, asset.width);
-  return (request.width <= kMaxSide && request.height <= kMaxSide) ||
-         error.fail(Status::BadArgument, "%x% is over the limit of % pixels a side", digits(request.width),
-                    digits(request.height), digits(kMaxSide));
-}
-
-// A machine, and room for a request in the VM's terms.
-class Worker {
- public:
-  explicit Worker(const vm::Allocator& allocator)
-      : machine_(allocator), settings_(machine_.heap()), targets_(machine_.heap()) {}
-
-  vm::Machine& machine() { return machine_; }
-  vm::Error& error() { return machine_.heap().error; }
-
-  void expand(const leaven_pack* pack, leaven_request request, const vm::Options& options) {
-    error() = {};
-    if (!resolve_size(pack, request, error()) || !take_settings(*pack, request) || !take_targets(*pack, request))
-      return;
-    const vm::Variant variant = {pack->program.assets()[request.asset], request.seed, settings_.begin(),
-                                 settings_.size()};
-    machine_.expand(pack->program, variant, request.width, request.height, targets_.begin(), targets_.size(), options);
-  }
-
- private:
-  bool take_settings(const leaven_pack& pack, const leaven_request& request) {
-    settings_.truncate(0);
-    const char* asset = leaven_asset(&pack, request.asset).name;
-    for (uint32_t i = 0; i < request.setting_count; ++i) {
-      const char* name = request.settings == nullptr ? nullptr : request.settings[i].name;
-      if (name == nullptr) return error().fail(Status::BadArgument, "setting % has no name", digits(i));
-      const uint32_t index = leaven_find_param(&pack, request.asset, name);
-      if (index == LEAVEN_NOT_FOUND) {
-        return error().fail(Status::BadArgument, "`%` has no param `%`", word(asset), word(name));
-      }
-      const leaven_param_info param = leaven_param(&pack, request.asset, index);
-      vm::Setting setting = {pack.program.param(*pack.asset(request.asset), index)};
-      for (uint32_t c = 0; c < param.channels; ++c) {
-        setting.value[c] = request.settings[i].value[c];
-        const bool allowed = setting.value[c] >= param.low && setting.value[c] <= param.high;
-        if (!allowed) return error().fail(Status::BadArgument, "the value for `%` is outside its limits", word(name));
-      }
-      if (!settings_.push(setting)) return false;
-    }
-    return true;
-  }
-
-  bool take_targets(const leaven_pack& pack, const leaven_request& request) {
-    targets_.truncate(0);
-    for (uint32_t i = 0; i < request.target_count; ++i) {
-      const auto refuse = [&](const char* fault) {
-        return error().fail(Status::BadArgument, "target % has %", digits(i), word(fault));
-      };
-      if (request.targets == nullptr || request.targets[i].pixels == nullptr) return refuse("no pixels");
-      const leaven_target& target = request.targets[i];
-      const size_t row_bytes = leaven_pixel_bytes(target.format) * request.width;
-      if (target.output >= pack.asset(request.asset)->output_count) return refuse("an output that the asset lacks");
-      if (row_bytes == 0) return refuse("an unknown format");
-      if (target.stride != 0 && target.stride < row_bytes) return refuse("a stride shorter than a row");
-      const vm::Target layout = {static_cast<uint8_t*>(target.pixels), target.stride == 0 ? row_bytes : target.stride,
-                                 static_cast<vm::SampleType>(target.format / kLayouts),
-                                 kChannels[target.format % kLayouts]};
-      if (!targets_.push({target.output, layout})) return false;
-    }
-    return true;
-  }
-
-  vm::Machine machine_;
-  vm::Array<vm::Setting> settings_;
-  vm::Array<vm::OutputTarget> targets_;
-};
-
-}  // namespace
-}  // namespace leaven::runtime
 
 using namespace leaven;
 using namespace leaven::runtime;
 
-struct leaven_context {
-  explicit leaven_context(const vm::Allocator& allocator) : heap{allocator, {}}, workers(heap) {}
-  leaven_context(const leaven_context&) = delete;
-  leaven_context& operator=(const leaven_context&) = delete;
-  ~leaven_context() {
-    for (Worker* worker : workers) {
-      if (worker != nullptr) destroy(worker, heap.allocator);
-    }
-  }
-
-  vm::Heap heap;
-  vm::Options options;
-  vm::Array<Worker*> workers;
-};
-
 namespace leaven::runtime {
 namespace {
+
+using vm::Status;
+
+constexpr uint32_t kMaxWorkers = 256;
 
 bool configure(leaven_context& context, const leaven_options& given) {
   vm::Options& options = context.options;
@@ -189,11 +81,6 @@ leaven_context* leaven_context_create(const leaven_options* options, leaven_erro
 
 void leaven_context_destroy(leaven_context* context) {
   if (context != nullptr) destroy(context, context->heap.allocator);
-}
-
-size_t leaven_pixel_bytes(leaven_format format) {
-  const auto index = static_cast<uint32_t>(format);
-  return index > LEAVEN_GREY_FLOAT ? 0 : size_t{kChannels[index % kLayouts]} << (index / kLayouts);
 }
 
 leaven_status leaven_resolve_size(const leaven_pack* pack, leaven_request* request, leaven_error* error) {

@@ -125,7 +125,15 @@ uint32_t leaven_asset_count(const leaven_pack* pack) { return pack == nullptr ? 
 leaven_asset_info leaven_asset(const leaven_pack* pack, uint32_t asset) {
   const auto* found = asset_in(pack, asset);
   if (found == nullptr) return {};
-  return {pack->program.name(found->name), found->width, found->height, found->output_count, found->param_count};
+  return {pack->program.name(found->name),
+          found->width,
+          found->height,
+          found->output_count,
+          found->param_count,
+          found->animation_count,
+          found->export_count,
+          (found->flags & leaven::kSprite) != 0 ? 1U : 0U,
+          (found->flags & leaven::kCrisp) != 0 ? 1U : 0U};
 }
 
 leaven_output_info leaven_output(const leaven_pack* pack, uint32_t asset, uint32_t output) {
@@ -143,6 +151,25 @@ leaven_param_info leaven_param(const leaven_pack* pack, uint32_t asset, uint32_t
   return {pack->program.name(found.name), 1, found.low, found.high, found.whole ? 1U : 0U};
 }
 
+leaven_animation_info leaven_animation(const leaven_pack* pack, uint32_t asset, uint32_t animation) {
+  const auto* owner = asset_in(pack, asset);
+  if (owner == nullptr || animation >= owner->animation_count) return {};
+  const auto& found = pack->program.animation(*owner, animation);
+  return {pack->program.name(found.name), found.frames, found.rate, static_cast<leaven_loop>(found.loop)};
+}
+
+leaven_export_info leaven_export(const leaven_pack* pack, uint32_t asset, uint32_t index) {
+  const auto* owner = asset_in(pack, asset);
+  if (owner == nullptr || index >= owner->export_count) return {};
+  const auto& found = pack->program.exported(*owner, index);
+  return {pack->program.name(found.name), static_cast<leaven_export_kind>(found.kind), found.option_count};
+}
+
+const char* leaven_export_option(const leaven_pack* pack, uint32_t asset, uint32_t index, uint32_t option) {
+  if (option >= leaven_export(pack, asset, index).option_count) return nullptr;
+  return pack->program.option(pack->program.exported(*pack->asset(asset), index), option);
+}
+
 uint32_t leaven_find_asset(const leaven_pack* pack, const char* name) {
   return find_name(name, [&](uint32_t index) { return leaven_asset(pack, index).name; });
 }
@@ -153,4 +180,12 @@ uint32_t leaven_find_output(const leaven_pack* pack, uint32_t asset, const char*
 
 uint32_t leaven_find_param(const leaven_pack* pack, uint32_t asset, const char* name) {
   return find_name(name, [&](uint32_t index) { return leaven_param(pack, asset, index).name; });
+}
+
+uint32_t leaven_find_animation(const leaven_pack* pack, uint32_t asset, const char* name) {
+  return find_name(name, [&](uint32_t index) { return leaven_animation(pack, asset, index).name; });
+}
+
+uint32_t leaven_find_export(const leaven_pack* pack, uint32_t asset, const char* name) {
+  return find_name(name, [&](uint32_t index) { return leaven_export(pack, asset, index).name; });
 }

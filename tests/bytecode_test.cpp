@@ -30,7 +30,7 @@ leaven_error load_error(const Bytecode& bytes) {
 TEST(Bytecode, TheWorkedExampleOfTheManual) {
   const Bytecode bytes = compile("texture dot {\n  size 32\n  out color = #ff8000 * circle(radius: 0.1..0.37)\n}\n");
   const Bytecode payload = {0x04, 0x64, 0x6F, 0xF4, 0x40, 0x01, 0x03, 0x00, 0x0D, 0x3E, 0xFF,
-                            0x80, 0x00, 0x17, 0x32, 0x25, 0x90, 0xB8, 0xCB, 0xB0, 0x01, 0x72};
+                            0x80, 0x00, 0x17, 0x32, 0x25, 0x90, 0xB8, 0xCB, 0xB0, 0x01, 0x76};
   EXPECT_EQ(Bytecode(bytes.begin() + kHeaderBytes, bytes.end()), payload);
   Bytecode covered = payload;
   covered.insert(covered.begin(), {1, 0});
@@ -94,16 +94,16 @@ TEST(Bytecode, UnpackedSizeIsCapped) {
 }
 
 TEST(Verifier, RefusesEachFaultOfStructure) {
-  ASSERT_EQ(load_error(asset_with({0x01, 0x40, 0x70})).status, LEAVEN_OK);
+  ASSERT_EQ(load_error(asset_with({0x01, 0x40, 0x74})).status, LEAVEN_OK);
   const std::map<std::string, Bytecode> faults = {
       {"no result", asset_with({})},
-      {"too few operands", asset_with({0x01, 0x70})},
+      {"too few operands", asset_with({0x01, 0x74})},
       {"a copy from below the stack", asset_with({0x01, 0x41})},
       {"a cut-off colour", asset_with({0x3E, 0x01})},
       {"an infinite number", asset_with({0x3D, 0x00, 0x00, 0x80, 0x7F})},
       {"a mask with too many bits", asset_with({0xAB, 0x10})},
       {"a body longer than its routine", asset_with({0x01, 0x67, 0x05, 0x01})},
-      {"a body that pops its surroundings", asset_with({0x01, 0x01, 0x01, 0x68, 0x01, 0x70})},
+      {"a body that pops its surroundings", asset_with({0x01, 0x01, 0x01, 0x68, 0x01, 0x74})},
       {"a block that reaches outside", asset_with({0x01, 0x6E, 0x00, 0x00, 0x01, 0x40})},
       {"a call to itself", asset_with({0x6B, 0x00})},
       {"a function used as an asset", asset_with({0x6D, 0x00, 0x00, 0x00}, {0x00, 0x01, 0x01})},
@@ -129,7 +129,7 @@ TEST(Verifier, NestingIsBounded) {
 }
 
 TEST(Verifier, WhatItCannotSeeIsCaughtWhenRun) {
-  EXPECT_THAT(error_of(asset_with({0x62, 0x00, 0x01, 0x70})).message, HasSubstr("wrong kind"))
+  EXPECT_THAT(error_of(asset_with({0x62, 0x00, 0x01, 0x74})).message, HasSubstr("wrong kind"))
       << "a list plus a number";
   const Bytecode calls_itself = {0x6E, 0x00, 0x01, 0x05, 0x40, 0x6F, 0x01, 0x00, 0x00, 0x40, 0x6F, 0x01, 0x00, 0x00};
   EXPECT_THAT(error_of(asset_with(calls_itself)).message, HasSubstr("200 deep"));

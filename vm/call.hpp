@@ -7,6 +7,13 @@
 
 namespace leaven::vm {
 
+// Where the running asset stands in its animations.
+struct Moment {
+  uint32_t animation = 0;
+  float progress = 0;
+  float seconds = 0;
+};
+
 // What the interpreter and the builders share while a variant is made.
 struct Workshop {
   explicit Workshop(Heap& memory)
@@ -18,6 +25,7 @@ struct Workshop {
   Draws draws;
   Renderer renderer;
   Options options;
+  Moment moment;
   uint64_t work_spent = 0;
 };
 
@@ -88,6 +96,11 @@ class Call {
   // Sets the error, and gives Absent.
   [[nodiscard]] Value refuse(const char* message) const;
 
+  // For an operator that constrains: has the draws behind its arguments made again.
+  void reject() { rejected_ = true; }
+  [[nodiscard]] bool rejected() const { return rejected_; }
+  [[nodiscard]] Sources sources() const { return sources_; }
+
   // Works out rasters now, for a builder that needs their values.
   [[nodiscard]] bool render(const Domain& domain, const Sink* sinks, uint32_t count) const;
 
@@ -133,6 +146,7 @@ class Call {
   Value arguments_[kMaxOperatorParams];
   Sources sources_ = 0;
   uint64_t drawn_ = 0;
+  bool rejected_ = false;
 };
 
 // Sets the error for taking an item of a list that turned out empty, and gives Absent.

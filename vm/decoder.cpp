@@ -17,7 +17,7 @@ Instruction Program::decode(ByteReader& reader) const {
   } else if (code < Code::Field || code == Code::FarRef) {
     instruction.code = Code::Ref;
     instruction.index = code == Code::FarRef ? reader.varint() : opcode - static_cast<uint32_t>(Code::Ref);
-  } else if (code == Code::Text || code == Code::Data) {
+  } else if (code == Code::Text || code == Code::Data || code == Code::Layout) {
     instruction.code = code;
     instruction.second = reader.body();
   } else if (code <= Code::FarField) {
@@ -67,7 +67,15 @@ void Program::decode_control(ByteReader& reader, Instruction& instruction) const
       instruction.pops = reader.varint() + 1;
       read_site();
       break;
+    case Code::Switch:
+      instruction.pops = 1;
+      instruction.index = reader.varint();
+      instruction.second.begin = reader.position();
+      for (uint32_t i = 0; i < instruction.index && !reader.failed(); ++i) reader.body();
+      instruction.second.end = reader.position();
+      break;
     default:  // If, Repeat, Collect, Pin and Offset
+      if (instruction.code > Code::Offset) reader.fail();
       instruction.pops = instruction.code == Code::Repeat ? 2 : 1;
       instruction.body = reader.body();
       if (instruction.code == Code::If) instruction.second = reader.body();

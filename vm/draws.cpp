@@ -43,8 +43,9 @@ uint64_t Draws::draw(uint64_t key, uint64_t pin, Sources& sources) {
 }
 
 Sources Draws::join(Sources a, Sources b) {
-  if (a == 0 || a == b) return b;
-  return b == 0 ? a : add_set(a, b);
+  const Sources first = a & ~kTimed;
+  const Sources second = b & ~kTimed;
+  return first == 0 || second == 0 || first == second ? a | b : add_set(first, second) | ((a | b) & kTimed);
 }
 
 uint32_t Draws::root_of(uint32_t group) {

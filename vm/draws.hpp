@@ -13,6 +13,9 @@ inline constexpr uint32_t kMaxValues = 1U << 20;
 // A set of draws. 0 is the empty one.
 using Sources = uint32_t;
 
+// This bit of a set says that the value also depends on the frame.
+inline constexpr Sources kTimed = 1U << 31;
+
 class Draws {
  public:
   explicit Draws(Heap& heap) : heap_(heap), keys_(heap), index_(heap), sets_(heap), groups_(heap), pending_(heap) {}
@@ -28,7 +31,7 @@ class Draws {
   // Goes up with each draw.
   [[nodiscard]] uint32_t made() const { return made_; }
 
-  // `sources` must not be empty. Pinned draws are left alone, except by a constraint under the same pin.
+  // `sources` must be neither empty nor timed. Pinned draws are left alone, except by a constraint under the same pin.
   void constrain(Sources sources, uint64_t pin, bool held);
   void redraw_failed_groups();
 

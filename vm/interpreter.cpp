@@ -16,6 +16,15 @@ uint64_t whole_seed(float number) {
   return static_cast<uint64_t>(static_cast<int64_t>(floor(clamp(number, -1e18F, 1e18F) + 0.5F).number()));
 }
 
+Bytes chosen_body(const Instruction& instruction, float number) {
+  if (instruction.code != Code::Switch)
+    return instruction.code == Code::If && number == 0 ? instruction.second : instruction.body;
+  ByteReader bodies(instruction.second);
+  Bytes body = bodies.body();
+  for (uint32_t i = 1; static_cast<float>(i) <= number && !bodies.done(); ++i) body = bodies.body();
+  return body;
+}
+
 }  // namespace
 
 // Where an operator's block runs.
@@ -54,17 +63,38 @@ bool Interpreter::run(const Program& program, const Variant& variant, uint32_t o
   steps_ = 0;
   workshop_.graph.take_effort();
   const Routine& asset = program.routines()[variant.asset];
-  workshop_.draws.begin_variant(asset.constrained || only_param != kNone);
+  if (!variant.settled) {
+    workshop_.draws.begin_variant(asset.constrained || only_param != kNone);
+    if (variant.animation == 0 && variant.frame == 0) return settle(only_param);
+    if (asset.constrained && !settle(kNone)) return false;
+  }
+  attempt(moment_of(variant.animation, variant.frame), kNone);
+  return !failed();
+}
+
+Moment Interpreter::moment_of(uint32_t animation, uint32_t frame) const {
+  if (frame == 0) return {animation};
+  const Animation& playing = program_->animation(program_->routines()[variant_.asset], animation);
+  const uint32_t steps = playing.frames - (playing.loop == Loop::Repeat ? 0 : 1);
+  return {animation, static_cast<float>(frame) / static_cast<float>(steps), static_cast<float>(frame) / playing.rate};
+}
+
+void Interpreter::attempt(const Moment& moment, uint32_t only_param) {
+  broken_ = kNoOffset;
+  workshop_.graph.clear(program_->reader_at(0).position());
+  workshop_.store.clear();
+  workshop_.draws.begin_attempt();
+  stack_.truncate(0);
+  globals_.truncate(0);
+  if (begin_asset(program_->routines()[variant_.asset], {variant_.seed}, moment))
+    only_param == kNone ? run_asset(0) : run_global(only_param);
+}
+
+// No constraint depends on time, so what holds on the first frame holds on all.
+bool Interpreter::settle(uint32_t only_param) {
   for (attempts_ = 1;; ++attempts_) {
     const uint32_t last_broken = broken_;
-    broken_ = kNoOffset;
-    workshop_.graph.clear(program.reader_at(0).position());
-    workshop_.store.clear();
-    workshop_.draws.begin_attempt();
-    stack_.truncate(0);
-    globals_.truncate(0);
-    if (begin_asset(asset, {variant.seed})) only_param == kNone ? run_asset(0) : run_global(only_param);
-
+    attempt({}, only_param);
     Error& error = workshop_.heap.error;
     if (error.status == Status::OverWorkBudget && attempts_ > 1) {  // the retries used it up
       error = {};
@@ -83,10 +113,16 @@ bool Interpreter::unsatisfied(const char* pattern) {
   return error.fail(Status::Unsatisfied, pattern, digits(variant_.seed), digits(broken_), digits(attempts_));
 }
 
-bool Interpreter::begin_asset(const Routine& asset, const Scope& scope) {
+void Interpreter::enter(const AssetUse& use) {
+  use_ = use;
+  workshop_.moment = use.moment;
+  workshop_.graph.set_asset_flags(use.asset->flags);
+}
+
+bool Interpreter::begin_asset(const Routine& asset, const Scope& scope, const Moment& moment) {
   const auto earlier = static_cast<uint32_t>(&asset - program_->routines().begin());  // all that it can refer to
   steps_ += earlier / 8 + variant_.setting_count;
-  use_ = {&asset, globals_.size(), {scope.seed, 0, scope.control, scope.pin}};
+  enter({&asset, globals_.size(), {scope.seed, 0, scope.control, scope.pin}, moment});
   if (globals_.size() + earlier > kMaxValues) {
     return workshop_.heap.error.fail(Status::OverMemoryBudget, "too many assets use one another");
   }
@@ -112,10 +148,36 @@ void Interpreter::set_param(uint32_t routine, Value value) {
 void Interpreter::run_asset(uint32_t base) {
   const Routine& asset = *use_.asset;
   const Scope scope = use_.scope.at(combine_name(0, program_->name(asset.name)));
-  run_body(asset.code, base, scope, asset.output_count);
-  for (uint32_t i = base; i < stack_.size() && !failed(); ++i) {
-    stack_[i] = first_field(workshop_, stack_[i]);
-    if (!stack_[i].is_image()) mismatch();
+  run_body(asset.code, base, scope, asset.output_count + asset.export_count);
+  for (uint32_t i = 0; base + i < stack_.size() && !failed(); ++i) {
+    Value& value = stack_[base + i] = first_field(workshop_, stack_[base + i]);
+    const bool output = i < asset.output_count;
+    if (output ? !value.is_image() : !check_export(program_->exported(asset, i - asset.output_count), value))
+      mismatch();
+  }
+}
+
+bool Interpreter::check_export(const Export& entry, Value& value) {
+  if (entry.kind == ExportKind::Choice)
+    value.term = floor(clamp(as_number(value).number(), 0, static_cast<float>(entry.option_count - 1))).term;
+  const bool fits = entry.kind == ExportKind::Point ? value.tag == Tag::List && value.count == 2
+                                                    : entry.kind == ExportKind::Color && value.tag == Tag::Color;
+  if (!fits) return entry.kind != ExportKind::Point && value.is_number();
+  for (uint32_t i = 0; i < value.count; ++i) {
+    if (!first_field(workshop_, workshop_.store.item(value, i)).is_number()) return false;
+  }
+  return true;
+}
+
+void Interpreter::exported(uint32_t index, float value[4]) const {
+  const Routine& asset = *use_.asset;
+  const Value& given = stack_[asset.output_count + index];
+  const bool color = program_->exported(asset, index).kind == ExportKind::Color;
+  for (uint32_t i = 0; i < 4; ++i) {
+    float number = i == 0 ? given.number() : 0;
+    if (color) number = workshop_.store.field(given, static_cast<uint32_t>(Field::r) + i).number();
+    if (given.tag == Tag::List && i < 2) number = first_field(workshop_, workshop_.store.item(given, i)).number();
+    value[i] = number == number ? clamp(number, -kUnlimited, kUnlimited).number() + 0.0F : 0;
   }
 }
 
@@ -140,6 +202,7 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
   const uint32_t base = stack_.size() - instruction.pops;
   switch (instruction.code) {
     case Code::If:
+    case Code::Switch:
     case Code::Repeat:
     case Code::Collect:
     case Code::Pin:
@@ -169,7 +232,8 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
     case Code::Field: return replace(base, field(operands[0], instruction.index));
     case Code::Text: return replace(base, text(instruction.second));
     case Code::Data:
-      return replace(base, {Tag::Data,
+    case Code::Layout:
+      return replace(base, {instruction.code == Code::Data ? Tag::Data : Tag::Layout,
                             0,
                             0,
                             {},
@@ -189,7 +253,9 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
       const uint64_t key = combine(combine(scope.seed, scope.path), instruction.site);
       OperatorScope blocks(*this, scope.at(combine(scope.path, instruction.site)));
       const Size size = {use_.asset->width, scope.square ? use_.asset->width : use_.asset->height};
-      return replace(base, Call(workshop_, size, blocks).run(instruction, operands, key, scope.pin));
+      Call call(workshop_, size, blocks);
+      replace(base, call.run(instruction, operands, key, scope.pin));
+      if (call.rejected()) constrain(call.sources(), scope.pin, false);
   }
 }
 
@@ -199,6 +265,7 @@ void Interpreter::run_control(const Instruction& instruction, const Scope& scope
   stack_.truncate(stack_.size() - 1);
   Scope inner = {scope.seed, scope.path, workshop_.draws.join(scope.control, decider.sources), scope.pin, scope.square};
   const float number = decider.number();
+  steps_ += instruction.index / 8;
   if (instruction.code == Code::Repeat || instruction.code == Code::Collect) {
     run_loop(instruction, inner, number);
   } else {
@@ -206,7 +273,7 @@ void Interpreter::run_control(const Instruction& instruction, const Scope& scope
       inner = {whole_seed(number), 0, inner.control, combine(0, whole_seed(number)), scope.square};
     if (instruction.code == Code::Offset && whole_seed(number) != 0)
       inner.seed = combine(scope.seed, whole_seed(number));
-    run_body(instruction.code == Code::If && number == 0 ? instruction.second : instruction.body, base, inner);
+    run_body(chosen_body(instruction, number), base, inner);
   }
   if (!failed()) stack_.back() = joined(stack_.back(), decider.sources);
 }
@@ -251,13 +318,15 @@ void Interpreter::run_global(uint32_t routine) {
 void Interpreter::run_use(const Instruction& instruction, const Scope& scope, uint32_t base) {
   const Routine& asset = program_->routines()[instruction.index];
   const AssetUse outer = use_;
-  if (!begin_asset(asset, scope)) return;
+  const Moment moment = {0, outer.moment.progress, outer.moment.seconds};
+  if (!begin_asset(asset, scope, moment)) return;
   ByteReader params(instruction.body);
   for (uint32_t i = base; i < stack_.size(); ++i) set_param(params.varint(), stack_[i]);
   stack_.truncate(base);
   run_asset(base);
   globals_.truncate(use_.globals);
-  use_ = outer;
+  enter(outer);
+  if (!failed()) stack_.truncate(base + asset.output_count);
   workshop_.graph.set_origin(instruction.offset);
   for (uint32_t i = base; i < stack_.size() && !failed(); ++i) {
     const Color sized = stretch(workshop_.graph, workshop_.store.color(stack_[i]), {asset.width, asset.height, true});
@@ -296,9 +365,15 @@ void Interpreter::require(const Value& condition, const Scope& scope) {
   const Observer& observer = workshop_.options.observer;
   if (observer.tested != nullptr) observer.tested(observer.user, offset_, held);
   const Sources sources = workshop_.draws.join(condition.sources, scope.control);
+  if ((sources & kTimed) == 0) return constrain(sources, scope.pin, held);
+  workshop_.heap.error.fail(Status::BadArgument,
+                            "a `require` may not depend on the frame or the animation, since all share their draws");
+}
+
+void Interpreter::constrain(Sources sources, uint64_t pin, bool held) {
   if (!held && (broken_ == kNoOffset || sources == 0)) broken_ = offset_;
   if (sources != 0) {
-    workshop_.draws.constrain(sources, scope.pin, held);
+    workshop_.draws.constrain(sources, pin, held);
   } else if (!held) {
     unsatisfied("seed %: the `require` at byte % fails, and depends on no draw that could be tried again");
   }

@@ -16,6 +16,9 @@ struct Variant {
   uint64_t seed = 0;
   const Setting* settings = nullptr;
   uint32_t setting_count = 0;
+  uint32_t animation = 0;  // these two must be in range
+  uint32_t frame = 0;
+  bool settled = false;  // the last run was a successful one of another frame of this variant
 };
 
 class Interpreter {
@@ -27,6 +30,9 @@ class Interpreter {
   bool run(const Program& program, const Variant& variant, uint32_t only_param = kNone);
 
   [[nodiscard]] Color result(uint32_t index) const { return workshop_.store.color(stack_[index]); }
+
+  // After a run: the numbers of the asset's i-th export.
+  void exported(uint32_t index, float value[4]) const;
 
  private:
   // Where draws are made. `seed` is the variant's unless pinned or offset, and `path` tells calls and laps apart.
@@ -45,11 +51,17 @@ class Interpreter {
     const Routine* asset = nullptr;
     uint32_t globals = 0;
     Scope scope;
+    Moment moment;
   };
 
   class OperatorScope;
 
-  bool begin_asset(const Routine& asset, const Scope& scope);
+  bool settle(uint32_t only_param);
+  void attempt(const Moment& moment, uint32_t only_param);
+  [[nodiscard]] Moment moment_of(uint32_t animation, uint32_t frame) const;
+  bool begin_asset(const Routine& asset, const Scope& scope, const Moment& moment);
+  void enter(const AssetUse& use);
+  bool check_export(const Export& entry, Value& value);
   void set_param(uint32_t routine, Value value);
   void run_asset(uint32_t base);
   void run_body(Bytes code, uint32_t base, const Scope& scope, uint32_t results = 1);
@@ -64,6 +76,7 @@ class Interpreter {
   void run_block(uint32_t base, const Scope& scope);
   Value text(Bytes letters);
   void require(const Value& condition, const Scope& scope);
+  void constrain(Sources sources, uint64_t pin, bool held);
   Value record(const Instruction& instruction, uint32_t base);
   Value field(const Value& of, uint32_t id);
   Value index(const Value& list, const Value& position);

@@ -25,6 +25,11 @@ bool Machine::expand(const Program& program, const Variant& variant, uint32_t wi
                                    workshop_.work_spent);
 }
 
+void Machine::exported(uint32_t index, float value[4]) const {
+  const StandardFloats floats;
+  interpreter_.exported(index, value);
+}
+
 bool Machine::param_value(const Program& program, const Variant& variant, uint32_t param, float value[4]) {
   const StandardFloats floats;
   if (!run(program, variant, {}, param)) return false;

@@ -19,6 +19,9 @@ class Machine {
   bool expand(const Program& program, const Variant& variant, uint32_t width, uint32_t height,
               const OutputTarget* targets, uint32_t target_count, const Options& options);
 
+  // After an expansion: the numbers of the asset's i-th export.
+  void exported(uint32_t index, float value[4]) const;
+
   // The value that a param takes in a variant, before any constraint of the asset has its say.
   bool param_value(const Program& program, const Variant& variant, uint32_t param, float value[4]);
 

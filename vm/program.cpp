@@ -6,6 +6,13 @@ namespace {
 
 uint32_t read_side(ByteReader& reader, uint32_t side) { return side >= 1 && side <= kMaxSide ? side : reader.fail(); }
 
+uint32_t read_count(ByteReader& reader, uint32_t most) {
+  const uint32_t count = reader.varint();
+  return count >= 1 && count <= most ? count : reader.fail();
+}
+
+constexpr uint32_t kAnchorName = sizeof kCommonOutputs;
+
 }  // namespace
 
 bool malformed(Error& error, uint32_t offset, const char* fault) {
@@ -21,6 +28,7 @@ bool Program::load(Bytes payload, const OperatorTable& table) {
   for (const auto& common : kCommonOutputs) {
     for (const char letter : common) names_.push(letter);
   }
+  for (const char letter : "anchor") names_.push(letter);
   for (ByteReader reader(payload); !reader.done() && !heap_.error.failed();) read_routine(reader);
   return !heap_.error.failed();
 }
@@ -45,8 +53,7 @@ void Program::read_asset(ByteReader& reader, Routine& asset) {
   asset.height = (size & 1) == 0 ? asset.width : read_side(reader, reader.varint());
 
   asset.first_output = outputs_.size();
-  asset.output_count = reader.varint();
-  if (asset.output_count == 0 || asset.output_count > kMaxOutputs) reader.fail();
+  asset.output_count = read_count(reader, kMaxOutputs);
   for (uint32_t i = 0; i < asset.output_count && !reader.failed(); ++i) {
     const uint32_t entry = reader.byte();
     const uint32_t common = entry >> 1;
@@ -63,6 +70,37 @@ void Program::read_asset(ByteReader& reader, Routine& asset) {
     if (param >= routines_.size() || !routines_[param].is_param()) reader.fail();
     params_.push(param);
   }
+  if ((asset.flags & kExports) != 0) read_exports(reader, asset);
+  if ((asset.flags & kAnimated) != 0) read_animations(reader, asset);
+}
+
+void Program::read_exports(ByteReader& reader, Routine& asset) {
+  asset.first_export = exports_.size();
+  asset.export_count = read_count(reader, kMaxExports);
+  for (uint32_t i = 0; i < asset.export_count && !reader.failed(); ++i) {
+    const uint32_t kind = reader.byte();
+    if (kind >= kExportKinds) reader.fail();
+    Export entry = {kAnchorName, ExportKind::Point, options_.size()};
+    if (static_cast<ExportKind>(kind) != ExportKind::Anchor) {
+      entry.name = read_name(reader);
+      entry.kind = static_cast<ExportKind>(kind);
+    }
+    if (entry.kind == ExportKind::Choice) entry.option_count = read_count(reader, kMaxOptions);
+    for (uint32_t option = 0; option < entry.option_count; ++option) options_.push(read_name(reader));
+    exports_.push(entry);
+  }
+}
+
+void Program::read_animations(ByteReader& reader, Routine& asset) {
+  asset.first_animation = animations_.size();
+  asset.animation_count = read_count(reader, kMaxAnimations);
+  for (uint32_t i = 0; i < asset.animation_count && !reader.failed(); ++i) {
+    const Animation animation = {read_name(reader), read_count(reader, kMaxFrames), read_number(reader.byte(), reader),
+                                 static_cast<Loop>(reader.byte())};
+    if (animation.rate < kSlowestRate || animation.rate > kFastestRate || animation.loop > Loop::PingPong)
+      reader.fail();
+    animations_.push(animation);
+  }
 }
 
 void Program::read_routine(ByteReader& reader) {
@@ -73,14 +111,15 @@ void Program::read_routine(ByteReader& reader) {
   routine.kind = static_cast<RoutineKind>(head & 15);
   const uint32_t last_detail = routine.kind == RoutineKind::NumberParam
                                    ? kWholeParam
-                                   : (routine.kind == RoutineKind::Texture ? kImportedAsset : 0);
+                                   : (routine.kind == RoutineKind::Asset ? 2 * kAnimated - 1 : 0);
   if (routine.kind == RoutineKind::Function) {
     routine.arity = detail;
-  } else if (routine.kind > RoutineKind::Texture || detail > last_detail) {
+  } else if (routine.kind > RoutineKind::Asset || detail > last_detail) {
     reader.fail();
-  } else if (routine.kind == RoutineKind::Texture) {
+  } else if (routine.kind == RoutineKind::Asset) {
+    routine.flags = detail;
     read_asset(reader, routine);
-    if (detail != kImportedAsset) assets_.push(routines_.size());
+    if ((detail & kImportedAsset) == 0) assets_.push(routines_.size());
   } else if (routine.is_param()) {
     routine.name = read_name(reader);
     routine.whole = detail == kWholeParam;

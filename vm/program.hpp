@@ -12,6 +12,20 @@ struct Output {
   bool color = false;
 };
 
+struct Animation {
+  uint32_t name = 0;
+  uint32_t frames = 1;
+  float rate = 1;  // frames a second
+  Loop loop = Loop::Repeat;
+};
+
+struct Export {
+  uint32_t name = 0;
+  ExportKind kind = ExportKind::Number;
+  uint32_t first_option = 0;  // of a choice
+  uint32_t option_count = 0;
+};
+
 struct Routine {
   RoutineKind kind = RoutineKind::Function;
   bool constrained = false;  // it can reach a `require`
@@ -24,12 +38,17 @@ struct Routine {
   float high = kUnlimited;
   bool whole = false;
 
-  uint32_t width = 0;  // the rest are an asset's
+  uint32_t flags = 0;  // the rest are an asset's
+  uint32_t width = 0;
   uint32_t height = 0;
   uint32_t first_output = 0;
   uint32_t output_count = 0;
   uint32_t first_param = 0;
   uint32_t param_count = 0;
+  uint32_t first_export = 0;
+  uint32_t export_count = 0;
+  uint32_t first_animation = 0;
+  uint32_t animation_count = 0;
 
   [[nodiscard]] bool is_param() const { return kind == RoutineKind::NumberParam || kind == RoutineKind::ColorParam; }
 };
@@ -38,19 +57,28 @@ struct Instruction {
   Code code = Code::Number;  // Rgb, Ref and Field also stand for their other encodings
   uint32_t offset = 0;
   uint32_t pops = 0;
-  uint32_t index = 0;  // a distance, field, routine, block's arity or operator's mask of optional arguments
+  uint32_t index =
+      0;  // a distance, field, routine, block's arity, count of bodies or operator's mask of optional arguments
   uint16_t site = 0;
   float value[4] = {};
   const Operator* op = nullptr;
   Bytes body;    // or the params that Use sets
-  Bytes second;  // the other body of If, the field ids of Record and Use, or the bytes of Text and Data
+  Bytes second;  // If's other body, Switch's bodies, the field ids of Record and Use, or embedded bytes
   uint32_t second_count = 0;
 };
 
 class Program {
  public:
   explicit Program(Heap& heap)
-      : heap_(heap), routines_(heap), assets_(heap), outputs_(heap), params_(heap), names_(heap) {}
+      : heap_(heap),
+        routines_(heap),
+        assets_(heap),
+        outputs_(heap),
+        params_(heap),
+        exports_(heap),
+        options_(heap),
+        animations_(heap),
+        names_(heap) {}
 
   // The payload must outlive the program.
   bool load(Bytes payload, const OperatorTable& table);
@@ -64,6 +92,15 @@ class Program {
     return outputs_[asset.first_output + i];
   }
   [[nodiscard]] uint32_t param(const Routine& asset, uint32_t i) const { return params_[asset.first_param + i]; }
+  [[nodiscard]] const Export& exported(const Routine& asset, uint32_t i) const {
+    return exports_[asset.first_export + i];
+  }
+  [[nodiscard]] const char* option(const Export& choice, uint32_t i) const {
+    return name(options_[choice.first_option + i]);
+  }
+  [[nodiscard]] const Animation& animation(const Routine& asset, uint32_t i) const {
+    return animations_[asset.first_animation + i];
+  }
   [[nodiscard]] const char* name(uint32_t id) const { return &names_[id]; }
   [[nodiscard]] uint32_t offset_of(const uint8_t* at) const { return static_cast<uint32_t>(at - payload_.begin); }
   [[nodiscard]] ByteReader reader_at(uint32_t offset) const {
@@ -73,6 +110,8 @@ class Program {
  private:
   void read_routine(ByteReader& reader);
   void read_asset(ByteReader& reader, Routine& asset);
+  void read_exports(ByteReader& reader, Routine& asset);
+  void read_animations(ByteReader& reader, Routine& asset);
   uint32_t read_name(ByteReader& reader);
   void decode_operator(uint8_t opcode, ByteReader& reader, Instruction& instruction) const;
   void decode_control(ByteReader& reader, Instruction& instruction) const;
@@ -84,6 +123,9 @@ class Program {
   Array<uint32_t> assets_;
   Array<Output> outputs_;
   Array<uint32_t> params_;
+  Array<Export> exports_;
+  Array<uint32_t> options_;
+  Array<Animation> animations_;
   Array<char> names_;
 };
 

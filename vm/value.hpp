@@ -6,16 +6,17 @@
 
 namespace leaven::vm {
 
-enum class Tag : uint8_t { Absent, Scalar, Color, List, Record, Block, Data };
+enum class Tag : uint8_t { Absent, Scalar, Color, List, Record, Block, Data, Layout, Part };
 
 struct Value {
   Tag tag = Tag::Absent;
   uint16_t field = 0;   // its id, as an item of a record
   Sources sources = 0;  // the draws behind it; items of lists and records have more of their own
   Term term;            // of a Scalar
-  uint32_t first = 0;   // its items in the store: channels, elements, fields or captures. Data is in the payload
+  uint32_t first =
+      0;  // its items in the store: channels, elements, fields or captures. Embedded bytes are in the payload
   uint32_t count = 0;
-  uint32_t code = 0;  // the offset of a Block's instruction
+  uint32_t code = 0;  // the offset of a Block's instruction, or of a Part's node in the graph's tables
 
   [[nodiscard]] bool given() const { return tag != Tag::Absent; }
   [[nodiscard]] bool is_number() const { return tag == Tag::Scalar && term.constant(); }

@@ -38,6 +38,11 @@ struct Verifier {
       case Code::Record: return field_ids(instruction);
       case Code::If:
         return body(instruction.body, height, height, 1, depth) && body(instruction.second, height, height, 1, depth);
+      case Code::Switch:
+        for (ByteReader bodies(instruction.second); !bodies.done();) {
+          if (!body(bodies.body(), height, height, 1, depth)) return false;
+        }
+        return instruction.index > 0;
       case Code::Repeat: return body(instruction.body, height + 2, height, 1, depth);
       case Code::Collect: return body(instruction.body, height + 1, height, 1, depth);
       case Code::Pin:
@@ -45,8 +50,11 @@ struct Verifier {
       case Code::Block: return body(instruction.body, instruction.pops + instruction.index, 0, 1, depth);
       case Code::Require: routine.constrained = true; return true;
       case Code::Call:
-      case Code::CallAt: return callee(instruction).kind != RoutineKind::Texture;
+      case Code::CallAt: return callee(instruction).kind != RoutineKind::Asset;
       case Code::Use: return use(instruction);
+      case Code::Operator:
+        routine.constrained = routine.constrained || (instruction.op->flags & kConstrains) != 0;
+        return true;
       default: return true;
     }
   }
@@ -70,15 +78,14 @@ struct Verifier {
       if (param >= program.routines().size() || !program.routines()[param].is_param()) return false;
     }
     const Routine& asset = callee(instruction);
-    return asset.kind == RoutineKind::Texture && asset.output_count == instruction.second_count &&
-           field_ids(instruction);
+    return asset.kind == RoutineKind::Asset && asset.output_count == instruction.second_count && field_ids(instruction);
   }
 };
 
 }  // namespace
 
 bool verify(const Program& program, Routine& routine, Error& error) {
-  const uint32_t results = routine.kind == RoutineKind::Texture ? routine.output_count : 1;
+  const uint32_t results = routine.kind == RoutineKind::Asset ? routine.output_count + routine.export_count : 1;
   return Verifier{program, routine, error}.body(routine.code, routine.arity, 0, results, 0);
 }
 

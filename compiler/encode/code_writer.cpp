@@ -168,6 +168,7 @@ void CodeWriter::write_instruction(const Node& node, Chunk& code) {
 
   if (node.code == Code::Call || node.code == Code::Use) code.varint(linkage_.indices.at(node.routine));
   if (node.code == Code::List || node.code == Code::Record || node.code == Code::Use) code.varint(node.in.size());
+  if (node.code == Code::Switch) code.varint(node.bodies.size());
   if (node.code == Code::Invoke) code.varint(node.in.size() - 1);
   for (const std::string_view name : node.names) code.varint(linkage_.field_id(name));
   if (node.code == Code::Use) {

@@ -19,7 +19,7 @@ class Linker {
     std::map<std::string_view, const Routine*> assets;
     for (const Module* module : roots_) {
       for (const Routine& routine : module->routines) {
-        if (routine.kind != RoutineKind::Texture) continue;
+        if (routine.kind != RoutineKind::Asset) continue;
         const auto [known, fresh] = assets.emplace(routine.name(), &routine);
         if (!fresh && known->second != &routine) {
           diagnostics_.error(routine.syntax->name, fmt::format("the pack already has an asset called `{}`, from {}",
@@ -54,12 +54,12 @@ class Linker {
     if (linkage_.indices.contains(&routine)) return;
     CodeWriter& writer = writer_for(routine);
     std::vector<const Routine*> params;
-    if (routine.kind == RoutineKind::Texture) params = settable_params(routine);
+    if (routine.kind == RoutineKind::Asset) params = settable_params(routine);
     for (const Routine* param : params) place(*param);
     for (const Routine* needed : writer.needs()) place(*needed);
 
     Sites own_scope;
-    const bool global = routine.kind != RoutineKind::Function && routine.kind != RoutineKind::Texture;
+    const bool global = routine.kind != RoutineKind::Function && routine.kind != RoutineKind::Asset;
     for (const Node* node : writer.sites()) check_site(*node, global ? global_sites_[routine.module] : own_scope);
 
     linked_.payload.note(routine.syntax->name, routine.syntax->span);
@@ -110,16 +110,17 @@ class Linker {
     Chunk& out = linked_.payload;
     const bool limited = routine.low != -kUnlimited || routine.high != kUnlimited;
     const bool imported =
-        routine.kind == RoutineKind::Texture && std::find(roots_.begin(), roots_.end(), routine.module) == roots_.end();
-    const size_t detail = limited ? (routine.whole ? kWholeParam : kLimitedParam)
-                                  : (imported ? kImportedAsset : routine.regions[0].inputs.size());
+        routine.kind == RoutineKind::Asset && std::find(roots_.begin(), roots_.end(), routine.module) == roots_.end();
+    const size_t detail = limited
+                              ? (routine.whole ? kWholeParam : kLimitedParam)
+                              : routine.flags | (imported ? size_t{kImportedAsset} : routine.regions[0].inputs.size());
     out.varint(static_cast<size_t>(routine.kind) | detail << 4);
-    if (routine.is_param() || routine.kind == RoutineKind::Texture) out.name(routine.name());
+    if (routine.is_param() || routine.kind == RoutineKind::Asset) out.name(routine.name());
     if (limited) {
       out.number(routine.low);
       out.number(routine.high);
     }
-    if (routine.kind != RoutineKind::Texture) return;
+    if (routine.kind != RoutineKind::Asset) return;
 
     out.varint(routine.width * 2 + (routine.height != routine.width ? 1 : 0));
     if (routine.height != routine.width) out.varint(routine.height);
@@ -132,6 +133,30 @@ class Linker {
     }
     out.varint(params.size());
     for (const Routine* param : params) out.varint(linkage_.indices.at(param));
+    if (!routine.exports.empty()) write_exports(routine.exports);
+    if (!routine.animations.empty()) write_animations(routine.animations);
+  }
+
+  void write_exports(const std::vector<ExportInfo>& exports) {
+    Chunk& out = linked_.payload;
+    out.varint(exports.size());
+    for (const ExportInfo& entry : exports) {
+      out.byte(static_cast<uint32_t>(entry.kind));
+      if (entry.kind != ExportKind::Anchor) out.name(entry.name);
+      if (entry.kind == ExportKind::Choice) out.varint(entry.options.size());
+      for (const std::string_view option : entry.options) out.name(option);
+    }
+  }
+
+  void write_animations(const std::vector<AnimationInfo>& animations) {
+    Chunk& out = linked_.payload;
+    out.varint(animations.size());
+    for (const AnimationInfo& animation : animations) {
+      out.name(animation.name);
+      out.varint(animation.frames);
+      out.number(animation.rate);
+      out.byte(static_cast<uint32_t>(animation.loop));
+    }
   }
 
   const std::vector<Module*>& roots_;

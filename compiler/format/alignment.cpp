@@ -25,7 +25,8 @@ void line_up(std::vector<Mark>& run) {
 
 std::optional<size_t> equals_of_binding(const Line& line) {
   const Word* first = line.pieces[0].word;
-  if (first == nullptr || (first->statement != Form::Binding && first->statement != Form::Output)) return std::nullopt;
+  if (first == nullptr || !first->statement || *first->statement < Form::Binding || *first->statement > Form::Export)
+    return std::nullopt;
   for (size_t i = 1; i < line.pieces.size(); ++i) {
     const Word* word = line.pieces[i].word;
     if (word == nullptr || word->is(";") || word->closes()) break;  // `out name` needs no value

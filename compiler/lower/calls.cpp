@@ -50,7 +50,7 @@ std::optional<Lowerer::Callee> Lowerer::find_callee(const Span& name, const Modu
   };
   if (Routine* function = of_kind(RoutineKind::Function)) return Callee{name, nullptr, function};
   if (const OperatorInfo* op = find_operator(name.text()); op != nullptr && !op->has(kSyntax)) return Callee{name, op};
-  if (Routine* asset = of_kind(RoutineKind::Texture)) return Callee{name, nullptr, asset};
+  if (Routine* asset = of_kind(RoutineKind::Asset)) return Callee{name, nullptr, asset};
   return std::nullopt;
 }
 
@@ -69,7 +69,7 @@ Node* Lowerer::call(const Span& name, const Module* qualifier, Node* piped, cons
   Routine* routine = callee->routine;
   if (routine != nullptr && routine->kind != RoutineKind::Function) {
     if (arguments == nullptr || routine->broken()) return global(*routine, name);
-    if (routine->kind != RoutineKind::Texture)
+    if (routine->kind != RoutineKind::Asset)
       return fail(name, fmt::format("`{}` is a value, not a function", name.text()));
   }
   Matched matched = match(*callee, piped, given);

@@ -34,7 +34,7 @@ void Lowerer::run() {
       region_->results = {broken()};
     } else if (routine_.kind == RoutineKind::Function) {
       lower_function();
-    } else if (routine_.kind == RoutineKind::Texture) {
+    } else if (routine_.kind == RoutineKind::Asset) {
       lower_asset();
     } else {
       lower_global();

@@ -21,6 +21,8 @@ class Lowerer {
   struct Local {
     Node* node = nullptr;
     bool block = false;
+    Node* chosen = nullptr;  // if it is bound to a `choose`: which option that drew
+    const Syntax* choose = nullptr;
   };
 
   struct Scope {
@@ -63,7 +65,6 @@ class Lowerer {
   // statements.cpp
   void lower_function();
   void lower_global();
-  void lower_asset();
   Node* block_value(const Syntax& block, bool sealed = false);
   Node* run_statements(Statements statements, const std::function<Node*(Statements)>& finish, size_t keep);
   void statement(const Syntax& syntax);
@@ -71,11 +72,22 @@ class Lowerer {
   Node* changes_of(const Syntax& block, const Names& names);
   void changing_statement(const Syntax& syntax);
   Names changed_names(const Syntax& syntax);
-  void warn_of_lost_changes();
   void unpack(Node* packed, const Names& names, const Span& span);
   Node* loop(const Syntax& syntax, std::string_view label, Node* initial,
              const std::function<Node*(Node* carried)>& body);
   Node* seeded(const Syntax& seed, const std::function<Node*()>& body);
+
+  // assets.cpp
+  void lower_asset();
+  bool asset_setting(const Syntax& syntax);
+  void declare_animation(const Syntax& syntax);
+  void set_animation(AnimationInfo& animation, std::string_view label, const Syntax& given);
+  void export_value(const Syntax& syntax);
+  void warn_of_lost_changes();
+
+  // choices.cpp
+  Local choose(const Syntax& syntax);
+  Node* option_test(const Syntax& subject, const Syntax& option);
 
   // values.cpp
   Node* value(const Syntax& syntax);
@@ -148,6 +160,7 @@ class Lowerer {
   Sites sites_;
   uint32_t defaults_depth_ = 0;
   std::vector<Node*> outputs_;
+  std::vector<Node*> exports_;
 };
 
 inline bool is_whole(ParamType type) { return type == ParamType::Whole || type == ParamType::Choice; }

@@ -96,46 +96,6 @@ void Lowerer::lower_global() {
   }
 }
 
-void Lowerer::lower_asset() {
-  const Syntax& body = (*routine_.syntax)[0];
-  const size_t count = routine_.outputs.size();
-  const bool complete =
-      std::none_of(body.children.begin(), body.children.end(), [](const Syntax& s) { return s.form == Form::Broken; });
-  if (count == 0 && complete)
-    fail(routine_.syntax->name,
-         fmt::format("`{}` has no output; add a line such as `out color = ...`", routine_.name()));
-  if (count > kMaxOutputs)
-    fail(routine_.syntax->name, fmt::format("an asset may have at most {} outputs", kMaxOutputs));
-
-  // Under `seed:` the outputs come out of a body, and a body gives one value.
-  const auto is_seed = [](const Syntax& statement) { return statement.form == Form::Seed; };
-  const auto seed = std::find_if(body.children.begin(), body.children.end(), is_seed);
-  const auto lower_all = [&] {
-    for (auto next = body.children.begin(); next != body.children.end(); ++next) {
-      const Scoped current(statement_, &*next);
-      if (next->form == Form::Output) {
-        bind(*next);
-        outputs_.push_back(local(next->text())->node);
-      } else if (next != seed && next->form != Form::Size && next->form != Form::Param) {
-        statement(*next);
-      }
-    }
-    warn_of_lost_changes();
-    outputs_.resize(std::min(count, outputs_.size()));
-  };
-  if (seed == body.children.end()) {
-    lower_all();
-  } else {
-    Node* packed = seeded((*seed)[0], [&] {
-      lower_all();
-      return add({Code::List, seed->span, outputs_});
-    });
-    for (size_t i = 0; i < outputs_.size(); ++i)
-      outputs_[i] = add({Code::Index, outputs_[i]->span, {packed, number(static_cast<float>(i), seed->span)}});
-  }
-  region_->results = outputs_;
-}
-
 // Lowers all but the last `keep` statements, and hands those to `finish`. A leading `seed:` governs them all.
 Node* Lowerer::run_statements(Statements statements, const std::function<Node*(Statements)>& finish, size_t keep) {
   if (!statements.empty() && statements[0].form == Form::Seed) {
@@ -180,10 +140,12 @@ void Lowerer::statement(const Syntax& syntax) {
     }
     case Form::Seed: fail(syntax.span, "`seed:` stands once in a block, as its first line"); break;
     case Form::Output:
+    case Form::Export:
+    case Form::Animation:
     case Form::Param:
     case Form::Size:
-      scope_->names[syntax.text()] = {
-          fail(syntax.span, "this belongs directly inside a `texture`, not in a function, `if` or `repeat`")};
+      scope_->names[syntax.text()] = {fail(
+          syntax.span, "this belongs directly inside a `texture` or `sprite`, not in a function, `if` or `repeat`")};
       break;
     default:
       if (holds_statements(syntax)) return changing_statement(syntax);
@@ -204,8 +166,10 @@ void Lowerer::bind(const Syntax& syntax) {
          fmt::format("a block that gives a value cannot change `{}` outside it; choose another name", syntax.text()));
   }
   const auto site = under(site_name(syntax));
-  Node* bound = value(syntax[0]);
-  scope_->names[syntax.text()] = {bound};
+  const Local* same = syntax[0].form == Form::Name ? local(syntax[0].text()) : nullptr;
+  Local bound = same != nullptr && !same->block ? *same : Local();
+  if (bound.node == nullptr) bound = syntax[0].form == Form::Choose ? choose(syntax[0]) : Local{value(syntax[0])};
+  scope_->names[syntax.text()] = bound;
 }
 
 // In the order of the text. A param or constant that is changed becomes a local name first.
@@ -214,7 +178,7 @@ Lowerer::Names Lowerer::changed_names(const Syntax& syntax) {
   Names names;
   for (const auto& [name, span] : bound.maybe) {
     Routine* outside = local(name) == nullptr ? find_value(span) : nullptr;
-    if (outside != nullptr && outside->kind != RoutineKind::Texture && !outside->module->standard) {
+    if (outside != nullptr && outside->kind != RoutineKind::Asset && !outside->module->standard) {
       scope_->names[name] = {global(*outside, span)};
     }
     const Local* outer = local(name);
@@ -225,23 +189,6 @@ Lowerer::Names Lowerer::changed_names(const Syntax& syntax) {
   };
   std::sort(names.begin(), names.end(), earlier);
   return names;
-}
-
-// `out` takes a name's value at that line, so a later change that nothing reads was meant for the output.
-void Lowerer::warn_of_lost_changes() {
-  std::vector<bool> used(routine_.nodes.size());
-  for (const Node* output : outputs_) used[output->id] = true;
-  for (const Node& node : routine_.nodes) {
-    for (const Node* operand : node.in) used[operand->id] = true;
-    for (const Region* body : node.bodies) used[body->results[0]->id] = true;
-  }
-  for (const OutputInfo& output : routine_.outputs) {
-    const Node& last = *local(output.name)->node;
-    if (used[last.id] || last.origin == Origin::Broken) continue;
-    diagnostics_.warning(
-        last.statement->span,
-        fmt::format("this changes `{0}` after its `out`, so the output misses it; move `out {0}` below", output.name));
-  }
 }
 
 // Lowers a block of statements, and gives the values that the names have at its end: one alone, or a list.

@@ -47,6 +47,7 @@ Node* Lowerer::value(const Syntax& syntax) {
       return add(std::move(list));
     }
     case Form::Record: return record(syntax);
+    case Form::Choose: return choose(syntax).node;
     case Form::If: return conditional(syntax);
     case Form::Repeat: return loop(syntax, "", nullptr, [&](Node*) { return block_value(syntax[1], true); });
     case Form::Block: return block_value(syntax);
@@ -126,7 +127,7 @@ const Module* Lowerer::qualifier_at(Statements links) const {
 }
 
 Node* Lowerer::global(Routine& routine, const Span& span) {
-  Node node = {routine.kind == RoutineKind::Texture ? Code::Use : Code::Call, span};
+  Node node = {routine.kind == RoutineKind::Asset ? Code::Use : Code::Call, span};
   node.routine = &routine;
   return routine.broken() ? broken() : add(std::move(node));
 }
@@ -163,6 +164,7 @@ Node* Lowerer::prefix(const Syntax& syntax) {
 }
 
 Node* Lowerer::infix(const Syntax& syntax) {
+  if (syntax[1].text() == "is") return option_test(syntax[0], syntax[1][0]);
   Node* left = value(syntax[0]);
   for (const Syntax& step : Statements(syntax.children).subspan(1)) {
     const Symbol& symbol =

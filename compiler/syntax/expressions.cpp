@@ -13,8 +13,8 @@ enum Level : int { kOr, kAnd, kComparison, kRandom, kSum, kProduct, kNoOperator 
 int level_of(const Token& token) {
   constexpr std::pair<std::string_view, Level> kLevels[] = {
       {"or", kOr},         {"and", kAnd},       {"<", kComparison},  {"<=", kComparison}, {">", kComparison},
-      {">=", kComparison}, {"==", kComparison}, {"!=", kComparison}, {"..", kRandom},     {"~", kRandom},
-      {"+", kSum},         {"-", kSum},         {"*", kProduct},     {"/", kProduct}};
+      {">=", kComparison}, {"==", kComparison}, {"!=", kComparison}, {"is", kComparison}, {"..", kRandom},
+      {"~", kRandom},      {"+", kSum},         {"-", kSum},         {"*", kProduct},     {"/", kProduct}};
   for (const auto& [text, level] : kLevels) {
     if (token.is(text)) return level;
   }
@@ -104,7 +104,8 @@ Syntax Parser::chain() {
       if (steps.children.back().children.size() != 1) fail(steps.children.back().span, "an index is one number");
     } else if (peek().is("{") && !peek().starts_line && !mode_.in_header && (callable || last == Form::Arguments)) {
       if (callable) steps.children.push_back({Form::Arguments, peek().span});
-      Syntax given = lambda();
+      const bool outline = steps.children.size() == 2 && steps[0].form == Form::Name && steps[0].text() == "part";
+      Syntax given = outline ? entries(Form::Outline, &Parser::point) : lambda();
       const Span span = given.span;
       steps.children.back().children.push_back(make(Form::Argument, span, {}, std::move(given)));
     } else {
@@ -128,6 +129,13 @@ Syntax Parser::primary() {
     return {Form::Number, next().span, {}, {}, {token.is("true") ? 1.0F : 0.0F}};
   if (token.is("if")) return conditional();
   if (token.is("repeat")) return repeat();
+  if (token.is("choose") && peek(1).is("{") && !peek(1).starts_line && !mode_.in_header) {
+    next();
+    Syntax options = entries(Form::Choose, &Parser::option);
+    options.name = token.span;
+    options.span = since(token.span);
+    return options;
+  }
   if (token.is("[")) return bracketed(Form::List, "]", &Parser::item);
   if (token.is("{")) {
     const bool record = peek(1).kind == TokenKind::Name && peek(2).is(":") && !peek(1).is("seed");
@@ -199,6 +207,51 @@ Syntax Parser::lambda() {
   given.children.push_back(block_body(opener));
   given.span = since(opener.span);
   return given;
+}
+
+// In braces, parted by commas or line ends.
+Syntax Parser::entries(Form form, Syntax (Parser::*read_entry)()) {
+  const auto depth = deeper();
+  const Scoped mode(mode_, Mode());
+  const Token& opener = next();
+  Syntax all = {form};
+  while (!peek().is("}") && peek().kind != TokenKind::End) {
+    const Span start = peek().span;
+    all.children.push_back((this->*read_entry)());
+    all.children.back().span = since(start);
+    if (!take(",") && !peek().starts_line) break;
+  }
+  close(opener, "}");
+  all.span = since(opener.span);
+  return all;
+}
+
+Syntax Parser::option() {
+  Syntax entry = {Form::Option, {}, name("an option")};
+  if (continues("*")) {
+    entry.alias = next().span;
+    entry.children.push_back(expression(kProduct));
+  }
+  if (take(":")) entry.children.push_back(expression());
+  return entry;
+}
+
+Syntax Parser::point() {
+  Syntax entry = {Form::Point};
+  const bool has_kind = peek().is("socket") || peek().is("curve") || peek().is("edge");
+  if (has_kind && (peek(1).kind == TokenKind::Name || peek(1).is("["))) entry.alias = next().span;
+  if (entry.alias_text() == "edge") {
+    for (const std::string_view end : {"the edge's first corner", "the edge's second corner"}) {
+      const Span corner = name(end);
+      entry.children.push_back({Form::Name, corner, corner});
+    }
+    expect(":", "and how far the edge moves, as in `edge heel toe: [0, 0 ~ 2]`");
+  } else if (peek(1).is(":")) {
+    entry.name = name("a point");
+    next();
+  }
+  entry.children.push_back(expression());
+  return entry;
 }
 
 Syntax Parser::argument() {

@@ -9,14 +9,15 @@
 namespace leaven::compiler {
 namespace {
 
-// `size`, `seed`, `block`, `as` and `texture` are special only where no name could stand.
-constexpr std::string_view kKeywords[] = {"and", "else", "false", "fn",    "if",     "import",  "in",
+// `size`, `seed`, `block`, `as`, `texture`, `sprite`, `export` and the like are special only where no name could stand.
+constexpr std::string_view kKeywords[] = {"and", "else", "false", "fn",    "if",     "import",  "in",  "is",
                                           "not", "or",   "out",   "param", "repeat", "require", "true"};
 
 std::string statement_advice(std::string_view word) {
   if (word == "return") return "; a function gives the value of its last line";
   if (word == "for" || word == "while") return "; write `repeat 8 as i { ... }` or `repeat item in list { ... }`";
-  const std::string hint = did_you_mean(word == "output" ? "out" : word, {"out", "require", "size", "param", "repeat"});
+  const std::string hint = did_you_mean(word == "output" ? "out" : word,
+                                        {"out", "require", "size", "param", "repeat", "export", "animation", "anchor"});
   return hint.empty() ? "; to name a value, write name = value" : hint;
 }
 
@@ -132,18 +133,22 @@ Syntax Parser::declaration() {
   if (take("fn")) return function();
   if (take("param")) return binding(Form::Param);
   if (peek().kind == TokenKind::Name && (peek(1).is("=") || peek(1).is("@"))) return binding(Form::Binding);
-  if (take("texture")) {
-    declared_ = name("the texture");
-    return {Form::Texture, {}, declared_, {}, {}, {block()}};
+  if (peek().is("texture") || peek().is("sprite")) {
+    const Span kind = next().span;
+    declared_ = name(fmt::format("the {}", kind.text()));
+    return {Form::Asset, {}, declared_, kind, {}, {block()}};
   }
-  if (peek().kind != TokenKind::Name) unexpected("`texture`, `fn`, `param`, `import` or a name to define");
+  if (peek().kind != TokenKind::Name) unexpected("`texture`, `sprite`, `fn`, `param`, `import` or a name to define");
   const std::string_view word = peek().span.text();
-  if (word == "out" || word == "require" || word == "size")
-    fail(peek().span, fmt::format("`{}` belongs inside a `texture`", word));
-  const std::string hint =
-      word == "function" || word == "def" ? "; did you mean `fn`?" : did_you_mean(word, {"texture", "param", "import"});
+  if (word == "out" || word == "require" || word == "size" || word == "export")
+    fail(peek().span, fmt::format("`{}` belongs inside a `texture` or `sprite`", word));
+  if (word == "animation" || word == "anchor") fail(peek().span, fmt::format("`{}` belongs inside a `sprite`", word));
+  const std::string hint = word == "function" || word == "def"
+                               ? "; did you mean `fn`?"
+                               : did_you_mean(word, {"texture", "sprite", "param", "import"});
   fail(peek().span,
-       fmt::format("expected `texture`, `fn`, `param`, `import` or a name to define, but found `{}`{}", word, hint));
+       fmt::format("expected `texture`, `sprite`, `fn`, `param`, `import` or a name to define, but found `{}`{}", word,
+                   hint));
 }
 
 Syntax Parser::statement() {
@@ -158,7 +163,9 @@ Syntax Parser::statement() {
   }
   const bool juxtaposed = !peek(1).starts_line && peek(1).kind != TokenKind::Symbol && !is_keyword(peek(1).span.text());
   if (peek().is("size") && (juxtaposed || (peek(1).is("-") && peek(1).span.end == peek(2).span.begin))) return size();
-  if (peek().is("fn") || peek().is("import") || (peek().is("texture") && juxtaposed)) {
+  if (peek().is("export") && juxtaposed) return next(), binding(Form::Export);
+  if (std::optional<Syntax> special = sprite_statement()) return std::move(*special);
+  if (peek().is("fn") || peek().is("import") || ((peek().is("texture") || peek().is("sprite")) && juxtaposed)) {
     fail(peek().span,
          fmt::format("`{}` belongs at the top level of the file; is a `}}` missing above?", peek().span.text()));
   }
@@ -174,6 +181,22 @@ Syntax Parser::statement() {
   return value;
 }
 
+std::optional<Syntax> Parser::sprite_statement() {
+  const bool followed = !peek(1).starts_line && peek(1).kind == TokenKind::Name && !is_keyword(peek(1).span.text());
+  const bool spaced_list = !peek(1).starts_line && peek(1).is("[") && peek(1).span.begin > peek().span.end;
+  if (peek().is("anchor") && (followed || spaced_list)) {
+    const Span word = next().span;
+    return Syntax{Form::Export, {}, word, {}, {}, {expression()}};
+  }
+  if (!peek().is("animation") || !followed) return std::nullopt;
+  next();
+  const Span called = name("the animation");
+  if (!continues("(")) unexpected("its settings, as in `animation walk(frames: 8, rate: 12)`");
+  Syntax declared = bracketed(Form::Animation, ")", &Parser::argument);
+  declared.name = called;
+  return declared;
+}
+
 Syntax Parser::binding(Form form) {
   Syntax bound = {form};
   declared_ = bound.name = name(form == Form::Output ? "an output" : form == Form::Param ? "a param" : "a value");
@@ -181,7 +204,8 @@ Syntax Parser::binding(Form form) {
     if (peek().kind != TokenKind::Name && peek().kind != TokenKind::Number) unexpected("the name whose draws to keep");
     bound.alias = next().span;
   }
-  if (form == Form::Output && (peek().starts_line || peek().is("}") || peek().is(";"))) {  // short for `out x = x`
+  if ((form == Form::Output || form == Form::Export) &&
+      (peek().starts_line || peek().is("}") || peek().is(";"))) {  // short for `out x = x`
     bound.children.push_back({Form::Name, bound.name, bound.name});
     return bound;
   }

@@ -3,6 +3,7 @@
 
 #include "compiler/syntax/tree.hpp"
 
+#include <optional>
 #include <utility>
 
 namespace leaven::compiler {
@@ -59,6 +60,7 @@ class Parser {
   Syntax import();
   Syntax function();
   Syntax size();
+  std::optional<Syntax> sprite_statement();
   Syntax block();
   Syntax block_body(const Token& opener);
 
@@ -72,6 +74,9 @@ class Parser {
   Syntax conditional();
   Syntax repeat();
   Syntax lambda();
+  Syntax entries(Form form, Syntax (Parser::*read_entry)());
+  Syntax option();
+  Syntax point();
   Syntax argument();
   Syntax bracketed(Form form, std::string_view closer, Syntax (Parser::*read_item)());
   Syntax item() { return expression(); }

@@ -26,19 +26,25 @@ enum class Form : uint8_t {
   List,       //                             items
   Record,     //                             Argument...
   If,         //                             condition, Block, [Block]
+  Choose,     //                             Option...
+  Option,     // itself        "*"           [weight], [value]
+  Outline,    //                             Point...
+  Point,      // its name      its kind      [Name, Name of an edge], position
   Repeat,     // the item      the index     count or list, Block
   Block,      //                             statements
   Lambda,     //                             Parameter..., Block
   Parameter,  // itself        "block"       [default]
   Binding,    // itself        its site      value
   Output,     // itself        its site      value
+  Export,     // itself        its site      value
+  Animation,  // itself                      Argument...
   Param,      // itself        its site      default, [Range of limits]
   Require,    //                             condition
   Size,       //                             width, height
   Seed,       //                             value
   Import,     // the path      its alias
   Function,   // itself                      Parameter..., Block
-  Texture,    // itself                      Block
+  Asset,      // itself        its kind      Block
 };
 // clang-format on
 

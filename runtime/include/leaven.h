@@ -50,11 +50,13 @@ typedef struct leaven_pack leaven_pack;
 leaven_pack* leaven_load(const void* bytes, size_t size, const leaven_allocator* allocator, leaven_error* error);
 void leaven_unload(leaven_pack* pack);
 
-/* The names in these three live as long as the pack. For an index out of range, `name` is null. */
+/* The names in these live as long as the pack. For an index out of range, `name` is null. */
 typedef struct leaven_asset_info {
   const char* name;
   uint32_t width, height;
-  uint32_t output_count, param_count;
+  uint32_t output_count, param_count, animation_count, export_count;
+  uint32_t sprite; /* 1 for a sprite, and 0 for a texture, which wraps */
+  uint32_t crisp;  /* 1 for pixel art, which should be drawn without filtering */
 } leaven_asset_info;
 
 typedef struct leaven_output_info {
@@ -69,16 +71,41 @@ typedef struct leaven_param_info {
   uint32_t whole; /* 1 if a value is rounded to a whole number */
 } leaven_param_info;
 
+/* Ping-pong plays its frames forward and then back. */
+typedef enum leaven_loop { LEAVEN_LOOP, LEAVEN_ONCE, LEAVEN_PING_PONG } leaven_loop;
+
+typedef struct leaven_animation_info {
+  const char* name;
+  uint32_t frame_count;
+  float rate; /* frames a second */
+  leaven_loop loop;
+} leaven_animation_info;
+
+/* A point is in pixels at the declared size, from the top left. A sprite's anchor is the point called "anchor", or
+ * without one its centre. */
+typedef enum leaven_export_kind { LEAVEN_NUMBER, LEAVEN_COLOR, LEAVEN_POINT, LEAVEN_CHOICE } leaven_export_kind;
+
+typedef struct leaven_export_info {
+  const char* name;
+  leaven_export_kind kind;
+  uint32_t option_count; /* of a choice */
+} leaven_export_info;
+
 uint32_t leaven_asset_count(const leaven_pack* pack);
 leaven_asset_info leaven_asset(const leaven_pack* pack, uint32_t asset);
 leaven_output_info leaven_output(const leaven_pack* pack, uint32_t asset, uint32_t output);
 leaven_param_info leaven_param(const leaven_pack* pack, uint32_t asset, uint32_t param);
+leaven_animation_info leaven_animation(const leaven_pack* pack, uint32_t asset, uint32_t animation);
+leaven_export_info leaven_export(const leaven_pack* pack, uint32_t asset, uint32_t index);
+const char* leaven_export_option(const leaven_pack* pack, uint32_t asset, uint32_t index, uint32_t option);
 
 /* These return LEAVEN_NOT_FOUND for an unknown name, which leaven_expand refuses in turn. */
 #define LEAVEN_NOT_FOUND 0xFFFFFFFFU
 uint32_t leaven_find_asset(const leaven_pack* pack, const char* name);
 uint32_t leaven_find_output(const leaven_pack* pack, uint32_t asset, const char* name);
 uint32_t leaven_find_param(const leaven_pack* pack, uint32_t asset, const char* name);
+uint32_t leaven_find_animation(const leaven_pack* pack, uint32_t asset, const char* name);
+uint32_t leaven_find_export(const leaven_pack* pack, uint32_t asset, const char* name);
 
 /* ---- Threads ---- */
 
@@ -144,6 +171,12 @@ typedef struct leaven_setting {
   float value[4]; /* a number, or red, green, blue and alpha from 0 to 1 */
 } leaven_setting;
 
+/* What a variant says about itself. */
+typedef struct leaven_value {
+  float value[4];     /* a number; red, green, blue and alpha; x and y; or the index of the option */
+  const char* option; /* the name of that option, or null */
+} leaven_value;
+
 typedef struct leaven_request {
   uint32_t asset;
   uint64_t seed;
@@ -152,6 +185,8 @@ typedef struct leaven_request {
   uint32_t target_count; /* outputs asked for together share their work */
   const leaven_setting* settings;
   uint32_t setting_count;
+  uint32_t animation, frame; /* 0 and 0 for a still */
+  leaven_value* exports;     /* null, or room for the asset's export_count. These need no target */
 } leaven_request;
 
 /* Fills in the request's width and height where they are 0, and checks them. */

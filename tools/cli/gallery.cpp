@@ -48,8 +48,7 @@ Exhibit describe(const Input& input, const Job& job, const fs::path& folder) {
   const std::vector<const compiler::Routine*>& routines = input.source()->linked().routines;
   const fs::path path = input.files()[0];
   const compiler::Routine& asset = **std::find_if(routines.begin(), routines.end(), [&](const auto* routine) {
-    return routine->kind == RoutineKind::Texture && routine->name() == job.name &&
-           routine->module->source.name() == path;
+    return routine->kind == RoutineKind::Asset && routine->name() == job.name && routine->module->source.name() == path;
   });
   Exhibit exhibit = {job.name, opening_comment(asset.module->tree),
                      fs::proximate(fs::absolute(path), fs::absolute(folder)).generic_string(), input.stored_bytes(),

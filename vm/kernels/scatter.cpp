@@ -78,7 +78,7 @@ class Tile {
         rows_(min(static_cast<float>(batch.domain.height - batch.y), float{kTileHeight})) {
     if (blend_ == StampBlend::Height || (blend_ == StampBlend::Max && (wanted_ & kWinnerOutputs) != 0))
       wanted_ |= 1 << kStampHeight;
-    for (int output = 0; output < kMaxKernelOutputs; ++output) {
+    for (int output = 0; output < kStampOutputs; ++output) {
       if (wants(output)) std::memset(sums_ + output * kTileFloats, 0, sizeof(float) * kTileFloats);
     }
   }
@@ -217,7 +217,7 @@ class Tile {
 void run_scatter(const Step& step, const Batch& batch) {
   const ptrdiff_t row = batch.y % kTileHeight;
   if (row == 0) Tile(step, batch).draw_all(batch.tables.numbers + step.settings.data, step.settings.whole[0]);
-  for (int output = 0; output < kMaxKernelOutputs; ++output) {
+  for (int output = 0; output < kStampOutputs; ++output) {
     if ((step.wanted >> output & 1) == 0) continue;
     copy_batch(batch.frame + step.scratch + output * kTileFloats + row * kBatchWidth, batch.frame + step.out[output]);
   }

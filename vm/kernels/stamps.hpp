@@ -18,7 +18,8 @@ enum StampOutput : uint8_t {
   kStampBlue,
   kStampRandom,
   kStampU,
-  kStampV
+  kStampV,
+  kStampOutputs
 };
 
 inline constexpr uint8_t kWinnerOutputs = 1 << kStampRandom | 1 << kStampU | 1 << kStampV;

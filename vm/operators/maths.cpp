@@ -24,6 +24,23 @@ Value apply(Call& call, size_t count, Scalar (*formula)(Scalar, Scalar, Scalar))
 
 Scalar truth(Scalar x) { return select(x, 1, 0); }
 
+float total_of(const Argument& weights, uint32_t count) {
+  float total = 0;
+  for (uint32_t i = 0; i < count && i < weights.size(); ++i) total += weights[i].number();
+  return total;
+}
+
+// Without any weight, all are equally likely.
+uint32_t drawn_index(const Call& call, const Argument& weights, uint32_t count) {
+  auto chosen = static_cast<uint32_t>((call.drawn_bits() >> 32) * count >> 32);
+  float left = total_of(weights, count) * call.drawn_unit();
+  for (uint32_t i = 0; i < count && i < weights.size() && left >= 0; ++i) {
+    if (weights[i].number() > 0) chosen = i;
+    left -= weights[i].number();
+  }
+  return chosen;
+}
+
 // Each choice takes over from the earlier ones where the draw has passed their weight.
 Value pick_each(Call& call, const Argument& choices, const Argument& weights, float total, Scalar unit) {
   const Scalar drawn = unit * (total > 0 ? total : static_cast<float>(choices.size()));
@@ -128,17 +145,13 @@ Value build_gaussian(Call& call) {
 
 Value build_pick(Call& call) {
   const auto [choices, weights, per] = call.arguments(params::of_pick);
-  const uint32_t weighted = weights.size() < choices.size() ? weights.size() : choices.size();
-  float total = 0;
-  for (uint32_t i = 0; i < weighted; ++i) total += weights[i].number();
-  if (per.given()) return pick_each(call, choices, weights, total, call.drawn_unit(per));
-  auto chosen = static_cast<uint32_t>((call.drawn_bits() >> 32) * choices.size() >> 32);
-  float left = total * call.drawn_unit();
-  for (uint32_t i = 0; i < weighted && left >= 0; ++i) {
-    if (weights[i].number() > 0) chosen = i;
-    left -= weights[i].number();
-  }
-  return choices[chosen].value();
+  if (per.given()) return pick_each(call, choices, weights, total_of(weights, choices.size()), call.drawn_unit(per));
+  return choices[drawn_index(call, weights, choices.size())].value();
+}
+
+Value build_choose(Call& call) {
+  const auto [count, weights] = call.arguments(params::of_choose);
+  return Call::give(static_cast<float>(drawn_index(call, weights, count.whole())));
 }
 
 Value build_chance(Call& call) {

@@ -47,10 +47,10 @@ const Kernel kTable = {.role = Role::Positional, .run = LEAVEN_PER_SIMD(run_tabl
 const Kernel kShelf = {.role = Role::Shelf, .inputs = 2, .source_domain = stamp_domain};
 const Kernel kScatter = {.role = Role::Positional,
                          .inputs = 1,
-                         .outputs = kMaxKernelOutputs,
+                         .outputs = kStampOutputs,
                          .cost = 16,
                          .labels = kWinnerOutputs,
-                         .scratch = kMaxKernelOutputs * kBatchWidth * kTileHeight,
+                         .scratch = kStampOutputs * kBatchWidth * kTileHeight,
                          .run = LEAVEN_PER_SIMD(run_scatter),
                          .extra_cost = stamp_cost};
 

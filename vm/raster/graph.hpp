@@ -21,10 +21,10 @@ struct Term {
   uint32_t ref = 0;  // 0 for a constant
   float value = 0;
 
-  static Term of(uint32_t node, uint32_t output) { return {(node + 1) << 3 | output, 0}; }
+  static Term of(uint32_t node, uint32_t output) { return {(node + 1) << 4 | output, 0}; }
   [[nodiscard]] bool constant() const { return ref == 0; }
-  [[nodiscard]] uint32_t node() const { return (ref >> 3) - 1; }
-  [[nodiscard]] uint32_t output() const { return ref & 7; }
+  [[nodiscard]] uint32_t node() const { return (ref >> 4) - 1; }
+  [[nodiscard]] uint32_t output() const { return ref & 15; }
   bool operator==(const Term&) const = default;
 };
 
@@ -46,6 +46,10 @@ class Graph {
 
   void clear(const uint8_t* payload);
   void set_origin(uint32_t offset) { origin_ = offset; }
+
+  // Of the asset that is running.
+  void set_asset_flags(uint32_t flags) { asset_flags_ = flags; }
+  [[nodiscard]] bool asset_is(AssetFlag flag) const { return (asset_flags_ & flag) != 0; }
 
   // Gives the node's first output, or the constant 0 after an error.
   Term add(Node node);
@@ -70,6 +74,7 @@ class Graph {
   Array<float> numbers_;
   const uint8_t* payload_ = nullptr;
   uint32_t origin_ = 0;
+  uint32_t asset_flags_ = 0;
   uint64_t effort_ = 0;
 };
 

@@ -22,7 +22,7 @@ inline constexpr int kGroupLanes = 32;
 inline constexpr int kStripLanes = 16;
 
 inline constexpr int kMaxInputs = 4;
-inline constexpr int kMaxKernelOutputs = 8;
+inline constexpr int kMaxKernelOutputs = 12;
 
 // The pixels that a node is evaluated on. They need not be square: `aspect` is the canvas's height over its width.
 struct Domain {
@@ -128,8 +128,8 @@ struct Kernel {
   uint8_t inputs = 0;
   uint8_t outputs = 1;
   uint8_t traits = 0;
-  uint16_t cost = 1;   // at most about this many additions a pixel; the unit of the work budget
-  uint8_t labels = 0;  // a bit for each output whose values name things, and must never be blended
+  uint16_t cost = 1;    // at most about this many additions a pixel; the unit of the work budget
+  uint16_t labels = 0;  // a bit for each output whose values name things, and must never be blended
   uint32_t scratch = 0;
   BatchFunction run[kSimdCount] = {};
   SweepFunction sweep[kSimdCount] = {};

@@ -43,7 +43,7 @@ uint32_t Placement::request(const Graph& graph, Term term, uint32_t domain, uint
     index = first_[term.node()] = instances_.size() - 1;
   }
   Instance& instance = instances_[index];
-  const auto output = static_cast<uint8_t>(1 << term.output());
+  const auto output = static_cast<uint16_t>(1 << term.output());
   instance.wanted |= output;
   const Role role = graph[term.node()].kernel->role;
   if (role == Role::Planar || (as_plane && role != Role::Shelf)) {

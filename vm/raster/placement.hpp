@@ -20,11 +20,11 @@ struct Instance {
   uint32_t domain = 0;
   uint32_t next = kNone;  // the same node on another domain
   uint32_t in[kMaxInputs] = {kNone, kNone, kNone, kNone};
-  uint32_t depth = 0;  // passes run from the greatest depth down to 0
-  uint32_t cost = 0;   // of computing it again from what is stored
-  uint8_t wanted = 0;  // these two have a bit for each output
-  uint8_t stored = 0;
-  uint8_t needed_later = 0;
+  uint32_t depth = 0;   // passes run from the greatest depth down to 0
+  uint32_t cost = 0;    // of computing it again from what is stored
+  uint16_t wanted = 0;  // these two have a bit for each output
+  uint16_t stored = 0;
+  uint16_t needed_later = 0;
   bool constant = false;
   float value = 0;
 };

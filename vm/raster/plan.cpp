@@ -122,11 +122,11 @@ void Plan::emit_instance(uint32_t index) {
   if (node.kernel->role == Role::Shelf) return;
   if (node.kernel->role == Role::Planar) return emit_planar(index);
   compute(index);
-  for (uint32_t output = 0; output < kMaxKernelOutputs; ++output) {
+  for (uint32_t output = 0; instance.stored >> output != 0; ++output) {
     if ((instance.stored >> output & 1) == 0) continue;
     Step step = blank_step(kStore);
     step.in[0] = homes_[index].registers[output];
-    homes_[index].planes[output] = new_plane();
+    homes_[index].store(output, new_plane());
     push_step(step, {&kStore, plane_operand(homes_[index].planes[output]), node.origin});
   }
 }
@@ -140,7 +140,7 @@ void Plan::emit_planar(uint32_t index) {
     const uint32_t plane = new_plane();
     plane_operand(plane);
     const int output = i - kernel.first_output;
-    if (output >= 0 && output < kernel.outputs) homes_[index].planes[output] = plane;
+    if (output >= 0 && output < kernel.outputs) homes_[index].store(output, plane);
   }
   for (int i = 0; i < kernel.inputs; ++i) {
     Step step = blank_step(kStore);
@@ -226,7 +226,7 @@ Plan::Home& Plan::home_in_this_pass(uint32_t index) {
 uint32_t Plan::value_of(uint32_t index, uint32_t output) {
   Home& home = home_in_this_pass(index);
   if (home.registers[output] != kNone || heap_.error.failed()) return home.registers[output];
-  if (home.planes[output] == kNone) {
+  if ((home.stored >> output & 1) == 0) {
     compute(index);
   } else {
     Step step = blank_step(kLoad);
@@ -295,13 +295,15 @@ void Plan::allocate_registers() {
     };
     const bool in_place = notes_[index].kernel->role == Role::Pointwise;
     if (in_place) std::for_each_n(step.in, kMaxInputs, resolve);
-    for (const uint32_t output : step.out) {
+    const int outputs = notes_[index].kernel->role == Role::Planar ? 0 : notes_[index].kernel->outputs;
+    for (int i = 0; i < outputs; ++i) {
+      const uint32_t output = step.out[i];
       if (output == kNone) continue;
       registers_[output].offset = spare.size() > 0 ? spare.back() : reserve_frame(kBatchLanes);
       if (spare.size() > 0) spare.truncate(spare.size() - 1);
     }
     if (!in_place) std::for_each_n(step.in, kMaxInputs, resolve);
-    std::for_each_n(step.out, kMaxKernelOutputs, resolve);
+    std::for_each_n(step.out, outputs, resolve);
   }
 }
 

@@ -72,8 +72,14 @@ class Plan {
   // Where an instance's outputs are to be found.
   struct Home {
     uint32_t pass = kNone;  // in which `registers` hold
+    uint32_t stored = 0;    // a bit for each of `planes` that does
     uint32_t registers[kMaxKernelOutputs] = {};
-    uint32_t planes[kMaxKernelOutputs] = {kNone, kNone, kNone, kNone, kNone, kNone, kNone, kNone};
+    uint32_t planes[kMaxKernelOutputs] = {};
+
+    void store(uint32_t output, uint32_t plane) {
+      stored |= 1U << output;
+      planes[output] = plane;
+    }
   };
 
   void begin_tape(uint32_t domain);

@@ -1,0 +1,149 @@
+// The body of an asset: its outputs, exports, animations and settings.
+#include "compiler/lower/lowerer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace leaven::compiler {
+
+void Lowerer::lower_asset() {
+  const Syntax& body = (*routine_.syntax)[0];
+  const size_t count = routine_.outputs.size();
+  const bool complete =
+      std::none_of(body.children.begin(), body.children.end(), [](const Syntax& s) { return s.form == Form::Broken; });
+  if (count == 0 && complete)
+    fail(routine_.syntax->name,
+         fmt::format("`{}` has no output; add a line such as `out color = ...`", routine_.name()));
+  if (count > kMaxOutputs)
+    fail(routine_.syntax->name, fmt::format("an asset may have at most {} outputs", kMaxOutputs));
+
+  for (const Syntax& statement : body.children) {
+    if (statement.form == Form::Animation) declare_animation(statement);
+  }
+
+  // Under `seed:` the outputs come out of a body, and a body gives one value.
+  const auto is_seed = [](const Syntax& statement) { return statement.form == Form::Seed; };
+  const auto seed = std::find_if(body.children.begin(), body.children.end(), is_seed);
+  const auto lower_all = [&] {
+    for (auto next = body.children.begin(); next != body.children.end(); ++next) {
+      const Scoped current(statement_, &*next);
+      if (next->form == Form::Output) {
+        bind(*next);
+        outputs_.push_back(local(next->text())->node);
+      } else if (next->form == Form::Export) {
+        export_value(*next);
+      } else if (next != seed && !asset_setting(*next)) {
+        statement(*next);
+      }
+    }
+    warn_of_lost_changes();
+    outputs_.resize(std::min(count, outputs_.size()));
+    outputs_.insert(outputs_.end(), exports_.begin(), exports_.end());
+  };
+  if (seed == body.children.end()) {
+    lower_all();
+  } else {
+    Node* packed = seeded((*seed)[0], [&] {
+      lower_all();
+      return add({Code::List, seed->span, outputs_});
+    });
+    for (size_t i = 0; i < outputs_.size(); ++i)
+      outputs_[i] = add({Code::Index, outputs_[i]->span, {packed, number(static_cast<float>(i), seed->span)}});
+  }
+  region_->results = outputs_;
+}
+
+// The lines that stand for the whole asset, wherever they are written.
+bool Lowerer::asset_setting(const Syntax& syntax) {
+  const bool style = syntax.form == Form::Name && (syntax.text() == "crisp" || syntax.text() == "snap");
+  if (!style && syntax.form != Form::Animation) return syntax.form == Form::Size || syntax.form == Form::Param;
+  if ((routine_.flags & kSprite) == 0) fail(syntax.span, "this belongs in a `sprite`, and not in a `texture`");
+  if (style) routine_.flags |= kSnapped | (syntax.text() == "crisp" ? kCrisp : 0);
+  return true;
+}
+
+void Lowerer::declare_animation(const Syntax& syntax) {
+  if (routine_.animations.size() == kMaxAnimations)
+    fail(syntax.name, fmt::format("a sprite may have at most {} animations", kMaxAnimations));
+  routine_.flags |= kAnimated;
+  AnimationInfo& animation = routine_.animations.emplace_back();
+  animation.name = syntax.text();
+  const Names labels = {"frames", "rate", "mode"};
+  std::set<std::string_view> given;
+  for (size_t i = 0; i < syntax.children.size(); ++i) {
+    const std::string_view label = syntax[i].text().empty() && i < labels.size() ? labels[i] : syntax[i].text();
+    if (std::find(labels.begin(), labels.end(), label) == labels.end()) {
+      fail(syntax[i].span, "an animation has no such setting" + suggest_or_list(label, labels, "it has"));
+    } else if (!given.insert(label).second) {
+      fail(syntax[i].span, fmt::format("`{}` is given twice", label));
+    } else {
+      set_animation(animation, label, syntax[i][0]);
+    }
+  }
+  if (!given.contains("frames"))
+    fail(syntax.name, fmt::format("`{0}` needs its `frames`, as in `animation {0}(frames: 8)`", syntax.text()));
+}
+
+// These go into the pack's header, so they are the same for every seed.
+void Lowerer::set_animation(AnimationInfo& animation, std::string_view label, const Syntax& given) {
+  const float number = literal_number(given).value_or(0);
+  if (label == "frames") {
+    if (number >= 1 && number <= kMaxFrames && number == std::floor(number)) {
+      animation.frames = static_cast<uint32_t>(number);
+    } else {
+      fail(given.span, fmt::format("`frames` is a whole number from 1 to {}, written out", kMaxFrames));
+    }
+  } else if (label == "rate") {
+    animation.rate = number;
+    if (number < kSlowestRate || number > kFastestRate)
+      fail(given.span,
+           fmt::format("`rate` is the frames a second, from {} to {}, written out", kSlowestRate, kFastestRate));
+  } else {
+    const Names modes = {"loop", "once", "ping_pong"};
+    const auto mode = std::find(modes.begin(), modes.end(), given.text());
+    animation.loop = static_cast<Loop>(mode - modes.begin());
+    if (mode == modes.end()) fail(given.span, "this is no mode" + suggest_or_list(given.text(), modes, "they are"));
+  }
+}
+
+void Lowerer::export_value(const Syntax& syntax) {
+  if (routine_.exports.size() == kMaxExports)
+    fail(syntax.name, fmt::format("an asset may have at most {} exports", kMaxExports));
+  bind(syntax);
+  const Local& bound = *local(syntax.text());
+  routine_.flags |= kExports;
+  ExportInfo entry = {syntax.text()};
+  if (syntax.text() == "anchor") {
+    entry.kind = ExportKind::Anchor;
+    const auto is_share = [](const Syntax& part) { return literal_number(part) == 0.5F; };
+    if (syntax[0].form == Form::List && std::any_of(syntax[0].children.begin(), syntax[0].children.end(), is_share))
+      diagnostics_.warning(syntax[0].span, "an anchor is in pixels from the top left, and not a share of the size");
+  } else if (bound.choose != nullptr) {
+    entry.kind = ExportKind::Choice;
+    for (const Syntax& option : bound.choose->children) entry.options.push_back(option.text());
+  }
+  exports_.push_back(entry.kind == ExportKind::Choice ? bound.chosen : bound.node);
+  routine_.exports.push_back(std::move(entry));
+}
+
+// `out` takes a name's value at that line, so a later change that nothing reads was meant for the output.
+void Lowerer::warn_of_lost_changes() {
+  std::vector<bool> used(routine_.nodes.size());
+  for (const Node* output : outputs_) used[output->id] = true;
+  for (const Node* exported : exports_) used[exported->id] = true;
+  for (const Node& node : routine_.nodes) {
+    for (const Node* operand : node.in) used[operand->id] = true;
+    for (const Region* body : node.bodies) used[body->results[0]->id] = true;
+  }
+  for (const OutputInfo& output : routine_.outputs) {
+    const Node& last = *local(output.name)->node;
+    if (used[last.id] || last.origin == Origin::Broken) continue;
+    diagnostics_.warning(
+        last.statement->span,
+        fmt::format("this changes `{0}` after its `out`, so the output misses it; move `out {0}` below", output.name));
+  }
+}
+
+}  // namespace leaven::compiler
