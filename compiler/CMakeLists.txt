@@ -3,7 +3,8 @@ leaven_find_library(libzstd)
 
 # The standard library goes into the compiler as text.
 set(standard_files
-  std/maths.recipe std/shapes.recipe std/patterns.recipe std/adjustments.recipe std/filters.recipe std/surfaces.recipe)
+  std/maths.recipe std/shapes.recipe std/patterns.recipe std/adjustments.recipe std/filters.recipe std/surfaces.recipe
+  std/parts.recipe)
 set(LEAVEN_STANDARD_FILES "")
 foreach(name IN LISTS standard_files)
   file(READ ${name} text)
@@ -14,8 +15,8 @@ configure_file(standard_files.cpp.in standard_files.cpp @ONLY)
 
 add_library(leaven_compiler STATIC
   checker.cpp compiler.cpp disassembler.cpp modules.cpp types.cpp ${CMAKE_CURRENT_BINARY_DIR}/standard_files.cpp
-  encode/chunk.cpp encode/code_writer.cpp encode/linker.cpp
-  lower/assets.cpp lower/choices.cpp
+  encode/chunk.cpp encode/code_writer.cpp encode/layout_writer.cpp encode/linker.cpp
+  lower/assets.cpp lower/choices.cpp lower/outlines.cpp lower/point_solver.cpp
   lower/calls.cpp lower/embedding.cpp lower/literals.cpp lower/lowerer.cpp lower/statements.cpp lower/values.cpp
   syntax/diagnostics.cpp syntax/expressions.cpp syntax/lexer.cpp syntax/parser.cpp syntax/source.cpp)
 leaven_tool_target(leaven_compiler)

@@ -68,6 +68,13 @@ class Checker {
 
   static const Type* single(const Type* type) { return type->is(Kind::Record) ? type->items[0] : type; }
 
+  // A list of parts may stand among others.
+  static bool holds_parts(const Type& type, int depth) {
+    if (!type.is(Kind::List) || depth == 0) return type.is(Kind::Part) || type.is(Kind::Unknown);
+    return std::all_of(type.items.begin(), type.items.end(),
+                       [&](const Type* item) { return holds_parts(*item, depth - 1); });
+  }
+
   bool fits(ParamType wanted, const Type* type) {
     if (wanted < ParamType::Layers) type = single(type);
     if (type->is(Kind::Unknown)) return true;
@@ -84,7 +91,10 @@ class Checker {
       case ParamType::Image: return type->is(Kind::Image);
       case ParamType::Layers: return type->is(Kind::Image) || (type->is(Kind::Record) && all_fit(ParamType::Image));
       case ParamType::Stamp: return fits(ParamType::Layers, type);
-      case ParamType::Data: return true;
+      case ParamType::Data:
+      case ParamType::Layout: return true;
+      case ParamType::Point: return is_point(type);
+      case ParamType::Parts: return holds_parts(*type, 2);
       case ParamType::Points:
         return type->is(Kind::List) && !type->items.empty() &&
                std::all_of(type->items.begin(), type->items.end(), is_point);
@@ -103,9 +113,9 @@ class Checker {
     if (wanted < ParamType::Layers) return describe(*single(&type));
     const bool layers = wanted == ParamType::Layers || wanted == ParamType::Stamp;
     if (type.text || !type.is(layers ? Kind::Record : Kind::List)) return describe(type);
-    const ParamType each = wanted == ParamType::Points
-                               ? ParamType::Numbers
-                               : (wanted == ParamType::Numbers ? ParamType::Number : ParamType::Image);
+    ParamType each = wanted == ParamType::Numbers || wanted == ParamType::Point ? ParamType::Number : ParamType::Image;
+    if (wanted == ParamType::Points) each = ParamType::Numbers;
+    if (wanted == ParamType::Parts) each = wanted;
     for (const Type* item : type.items) {
       if (!fits(each, item) || (wanted == ParamType::Colors && single(item)->raster))
         return describe(type) + " that holds " + fault_in(each, *item);
@@ -130,7 +140,10 @@ class Checker {
                                             "two or more flat colours",
                                             "two or more colours or numbers",
                                             "two or more choices, or a list of them",
-                                            "a list"};
+                                            "a list",
+                                            "points",
+                                            "a point, as in [4, 10] or body.muzzle",
+                                            "a part or a list of parts"};
     const Type& found = *single(type);
     std::string_view advice;
     const bool has_mask = std::find(type->names.begin(), type->names.end(), "mask") != type->names.end();
@@ -138,6 +151,9 @@ class Checker {
       advice = has_mask ? "; use its .mask" : "; use .luminance() or a channel such as .r";
     if (type->text && (wanted == ParamType::Colors || wanted == ParamType::Images))
       advice = "; to read a file, write palette(\"name.gpl\")";
+    if (wanted <= ParamType::Stamp && found.is(Kind::Part)) advice = "; turn it into pixels with .draw()";
+    if (wanted == ParamType::Parts && found.raster)
+      advice = "; make one with `part { ... }` or `box`, and `paint` rasters on it";
     if (wanted < ParamType::Grey && found.raster)
       advice = raster_advice.empty() ? "; it cannot differ from pixel to pixel" : raster_advice;
     fail(span, fmt::format("{} needs {}, but this is {}{}", what, kWanted[static_cast<int>(wanted)],
@@ -261,6 +277,7 @@ class Checker {
       case Code::Rgb: return types_.image(true, false);
       case Code::Text: return types_.text();
       case Code::Data: return types_.image(data_of(node).channels > 1, false);
+      case Code::Layout: return types_.part(node.layout.get());
       case Code::List: return types_.list(in);
       case Code::Record: return types_.record(in, node.names);
       case Code::Field: return field(node, *in[0]);
@@ -296,10 +313,41 @@ class Checker {
     }
   }
 
+  const Type* part_field(const Node& node, const Type& part) {
+    const std::string_view name = node.names[0];
+    if (name == "left" || name == "top" || name == "right" || name == "bottom") return types_.image(false, false);
+    steps_ += part.layouts.size();
+    bool in_some = false;
+    for (Layout* layout : part.layouts) {
+      if (layout->find(name) == nullptr) continue;
+      layout->read.insert(name);
+      in_some = true;
+    }
+    if (std::binary_search(part.names.begin(), part.names.end(), name)) return types_.point();
+    if (in_some)
+      return fail(node.span,
+                  fmt::format("only some of the parts that this may be have a point `{}`; give it to all", name));
+    return fail(node.span,
+                fmt::format("this part has no point `{}`{}", name, suggest_or_list(name, part.names, "it has")));
+  }
+
+  // All the parts among some arguments as one. A list of unknown length may be empty.
+  const Type* together(const TypeList& given, bool surely = true) {
+    const Type* all = types_.part();
+    for (const Type* each : given) {
+      if (each->is(Kind::List)) each = together(each->items, each->sized);
+      if (each->is(Kind::Unknown)) return each;
+      if (each->is(Kind::Part)) all = types_.combine_parts(*all, *each, !surely);
+      steps_ += all->layouts.size();
+    }
+    return all;
+  }
+
   const Type* field(const Node& node, const Type& of) {
     const std::string_view name = node.names[0];
     steps_ += of.names.size() / 16;
     if (of.is(Kind::Unknown)) return &of;
+    if (of.is(Kind::Part)) return part_field(node, of);
     if (of.is(Kind::List) && of.sized && of.items.size() == 2 && (name == "x" || name == "y"))
       return of.items[name == "x" ? 0 : 1];
     std::vector<std::string_view> names =
@@ -408,6 +456,13 @@ class Checker {
       std::string what = op.has(kSyntax) ? std::string(op.description.substr(0, op.description.find('`', 1) + 1))
                                          : fmt::format("`{}` of `{}`", param.name, op.name);
       ParamType type = param.spec.type;
+      if (op.result == Result::Part && type == ParamType::Numbers) {
+        for (const Node* value : node.in[i]->in)
+          known = expect(ParamType::Number, type_of(value),
+                         value->statement == node.statement ? value->span : node.span, "a coordinate") &&
+                  known;
+        continue;
+      }
       if (type == ParamType::Stamp) in[i] = stamp_of(in[i]);
       if (type == ParamType::Items && draws_per_value(node)) {
         type = ParamType::Images;
@@ -432,6 +487,7 @@ class Checker {
       return in[0]->is(Kind::List) && !in[0]->items.empty() ? element(in[0], node.span) : types_.unknown();
     if (op.result == Result::Record) return fields_of(op, joined);
     if (joined->is(Kind::Unknown)) return joined;
+    if (op.result == Result::Part) return together(in);
     if (op.result == Result::Source) return like_source(op, *in[0], raster);
     if (op.result == Result::Paint) color = color || in.size() < 2 || node.params[1] != 1;
     return types_.image(op.result == Result::Color || (op.result != Result::Grey && color), raster);
@@ -442,7 +498,8 @@ class Checker {
     TypeList items;
     for (const manifest::FieldRow& row : op.fields) {
       names.push_back(builtin_field_names()[static_cast<size_t>(row.field)]);
-      items.push_back(row.field == Field::color ? joined : types_.image(false, true));
+      items.push_back(row.field == Field::color ? joined : types_.image(row.field == Field::normal, true));
+      if (row.field == Field::normal) items[0] = items.back();
     }
     return types_.record(items, names);
   }

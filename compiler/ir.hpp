@@ -2,6 +2,7 @@
 // It holds no types, so one graph serves every call.
 #pragma once
 
+#include "compiler/layout.hpp"
 #include "compiler/syntax/tree.hpp"
 #include "formats/manual.hpp"
 
@@ -30,6 +31,7 @@ struct Node {
 
   Literal literal;
   std::string bytes;  // of Text and Data
+  std::shared_ptr<Layout> layout;
   const OperatorInfo* op = nullptr;
   std::vector<uint32_t> params;  // which of the operator's parameters each operand is
   Routine* routine = nullptr;

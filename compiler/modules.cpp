@@ -103,7 +103,7 @@ void Modules::declare_members(Module& module, Routine& asset) {
 void Modules::collect_fields(const Syntax& syntax) {
   if (syntax.form == Form::Output) fields_.insert(syntax.text());
   for (const Syntax& child : syntax.children) {
-    if (syntax.form == Form::Record) fields_.insert(child.text());
+    if (syntax.form == Form::Record || syntax.form == Form::Outline) fields_.insert(child.text());
     collect_fields(child);
   }
 }

@@ -19,6 +19,30 @@ const Type* Types::block(const Node& node, Frame& frame) {
   return intern({Kind::Block, false, false, true, {}, {}, &node, &frame, ++blocks_});
 }
 
+const Type* Types::part(Layout* layout) {
+  Type type = {Kind::Part};
+  if (layout == nullptr) return intern(std::move(type));
+  type.layouts = {layout};
+  for (const LayoutPoint& point : layout->points) {
+    if (!point.name.empty()) type.names.push_back(point.name);
+  }
+  std::sort(type.names.begin(), type.names.end());
+  return intern(std::move(type));
+}
+
+const Type* Types::combine_parts(const Type& a, const Type& b, bool either) {
+  Type type = {Kind::Part};
+  if (either) {
+    std::set_intersection(a.names.begin(), a.names.end(), b.names.begin(), b.names.end(),
+                          std::back_inserter(type.names));
+  } else {
+    std::set_union(a.names.begin(), a.names.end(), b.names.begin(), b.names.end(), std::back_inserter(type.names));
+  }
+  type.layouts = a.layouts;
+  type.layouts.insert(b.layouts.begin(), b.layouts.end());
+  return intern(std::move(type));
+}
+
 const Type* Types::join(const Type* a, const Type* b) {
   if (a == b || a == nullptr) return a;
   if (b == nullptr) return b;
@@ -41,6 +65,7 @@ const Type* Types::join_anew(const Type* a, const Type* b) {
     return std::all_of(b->items.begin(), b->items.end(), is_image) ? join(a, b->items[0]) : nullptr;
   }
   if (a->kind != b->kind || a->is(Kind::Block)) return nullptr;
+  if (a->is(Kind::Part)) return combine_parts(*a, *b, true);
   if (a->is(Kind::Image)) return image(a->color || b->color, a->raster || b->raster);
   return a->is(Kind::List) ? join_lists(a, b) : join_records(a, b);
 }
@@ -72,6 +97,7 @@ std::string describe(const Type& type) {
       return type.raster ? (type.color ? "a colour raster" : "a raster") : (type.color ? "a colour" : "a number");
     case Kind::List: return type.text ? "text" : (type.items.empty() ? "an empty list" : "a list");
     case Kind::Record: return "a record";
+    case Kind::Part: return "a part";
     case Kind::Block: return "a block";
     default: return "a value";
   }

@@ -10,7 +10,7 @@ namespace leaven::compiler {
 struct Frame;
 
 struct Type {
-  enum class Kind : uint8_t { Unknown, Image, List, Record, Block };
+  enum class Kind : uint8_t { Unknown, Image, List, Record, Block, Part };
 
   Kind kind = Kind::Unknown;  // Unknown fits everywhere: after an error, and in a function that nothing calls
   bool color = false;
@@ -19,13 +19,14 @@ struct Type {
   std::vector<const Type*> items;
   std::vector<std::string_view> names;
   const Node* block = nullptr;
-  Frame* frame = nullptr;  // where the block was written
-  uint64_t serial = 0;     // tells two evaluations of a block apart
-  bool text = false;       // a list that was written in quotes
+  Frame* frame = nullptr;     // where the block was written
+  uint64_t serial = 0;        // tells two evaluations of a block apart
+  bool text = false;          // a list that was written in quotes
+  std::set<Layout*> layouts;  // of all that a part may hold. Its `names` are the points that it is sure to have
   uint32_t depth = 0;
 
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
-  [[nodiscard]] auto key() const { return std::tie(kind, color, raster, sized, items, names, serial, text); }
+  [[nodiscard]] auto key() const { return std::tie(kind, color, raster, sized, items, names, serial, text, layouts); }
   bool operator<(const Type& other) const { return key() < other.key(); }
 };
 
@@ -42,6 +43,12 @@ class Types {
   }
   const Type* record(std::vector<const Type*> items, std::vector<std::string_view> names);
   const Type* block(const Node& node, Frame& frame);
+
+  const Type* point() { return list({image(false, false), image(false, false)}); }
+  const Type* part(Layout* layout = nullptr);
+
+  // A part that holds both, or with `either`, one of the two.
+  const Type* combine_parts(const Type& a, const Type& b, bool either);
 
   // A type that covers both, or null if they are too different.
   const Type* join(const Type* a, const Type* b);

@@ -25,6 +25,9 @@ enum class ParamType : uint8_t {
   Images,   // a list of Image, which may be written out as separate arguments
   Items,    // a list of anything, which may be written out as separate arguments
   List,     // a list of anything
+  Layout,   // the points of a part
+  Point,    // [x, y]
+  Parts,    // a part, or a list of them that stand together
 };
 
 enum class Presence : uint8_t { Required, Defaulted, Optional };
@@ -47,7 +50,9 @@ enum class Result : uint8_t {
   Number,   // a number, even from a raster
   Element,  // an element of the first argument
   Colors,   // a list of flat colours
-  Record,   // the rasters that the row's fields() lists: grey, except that `color` is as Joined
+  Part,     // a part, with the points of all its arguments
+  Record,   // the rasters that the row's fields() lists: grey, except that `color` is as Joined, or a colour beside a
+            // `normal`
 };
 
 enum OperatorFlag : uint16_t {
@@ -71,7 +76,19 @@ inline constexpr uint16_t kGenerator = kRaster | kWraps | kScalable;
 
 inline constexpr uint16_t kStepOnGrid = kStep | kRaster | kWraps | kScalable;
 
-enum class Unit : uint8_t { None, Length, Angle, Channel, Text, Rule, ImageFile, PaletteFile, PixelRows };
+enum class Unit : uint8_t {
+  None,
+  Length,
+  Angle,
+  Channel,
+  Text,
+  Rule,
+  ImageFile,
+  PaletteFile,
+  PixelRows,
+  Pixels,
+  Several
+};
 
 struct Param {
   const char* name = "";
@@ -101,6 +118,7 @@ struct Param {
   [[nodiscard]] constexpr Param as(Unit meaning) const { return {name, description, spec, meaning}; }
   [[nodiscard]] constexpr Param each() const { return {name, description, spec, unit, choices, true}; }
   [[nodiscard]] constexpr Param length() const { return as(Unit::Length); }
+  [[nodiscard]] constexpr Param pixels() const { return as(Unit::Pixels); }
   [[nodiscard]] constexpr Param channel() const { return as(Unit::Channel); }
   [[nodiscard]] constexpr Param angle() const { return as(Unit::Angle); }
 };
@@ -111,6 +129,8 @@ constexpr Param whole(const char* name, const char* text) { return typed(ParamTy
 constexpr Param grey(const char* name, const char* text) { return typed(ParamType::Grey, name, text); }
 constexpr Param image(const char* name, const char* text) { return typed(ParamType::Image, name, text); }
 constexpr Param layers(const char* name, const char* text) { return typed(ParamType::Layers, name, text); }
+
+constexpr Param parts(const char* name, const char* text) { return typed(ParamType::Parts, name, text); }
 
 constexpr Param choice(const char* name, const char* words, const char* text) {
   float last = 0;
@@ -123,6 +143,10 @@ constexpr Param within() { return grey("within", "Where the step applies").optio
 
 constexpr Param per() {
   return grey("per", "Draws anew for each different value here, such as a brick's `random`").optional();
+}
+constexpr Param easing(const char* name) {
+  return choice(name, "smooth linear ease_in ease_out back bounce hold",
+                "`smooth` starts and ends gently, `back` overshoots, and `hold` jumps at the end");
 }
 constexpr Param soft() { return grey("soft", "How far inward the edge fades").is(0).in(0, 16).length(); }
 
@@ -144,8 +168,8 @@ inline constexpr Gives kGrey{Result::Grey};
 inline constexpr Gives kColor{Result::Color};
 inline constexpr Gives kNumber{Result::Number};
 inline constexpr Gives kElement{Result::Element};
-
 inline constexpr Gives kColors{Result::Colors};
+inline constexpr Gives kPart{Result::Part};
 
 template <class... Rows>
 constexpr Gives fields(Rows... rows) {

@@ -3,7 +3,8 @@ add_library(leaven_vm STATIC
   call.cpp decoder.cpp draws.cpp error.cpp interpreter.cpp jobs.cpp machine.cpp memory.cpp program.cpp value.cpp
   verifier.cpp
   kernels/dispatch.cpp
-  operators/animation.cpp
+  operators/animation.cpp operators/oklch.cpp operators/shelf.cpp
+  parts/assembly.cpp parts/draw.cpp parts/outlines.cpp parts/polygon.cpp parts/tree.cpp
   operators/bricks.cpp operators/color.cpp operators/descriptors.cpp operators/filters.cpp operators/font.cpp
   operators/growth.cpp operators/layouts.cpp operators/lighting.cpp operators/masks.cpp operators/maths.cpp
   operators/measure.cpp operators/paths.cpp operators/patterns.cpp operators/pictures.cpp operators/scatter.cpp
@@ -20,7 +21,7 @@ function(leaven_kernels name)
   add_library(leaven_kernels_${name} OBJECT
     kernels/blur.cpp kernels/cells.cpp kernels/dilate.cpp kernels/distance.cpp kernels/gather.cpp kernels/growth.cpp
     kernels/noise.cpp kernels/path.cpp kernels/pointwise.cpp kernels/quantize.cpp kernels/ranked_cells.cpp
-    kernels/scatter.cpp kernels/transfer.cpp)
+    kernels/pieces.cpp kernels/scatter.cpp kernels/transfer.cpp)
   leaven_game_target(leaven_kernels_${name})
   target_compile_options(leaven_kernels_${name} PRIVATE ${ARGN})
   # GCC interleaves independent chains of arithmetic only when asked to.

@@ -28,6 +28,17 @@ bool Call::accept_items(const ParamSpec& spec, ParamType type, Value& compound) 
   return true;
 }
 
+// Among several, one may be a list itself.
+bool Call::accept_parts(const Value& list, bool inner) {
+  workshop_.graph.add_effort(list.count);
+  for (uint32_t i = 0; i < list.count && list.tag == Tag::List; ++i) {
+    const Value item = workshop_.store.item(list, i);
+    sources_ = workshop_.draws.join(sources_, item.sources);
+    if (item.tag != Tag::Part && (inner || !accept_parts(item, true))) return false;
+  }
+  return list.tag == Tag::List;
+}
+
 bool Call::accept(const ParamSpec& spec, ParamType type, Value& value) {
   if (type < ParamType::Layers) value = first_field(workshop_, value);
   sources_ = workshop_.draws.join(sources_, value.sources);
@@ -41,6 +52,9 @@ bool Call::accept(const ParamSpec& spec, ParamType type, Value& value) {
     case ParamType::Stamp: return value.tag == Tag::Block || accept(spec, ParamType::Layers, value);
     case ParamType::Data: return value.tag == Tag::Data;
     case ParamType::Points: return value.tag == Tag::List && accept_items(spec, ParamType::Numbers, value);
+    case ParamType::Layout: return value.tag == Tag::Layout;
+    case ParamType::Parts: return value.tag == Tag::Part || accept_parts(value);
+    case ParamType::Point: return value.count == 2 && accept(spec, ParamType::Numbers, value);
     case ParamType::Numbers: return value.tag == Tag::List && accept_items(spec, ParamType::Number, value);
     case ParamType::Colors:
     case ParamType::Images: return value.tag == Tag::List && accept_items(spec, ParamType::Image, value);

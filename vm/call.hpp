@@ -97,8 +97,9 @@ class Call {
   [[nodiscard]] Value refuse(const char* message) const;
 
   // For an operator that constrains: has the draws behind its arguments made again.
-  void reject() { rejected_ = true; }
-  [[nodiscard]] bool rejected() const { return rejected_; }
+  // The complaint is for when that never helps, and takes the seed, the offset and the attempts.
+  void reject(const char* complaint) { complaint_ = complaint; }
+  [[nodiscard]] const char* complaint() const { return complaint_; }
   [[nodiscard]] Sources sources() const { return sources_; }
 
   // Works out rasters now, for a builder that needs their values.
@@ -138,6 +139,7 @@ class Call {
  private:
   bool accept(const ParamSpec& spec, ParamType type, Value& value);
   bool accept_items(const ParamSpec& spec, ParamType type, Value& compound);
+  bool accept_parts(const Value& list, bool inner = false);
   Value limit_to(const Value& mask, const Value& result);
 
   Workshop& workshop_;
@@ -146,7 +148,7 @@ class Call {
   Value arguments_[kMaxOperatorParams];
   Sources sources_ = 0;
   uint64_t drawn_ = 0;
-  bool rejected_ = false;
+  const char* complaint_ = nullptr;
 };
 
 // Sets the error for taking an item of a list that turned out empty, and gives Absent.

@@ -102,7 +102,7 @@ bool Interpreter::settle(uint32_t only_param) {
       return unsatisfied("seed %: the `require` at byte % still failed when the budget ran out, after % attempts");
     }
     if (failed() || broken_ == kNoOffset) return !failed();
-    if (attempts_ == kMaxAttempts) return unsatisfied("seed %: the `require` at byte % still fails after % attempts");
+    if (attempts_ == kMaxAttempts) return unsatisfied(complaint_);
     workshop_.draws.redraw_failed_groups();
   }
 }
@@ -255,7 +255,7 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
       const Size size = {use_.asset->width, scope.square ? use_.asset->width : use_.asset->height};
       Call call(workshop_, size, blocks);
       replace(base, call.run(instruction, operands, key, scope.pin));
-      if (call.rejected()) constrain(call.sources(), scope.pin, false);
+      if (call.complaint() != nullptr) constrain(call.sources(), scope.pin, false, call.complaint());
   }
 }
 
@@ -365,13 +365,17 @@ void Interpreter::require(const Value& condition, const Scope& scope) {
   const Observer& observer = workshop_.options.observer;
   if (observer.tested != nullptr) observer.tested(observer.user, offset_, held);
   const Sources sources = workshop_.draws.join(condition.sources, scope.control);
-  if ((sources & kTimed) == 0) return constrain(sources, scope.pin, held);
+  if ((sources & kTimed) == 0)
+    return constrain(sources, scope.pin, held, "seed %: the `require` at byte % still fails after % attempts");
   workshop_.heap.error.fail(Status::BadArgument,
                             "a `require` may not depend on the frame or the animation, since all share their draws");
 }
 
-void Interpreter::constrain(Sources sources, uint64_t pin, bool held) {
-  if (!held && (broken_ == kNoOffset || sources == 0)) broken_ = offset_;
+void Interpreter::constrain(Sources sources, uint64_t pin, bool held, const char* complaint) {
+  if (!held && (broken_ == kNoOffset || sources == 0)) {
+    broken_ = offset_;
+    complaint_ = complaint;
+  }
   if (sources != 0) {
     workshop_.draws.constrain(sources, pin, held);
   } else if (!held) {

@@ -76,7 +76,7 @@ class Interpreter {
   void run_block(uint32_t base, const Scope& scope);
   Value text(Bytes letters);
   void require(const Value& condition, const Scope& scope);
-  void constrain(Sources sources, uint64_t pin, bool held);
+  void constrain(Sources sources, uint64_t pin, bool held, const char* complaint);
   Value record(const Instruction& instruction, uint32_t base);
   Value field(const Value& of, uint32_t id);
   Value index(const Value& list, const Value& position);
@@ -99,6 +99,7 @@ class Interpreter {
   uint64_t steps_ = 0;
   uint32_t attempts_ = 0;
   uint32_t broken_ = kNoOffset;  // the first constraint that failed in this attempt
+  const char* complaint_ = nullptr;
 };
 
 }  // namespace leaven::vm

@@ -1,5 +1,7 @@
 #include "compiler/encode/code_writer.hpp"
 
+#include "compiler/encode/layout_writer.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -162,6 +164,10 @@ void CodeWriter::write_instruction(const Node& node, Chunk& code) {
       return near_or_far(code, Code::Field, kNearFields, Code::FarField, linkage_.field_id(node.names[0]));
     case Code::Text:
     case Code::Data: opcode(code, node.code); return code.body({{node.bytes.begin(), node.bytes.end()}});
+    case Code::Layout:
+      opcode(code, node.code);
+      return code.body(
+          encode_layout(*node.layout, [this](std::string_view name) { return linkage_.field_id(name); }).code);
     case Code::Operator: return write_operator(node, code);
     default: opcode(code, node.code == Code::Call && has_site(node) ? Code::CallAt : node.code);
   }

@@ -14,7 +14,7 @@ constexpr uint32_t kMaxDefaultsDepth = 8;
 bool gathers(const manifest::Param& param) {
   const ParamType type = param.spec.type;
   return type == ParamType::Images || type == ParamType::Items || type == ParamType::Colors ||
-         param.unit == manifest::Unit::PixelRows;
+         param.unit == manifest::Unit::PixelRows || param.unit == manifest::Unit::Several;
 }
 bool takes_block(const Syntax& parameter) { return !parameter.alias_text().empty(); }
 
@@ -63,6 +63,8 @@ Node* Lowerer::call(const Span& name, const Module* qualifier, Node* piped, cons
     return fail(name, fmt::format("{} has no `{}`{}", qualifier->source.name(), name.text(),
                                   suggest_or_list(name.text(), names, "it has")));
   }
+  if (!callee && piped == nullptr && name.text() == "part") return call_part(name, given);
+  if (!callee && piped == nullptr && name.text() == "box") return call_box(name, given);
   if (!callee) return name.text() == "int" ? call_int(name, piped, given) : unknown(name, true);
   if (callee->op == nullptr && callee->routine == nullptr) return invoke(*callee, piped, given);
 

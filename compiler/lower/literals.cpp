@@ -46,6 +46,8 @@ void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) 
     diagnostics_.warning(syntax.span, fmt::format("`{}` goes from {}, so part of this range is clamped", param.name,
                                                   limits_text(param)));
   }
+  if (param.unit == manifest::Unit::Pixels && syntax.literal.suffix == Suffix::Pixels)
+    fail(syntax.span, "a part is measured in pixels already; leave out the `px`");
   const std::optional<float> number = literal_number(syntax);
   if (!number) return;
   const bool bare = is_digit(syntax.span.text().back());

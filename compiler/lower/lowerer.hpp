@@ -59,6 +59,8 @@ class Lowerer {
     bool failed = false;
   };
 
+  class PointSolver;
+
   using Statements = std::span<const Syntax>;
   using Names = std::vector<std::string_view>;
 
@@ -88,6 +90,11 @@ class Lowerer {
   // choices.cpp
   Local choose(const Syntax& syntax);
   Node* option_test(const Syntax& subject, const Syntax& option);
+
+  // outlines.cpp
+  Node* call_part(const Span& name, Statements arguments);
+  Node* call_box(const Span& name, Statements arguments);
+  Node* outline(const Span& name, Layout layout, const std::vector<const Syntax*>& settings);
 
   // values.cpp
   Node* value(const Syntax& syntax);

@@ -51,6 +51,8 @@ Node* Lowerer::value(const Syntax& syntax) {
     case Form::If: return conditional(syntax);
     case Form::Repeat: return loop(syntax, "", nullptr, [&](Node*) { return block_value(syntax[1], true); });
     case Form::Block: return block_value(syntax);
+    case Form::Outline:
+      return fail(syntax.span, "these points need the built-in `part`, which a function of yours hides");
     case Form::Lambda: return fail(syntax.span, "no block is expected here");
     default: return broken();
   }
@@ -136,7 +138,7 @@ Node* Lowerer::unknown(const Span& name, bool called) {
   if (module_->incomplete || diagnostics_.full()) return broken();
   const std::string_view word = name.text();
   Names values;
-  Names functions = {"int"};
+  Names functions = {"int", "part", "box"};
   for (const Scope* scope = scope_; scope != nullptr; scope = scope->parent) {
     for (const auto& [local_name, local] : scope->names) (local.block ? functions : values).push_back(local_name);
   }

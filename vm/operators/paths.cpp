@@ -2,6 +2,7 @@
 #include "vm/kernels/kernels.hpp"
 #include "vm/operators/font.hpp"
 #include "vm/operators/shapes.hpp"
+#include "vm/parts/geometry.hpp"
 
 #include <algorithm>
 
@@ -19,16 +20,6 @@ const Kernel kPath = {.role = Role::Positional,
 
 // In the order of the manifest's words.
 enum class Curve : uint8_t { Straight, Smooth, Bezier };
-
-struct Point {
-  float x = 0;
-  float y = 0;
-
-  Point operator+(Point other) const { return {x + other.x, y + other.y}; }
-  Point operator-(Point other) const { return {x - other.x, y - other.y}; }
-  Point operator*(float factor) const { return {x * factor, y * factor}; }
-  [[nodiscard]] float length() const { return hypot(x, y).number(); }
-};
 
 class Outline {
  public:

@@ -1,0 +1,125 @@
+#include "compiler/encode/layout_writer.hpp"
+
+#include "formats/layout_code.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace leaven::compiler {
+namespace {
+
+// Whether `number` is whole, and among those that the tokens from `first` up to `end` stand for.
+bool has_token(float number, int lowest, Token first, Token end) {
+  const float place = number - static_cast<float>(lowest);
+  return number == std::floor(number) && place >= 0 && place < static_cast<float>(byte_of(end) - byte_of(first));
+}
+
+class LayoutWriter {
+ public:
+  // A coordinate with the same addends as an earlier one is a copy of that, so a pin holds to the bit.
+  void write(const Sum& sum) {
+    const size_t back = nearest_like(sum);
+    size_t done = 0;
+    if (back > 0) {
+      const Sum& earlier = *written_[written_.size() - back];
+      copy(back);
+      add_constant(sum.constant - earlier.constant);
+      done = earlier.addends.size();
+    } else if (!sum.addends.empty() && sum.addends[0].value != nullptr && sum.addends[0].factor == 1) {
+      token(Token::Value);
+      out.values.push_back(sum.addends[done++].value);
+      add_constant(sum.constant);
+    } else if (has_token(sum.constant, kLowestWhole, Token::Whole, Token::Copy)) {
+      token(Token::Whole, static_cast<int>(sum.constant) - kLowestWhole);
+    } else {
+      token(Token::Number);
+      out.code.number(sum.constant);
+    }
+    for (; done < sum.addends.size(); ++done) add(sum.addends[done]);
+    written_.push_back(&sum);
+  }
+
+  [[nodiscard]] bool takes_value(const Sum& sum) const {
+    const size_t back = nearest_like(sum);
+    const size_t copied = back == 0 ? 0 : written_[written_.size() - back]->addends.size();
+    return std::any_of(sum.addends.begin() + static_cast<ptrdiff_t>(copied), sum.addends.end(),
+                       [](const Addend& addend) { return addend.value != nullptr; });
+  }
+
+  void token(Token first, uint32_t offset = 0) { out.code.byte(byte_of(first) + offset); }
+
+  EncodedLayout out;
+
+ private:
+  // How far back the coordinate is that shares most with it, or 0.
+  [[nodiscard]] size_t nearest_like(const Sum& sum) const {
+    size_t best = 0;
+    size_t best_worth = 0;
+    for (size_t back = 1; back <= written_.size(); ++back) {
+      const Sum& earlier = *written_[written_.size() - back];
+      const size_t shared = earlier.addends.size();
+      if (shared == 0 || shared > sum.addends.size()) continue;
+      if (!std::equal(earlier.addends.begin(), earlier.addends.end(), sum.addends.begin())) continue;
+      const size_t worth = 2 * shared + (earlier.constant == sum.constant ? 1 : 0);
+      if (worth > best_worth) best = back;
+      best_worth = std::max(worth, best_worth);
+    }
+    return best;
+  }
+
+  void copy(size_t back) {
+    if (back % 2 == 0 && back / 2 <= byte_of(Token::FarCopy) - byte_of(Token::Copy))
+      return token(Token::Copy, back / 2 - 1);
+    token(Token::FarCopy);
+    out.code.varint(back - 1);
+  }
+
+  void add_constant(float number) {
+    if (number == 0) return;
+    if (has_token(number, kLowestStep, Token::Step, Token::AddNumber))
+      return token(Token::Step, static_cast<int>(number) - kLowestStep);
+    token(Token::AddNumber);
+    out.code.number(number);
+  }
+
+  void add(const Addend& addend) {
+    if (addend.factor != 1) {
+      token(Token::Times);
+      out.code.number(addend.factor);
+    }
+    if (addend.value != nullptr) {
+      token(Token::AddValue);
+      return out.values.push_back(addend.value);
+    }
+    const uint8_t* common = std::find(std::begin(kWiggleSpans), std::end(kWiggleSpans), addend.span);
+    const bool free = common == std::end(kWiggleSpans);
+    token(free ? Token::FreeWiggle : Token::Wiggle, (free ? 0 : 16 * (common - kWiggleSpans)) + (addend.key >> 8));
+    out.code.byte(addend.key & 0xFF);
+    if (free) out.code.number(addend.span);
+  }
+
+  std::vector<const Sum*> written_;
+};
+
+}  // namespace
+
+EncodedLayout encode_layout(const Layout& layout, const std::function<uint32_t(std::string_view)>& field_id) {
+  LayoutWriter writer;
+  bool in_sockets = false;
+  for (const LayoutPoint& point : layout.points) {
+    const bool read = layout.read.contains(point.name);
+    if (point.socket && !read && !writer.takes_value(point.axes[0]) && !writer.takes_value(point.axes[1])) continue;
+    if (point.socket && !std::exchange(in_sockets, true)) writer.token(Token::Sockets);
+    for (const Sum& axis : point.axes) writer.write(axis);
+    if (point.curve) writer.token(Token::Curve);
+    if (read) {
+      writer.token(Token::Name);
+      writer.out.code.varint(field_id(point.name));
+    }
+  }
+  if (layout.anticlockwise) writer.token(Token::Anticlockwise);
+  return std::move(writer.out);
+}
+
+}  // namespace leaven::compiler

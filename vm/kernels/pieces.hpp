@@ -1,0 +1,65 @@
+// What the builder of `draw` hands to its kernel. Lengths are in pixels at the declared size.
+//
+// The input is a shelf of the paints' planes. whole: pieces, the declared width, whether edges are hard. real: the
+// reach of shadows, and the work of all pieces for each pixel of the canvas. data: the Pieces, from back to front.
+#pragma once
+
+#include "vm/kernels/kernels.hpp"
+
+namespace leaven::vm {
+
+LEAVEN_DECLARE_KERNEL(run_pieces)
+
+// Colours leave out the ink. They and `kPieceLines` are weighted by alpha, and the rest by the mask.
+enum PieceOutput : uint8_t {
+  kPieceRed,
+  kPieceGreen,
+  kPieceBlue,
+  kPieceAlpha,
+  kPieceLines,
+  kPieceMask,
+  kPieceTiltX,
+  kPieceTiltY,
+  kPieceHeight,
+  kPieceBorder,
+  kPieceShine,
+  kPieceShadow,
+  kPieceOutputs
+};
+
+// In the order of the manifest's words.
+enum class PieceMode : uint32_t { Solid, Decal, Hole };
+
+struct Edge {
+  float x, y;
+  float end_y;  // the next edge's `y` to the bit, so that a row meets exactly one of the two
+  float run, rise;
+  float inverse_square;
+  float lean;  // its run for each unit of rise
+};
+
+struct Piece {
+  float left, top, right, bottom;  // with its line
+  uint32_t first_edge;             // an offset into the tables
+  uint32_t edge_count;
+  uint32_t filled;
+  float radius;
+  float line;
+  float bevel;
+  float steepness;
+  uint32_t faceted;
+  float to_side[3];  // from x, y and 1 to -1 and 1 at its long sides
+  float bulge[2];    // its tilt where that is 1
+  float shine;
+  PieceMode mode;
+  float color[4];
+  int32_t planes[4];  // each channel's place on the shelf, or -1 if it is flat
+  float to_u[3];      // from x, y and 1
+  float to_v[3];
+  uint32_t tiles;
+};
+
+inline constexpr uint32_t kEdgeFloats = sizeof(Edge) / sizeof(float);
+inline constexpr uint32_t kPieceFloats = sizeof(Piece) / sizeof(float);
+
+}  // namespace leaven::vm

@@ -1,0 +1,83 @@
+#include "vm/parts/tree.hpp"
+
+namespace leaven::vm {
+namespace {
+
+// A few steps can double a tree again and again.
+constexpr uint32_t kMaxVisits = 1U << 18;
+
+void apply_paint(const PaintedNode& paint, Placed& placed) {
+  for (uint32_t i = 0; i < kFinishes; ++i) {
+    if ((paint.given >> i & 1) != 0) placed.finish[i] = paint.finish[i];
+  }
+  if (paint.given >> kFinishes != 0) {
+    placed.painted = placed.node;
+    placed.paint_map = placed.map;
+  }
+  placed.node = paint.child;
+}
+
+}  // namespace
+
+bool list_pieces(Graph& graph, uint32_t root, Array<Placed>& pieces) {
+  Error& error = graph.heap().error;
+  Array<Placed> waiting(graph.heap());
+  Placed at = {root};
+  for (uint32_t visits = 0; !error.failed() && (at.node != kNone || waiting.size() > 0); ++visits) {
+    if (visits == kMaxVisits)
+      return error.fail(Status::OverWorkBudget, "this part is made in more than % steps", digits(kMaxVisits));
+    graph.add_effort(1);
+    if (at.node == kNone) {
+      at = waiting.back();
+      waiting.truncate(waiting.size() - 1);
+      continue;
+    }
+    switch (get_from_table<PartKind>(graph, at.node)) {
+      case PartKind::Piece:
+        pieces.push(at);
+        at.node = kNone;
+        break;
+      case PartKind::Pair: {
+        const auto pair = get_from_table<PairNode>(graph, at.node);
+        if (waiting.push(at)) waiting.back().node = pair.in_front;
+        at.node = pair.behind;
+        break;
+      }
+      case PartKind::Moved: {
+        const auto moved = get_from_table<MovedNode>(graph, at.node);
+        at.node = moved.child;
+        at.layer += moved.layer;
+        at.map = at.map(moved.map);
+        break;
+      }
+      default: apply_paint(get_from_table<PaintedNode>(graph, at.node), at);
+    }
+  }
+  return !error.failed();
+}
+
+Value make_part(Store& store, uint32_t node, const Bounds& bounds, uint32_t points) {
+  Value part = store.reserve(Tag::Part, kBoundsItems + points);
+  part.code = node;
+  const float edges[kBoundsItems] = {bounds.low.x, bounds.low.y, bounds.high.x, bounds.high.y};
+  for (uint32_t i = 0; i < kBoundsItems && part.given(); ++i) {
+    store.item(part, i) = Store::make(bounds.empty() ? 0 : edges[i]);
+    store.item(part, i).field = static_cast<uint16_t>(static_cast<uint32_t>(Field::left) + i);
+  }
+  return part;
+}
+
+void set_point(Store& store, const Value& part, uint32_t index, uint16_t field, Point point) {
+  const Value coordinates[2] = {Store::make(point.x), Store::make(point.y)};
+  Value list = store.compound(Tag::List, coordinates, 2);
+  list.field = field;
+  if (part.given()) store.item(part, kBoundsItems + index) = list;
+}
+
+Bounds bounds_of(const Store& store, const Value& part) {
+  if (!part.given() || part.code == kNone) return {};
+  const auto edge = [&](uint32_t i) { return store.item(part, i).number(); };
+  return {{edge(0), edge(1)}, {edge(2), edge(3)}};
+}
+
+}  // namespace leaven::vm
