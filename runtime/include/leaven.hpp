@@ -38,12 +38,27 @@ class Pack : public Handle<leaven_pack, leaven_unload> {
   [[nodiscard]] leaven_param_info param(uint32_t asset, uint32_t index) const {
     return leaven_param(get(), asset, index);
   }
+  [[nodiscard]] leaven_animation_info animation(uint32_t asset, uint32_t index) const {
+    return leaven_animation(get(), asset, index);
+  }
+  [[nodiscard]] leaven_export_info exported(uint32_t asset, uint32_t index) const {
+    return leaven_export(get(), asset, index);
+  }
+  [[nodiscard]] const char* export_option(uint32_t asset, uint32_t index, uint32_t option) const {
+    return leaven_export_option(get(), asset, index, option);
+  }
   [[nodiscard]] uint32_t find_asset(const char* name) const { return leaven_find_asset(get(), name); }
   [[nodiscard]] uint32_t find_output(uint32_t asset, const char* name) const {
     return leaven_find_output(get(), asset, name);
   }
   [[nodiscard]] uint32_t find_param(uint32_t asset, const char* name) const {
     return leaven_find_param(get(), asset, name);
+  }
+  [[nodiscard]] uint32_t find_animation(uint32_t asset, const char* name) const {
+    return leaven_find_animation(get(), asset, name);
+  }
+  [[nodiscard]] uint32_t find_export(uint32_t asset, const char* name) const {
+    return leaven_find_export(get(), asset, name);
   }
 };
 

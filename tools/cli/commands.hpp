@@ -30,7 +30,9 @@ struct Arguments {
   std::vector<std::string> assets;
   std::vector<std::string> outputs;
   std::vector<std::string> settings;
-  std::string name = "{asset}-{output}-{seed}";
+  std::vector<std::string> animations;
+  std::string frames;
+  std::string name;
   std::optional<FileFormat> format;
   uint32_t threads = 0;  // 0 for every core
   uint32_t depth = 8;

@@ -23,7 +23,7 @@ int compile(const Arguments& arguments) {
   const compiler::Compilation compilation({arguments.paths.begin(), arguments.paths.end()});
   report(compilation);
   if (compilation.linked().routines.empty())
-    throw Failure("there is no asset to compile; add a `texture NAME { ... }`");
+    throw Failure("there is no asset to compile; add a `texture NAME { ... }` or a `sprite`");
   if (arguments.destination.ends_with(".recipe"))
     throw BadUsage(fmt::format("-o {} names a recipe, and this writes bytecode", arguments.destination));
   protect_inputs(arguments.destination, compilation.files());

@@ -129,7 +129,7 @@ int gallery(const Arguments& arguments) {
     if (input.pack().asset_count() > 0) add_recipe(input, arguments, seeds, exhibits, files);  // else it is a library
     inputs.insert(inputs.end(), input.source()->files().begin(), input.source()->files().end());
   }
-  if (exhibits.empty()) throw Failure("there is no asset to show; add a `texture NAME { ... }`");
+  if (exhibits.empty()) throw Failure("there is no asset to show; add a `texture NAME { ... }` or a `sprite`");
   const std::string page = name.extension() == ".md" ? markdown_page(exhibits) : html_page(exhibits);
   files.emplace_back(name, std::vector<uint8_t>(page.begin(), page.end()));
 

@@ -1,6 +1,7 @@
 #include "tools/cli/input.hpp"
 
 #include "formats/container.hpp"
+#include "tools/cli/frames.hpp"
 
 #include <fmt/core.h>
 
@@ -55,6 +56,16 @@ uint32_t parse_value(const std::string& text, uint32_t declared_width, float (&v
 
 }  // namespace
 
+std::vector<Clip> clips_of(const Pack& pack, uint32_t asset) {
+  std::vector<Clip> clips;
+  for (uint32_t i = 0; i < pack.asset(asset).animation_count; ++i) {
+    const leaven_animation_info info = pack.animation(asset, i);
+    clips.push_back({i, info.name, 0, info.frame_count, info.rate, info.loop});
+  }
+  if (clips.empty()) clips.emplace_back();
+  return clips;
+}
+
 bool is_chosen(const std::vector<std::string>& filter, std::string_view name) {
   return filter.empty() || std::find(filter.begin(), filter.end(), name) != filter.end();
 }
@@ -105,7 +116,7 @@ std::vector<std::filesystem::path> Input::files() const {
 std::vector<Job> Input::jobs(const Arguments& arguments) const {
   const auto [width, height] = parse_size(arguments.size);
   if (pack_.asset_count() == 0)
-    throw Failure(fmt::format("{} has no asset of its own; add a `texture NAME {{ ... }}`", path_));
+    throw Failure(fmt::format("{} has no asset of its own; add a `texture NAME {{ ... }}` or a `sprite`", path_));
   Names assets;
   Names outputs;
   std::vector<Job> jobs;
@@ -128,6 +139,7 @@ std::vector<Job> Input::jobs(const Arguments& arguments) const {
   for (const std::string& name : arguments.assets) require_known("asset", name, assets);
   for (const std::string& name : arguments.outputs) require_known("output", name, outputs);
   for (const std::string& text : arguments.settings) apply_setting(text, jobs);
+  choose_frames(*this, arguments, jobs);
   return jobs;
 }
 
@@ -182,8 +194,10 @@ std::string Input::describe(const leaven_error& error, const Job& job, const See
         error.status == LEAVEN_OVER_MEMORY_BUDGET ? "memory" : (message.ends_with("steps") ? "steps" : "work");
     message += fmt::format("; --max-{} raises it", flag);
   }
+  const char* animation = pack_.animation(job.asset, job.animation).name;
+  const std::string moment = animation == nullptr ? "" : fmt::format(", frame {} of `{}`", job.frame, animation);
   return describe(compiler::Severity::Error, error.offset,
-                  fmt::format("`{}`, seed {}: {}", job.name, seed.text(), message));
+                  fmt::format("`{}`, seed {}{}: {}", job.name, seed.text(), moment, message));
 }
 
 }  // namespace leaven::cli

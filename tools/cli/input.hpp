@@ -7,6 +7,21 @@
 
 namespace leaven::cli {
 
+// Some frames of one animation. A still has one frame and no name.
+struct Clip {
+  uint32_t animation = 0;
+  std::string_view name;
+  uint32_t first = 0;
+  uint32_t count = 1;
+  float rate = 1;
+  leaven_loop loop = LEAVEN_ONCE;
+
+  [[nodiscard]] bool still() const { return name.empty(); }
+};
+
+// Every animation in full, or else the still.
+std::vector<Clip> clips_of(const Pack& pack, uint32_t asset);
+
 // One asset, as it is to be expanded.
 struct Job {
   uint32_t asset = 0;
@@ -15,10 +30,22 @@ struct Job {
   uint32_t height = 0;
   std::vector<uint32_t> outputs;
   std::vector<leaven_setting> settings;
+  std::vector<Clip> clips;
+  uint32_t animation = 0;  // these two are expanded, and start at the first frame of the first clip
+  uint32_t frame = 0;
+
+  // `index` counts from the clip's first frame.
+  [[nodiscard]] Job at(const Clip& clip, uint32_t index) const {
+    Job moved = *this;
+    moved.animation = clip.animation;
+    moved.frame = clip.first + index;
+    return moved;
+  }
 
   // With no targets yet.
   [[nodiscard]] leaven_request request(uint64_t seed) const {
-    return {asset, seed, width, height, nullptr, 0, settings.data(), static_cast<uint32_t>(settings.size())};
+    const auto setting_count = static_cast<uint32_t>(settings.size());
+    return {asset, seed, width, height, nullptr, 0, settings.data(), setting_count, animation, frame};
   }
 };
 
@@ -37,7 +64,7 @@ class Input {
   [[nodiscard]] const compiler::Compilation* source() const { return source_.get(); }
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 
-  // Applies --asset, --output, --size and --set.
+  // Applies --asset, --output, --animation, --frame, --size and --set.
   [[nodiscard]] std::vector<Job> jobs(const Arguments& arguments) const;
 
   // Throws, with a suggestion, unless the asset, output or param is among those known.

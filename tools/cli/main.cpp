@@ -118,6 +118,16 @@ class CommandLine {
         ->type_name("NAME");
   }
 
+  void add_frames(CLI::App& command) {
+    command
+        .add_option("--animation", arguments_.animations,
+                    "This animation, or `all`, in place of the first; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME");
+    command.add_option("--frame", arguments_.frames, "A frame counted from 0, a range such as 0..3, or `all`")
+        ->type_name("N");
+  }
+
   void add_selection(CLI::App& command) {
     command.add_option("--asset", arguments_.assets, "Only this asset; may be repeated")
         ->allow_extra_args(false)
@@ -169,7 +179,11 @@ class CommandLine {
     add_path_and_seeds(command);
     command.add_option("-o", arguments_.destination, "The folder to write in; the current one if left out")
         ->type_name("DIR");
-    command.add_option("--name", arguments_.name, "How to name the files")->capture_default_str();
+    command
+        .add_option("--name", arguments_.name,
+                    "How to name the files, from {asset}, {output}, {seed}, {animation} and {frame}; "
+                    "{asset}-{output}-{seed} if left out")
+        ->type_name("TEMPLATE");
     add_choice<FileFormat>(command, "--format", arguments_.format, {"png", "tga", "raw", "ktx2"},
                            "The kind of file; if left out, as --name ends, or else png");
     command.add_option("--depth", arguments_.depth, "Bits in a channel; 32 is float, for raw and ktx2")
@@ -180,6 +194,7 @@ class CommandLine {
     command.add_flag("--orm", arguments_.orm, "Pack occlusion, roughness and metallic into one output, `orm`")
         ->excludes("--lit");
     command.add_flag("--directx", arguments_.directx, "Point green down in the output `normal`")->excludes("--lit");
+    add_frames(command);
     add_selection(command);
   }
 
@@ -209,7 +224,7 @@ class CommandLine {
     add_resources(command);
   }
 
-  CLI::App app_{"Leaven compiles recipes to tiny bytecode, and expands that into textures.", "leaven"};
+  CLI::App app_{"Leaven compiles recipes to tiny bytecode, and expands that into textures and sprites.", "leaven"};
   Arguments arguments_;
   std::vector<std::string_view> names_;
   Command chosen_ = nullptr;

@@ -1,8 +1,8 @@
-#include "tools/cli/views.hpp"
+#include "tools/cli/frames.hpp"
+#include "tools/cli/record.hpp"
 #include "tools/cli/watch.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace leaven::cli {
 namespace {
@@ -31,76 +31,79 @@ Content content_of(const Arguments& arguments, std::string_view output) {
   return output == "normal" ? Content::Normal : Content::Data;
 }
 
-// Asset and output names are identifiers, which the loader has checked, so neither can reach outside the folder.
-std::string file_name(const Arguments& arguments, std::string_view asset, std::string_view output,
+std::string name_template(const Arguments& arguments, const Clip& clip) {
+  if (!arguments.name.empty()) return arguments.name;
+  std::string pattern = "{asset}-{output}-{seed}";
+  if (clip.still()) return pattern;
+  if (asks_for_many_frames(arguments)) return pattern + "-{animation}-{frame}";
+  return asks_for_many_animations(arguments) ? pattern + "-{animation}" : pattern;
+}
+
+// The names in a pack are identifiers, which the loader has checked, so none can reach outside the folder.
+std::string file_name(const Arguments& arguments, const Job& job, const Clip& clip, std::string_view output,
                       std::string_view seed) {
-  const std::string& pattern = arguments.name;
+  const std::string pattern = name_template(arguments, clip);
   try {
-    const std::string name = fmt::format(fmt::runtime(pattern), fmt::arg("asset", asset), fmt::arg("output", output),
-                                         fmt::arg("seed", seed));
+    const std::string name = fmt::format(
+        fmt::runtime(pattern), fmt::arg("asset", job.name), fmt::arg("output", output), fmt::arg("seed", seed),
+        fmt::arg("animation", clip.still() ? "still" : clip.name), fmt::arg("frame", job.frame));
     return format_named_by(pattern) ? name : fmt::format("{}.{}", name, info_of(choose_format(arguments)).name);
   } catch (const fmt::format_error&) {
-    throw BadUsage(fmt::format("--name {}: the fields are {{asset}}, {{output}} and {{seed}}", pattern));
+    throw BadUsage(
+        fmt::format("--name {}: the fields are {{asset}}, {{output}}, {{seed}}, {{animation}} and {{frame}}", pattern));
+  }
+}
+
+// Calls `work` once for each set of files that one seed gives.
+void for_each_shot(const std::vector<View>& views, const std::function<void(const View&, const Clip&)>& work) {
+  for (const View& view : views) {
+    for (const Clip& clip : view.job.clips) {
+      for (uint32_t i = 0; i < clip.count; ++i) work(view.at(clip, i), clip);
+    }
   }
 }
 
 void refuse_clashing_names(const Arguments& arguments, const std::vector<View>& views, const Seeds& seeds) {
+  const bool moving = asks_for_many_frames(arguments) || asks_for_many_animations(arguments);
   std::set<std::string> names;
-  for (const View& view : views) {
+  for_each_shot(views, [&](const View& view, const Clip& clip) {
     for (const std::string& output : view.names) {
       for (int seed = 0; seed < (seeds.count() == 1 ? 1 : 2); ++seed) {
-        const std::string name = file_name(arguments, view.job.name, output, std::to_string(seed));
-        if (names.insert(name).second) continue;
-        throw BadUsage(fmt::format(
-            "--name {} would give several files one name; use {{asset}}, {{output}} and {{seed}}", arguments.name));
+        if (names.insert(file_name(arguments, view.job, clip, output, std::to_string(seed))).second) continue;
+        throw BadUsage(fmt::format("--name {} would give several files one name; use {{asset}}, {{output}}{}",
+                                   arguments.name, moving ? ", {seed}, {animation} and {frame}" : " and {seed}"));
       }
     }
-  }
+  });
 }
 
-// 64-bit FNV-1a.
-uint64_t hash_of(const Picture& picture) {
-  uint64_t hash = 0xCBF29CE484222325;
-  for (const uint8_t byte : picture.bytes()) hash = (hash ^ byte) * 0x100000001B3;
-  return hash;
+std::string write_shot(const Input& input, Expander& expander, const View& view, const Clip& clip, const Seed& seed) {
+  const Arguments& arguments = expander.arguments();
+  const FileFormat format = choose_format(arguments);
+  const Job& job = view.job;
+  if (format == FileFormat::Ktx2) expander.require_room(job, kMipBytesForPixel * view.width * view.height);
+  std::vector<Picture> pictures = draw(expander, view, seed);
+  const std::string facts = arguments.json ? json_facts(expander, view, seed) : "";
+  std::vector<std::string> lines(pictures.size());
+  expander.in_parallel(pictures.size(), [&](size_t i) {
+    const std::string& output = view.names[i];
+    const auto path =
+        std::filesystem::path(arguments.destination) / file_name(arguments, job, clip, output, seed.text());
+    protect_inputs(path, input.files());
+    write_file(path, encode_as(format, pictures[i], content_of(arguments, output)));
+    lines[i] = arguments.json ? json_line(path.string(), job, output, seed, {&pictures[i], 1}, facts) : path.string();
+  });
+  return fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 
-std::string json_line(const std::string& path, const Job& job, const std::string& output, const Seed& seed,
-                      const Picture& picture) {
-  const nlohmann::ordered_json line = {{"path", path},
-                                       {"asset", job.name},
-                                       {"output", output},
-                                       {"seed", seed.text()},
-                                       {"width", picture.width},
-                                       {"height", picture.height},
-                                       {"channels", picture.channels},
-                                       {"depth", picture.depth},
-                                       {"hash", fmt::format("{:016x}", hash_of(picture))}};
-  return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-void write_variants(const Input& input, const Arguments& arguments, FileFormat format) {
+void write_variants(const Input& input, const Arguments& arguments) {
   Seeds seeds(arguments.seeds);
   const std::vector<View> views = plan_views(input, arguments);
   refuse_clashing_names(arguments, views, seeds);
-
   for_each_seed(input, arguments, seeds, [&](Expander& expander, const Seed& seed, uint64_t /*index*/) {
     std::string printed;
-    for (const View& view : views) {
-      const Job& job = view.job;
-      if (format == FileFormat::Ktx2) expander.require_room(job, kMipBytesForPixel * view.width * view.height);
-      std::vector<Picture> pictures = draw(expander, view, seed);
-      std::vector<std::string> lines(pictures.size());
-      expander.in_parallel(pictures.size(), [&](size_t i) {
-        const std::string& output = view.names[i];
-        const auto path =
-            std::filesystem::path(arguments.destination) / file_name(arguments, job.name, output, seed.text());
-        protect_inputs(path, input.files());
-        write_file(path, encode_as(format, pictures[i], content_of(arguments, output)));
-        lines[i] = arguments.json ? json_line(path.string(), job, output, seed, pictures[i]) : path.string();
-      });
-      for (const std::string& line : lines) printed += line + '\n';
-    }
+    for_each_shot(
+        views, [&](const View& view, const Clip& clip) { printed += write_shot(input, expander, view, clip, seed); });
     return printed;
   });
 }
@@ -111,8 +114,8 @@ int render(const Arguments& arguments) {
   if (format_named_by(arguments.destination) && !std::filesystem::is_directory(arguments.destination)) {
     throw BadUsage(fmt::format("-o names a folder; to name the file, write --name {}", arguments.destination));
   }
-  const FileFormat format = choose_format(arguments);
-  run_or_watch(arguments, [&](const Input& input) { write_variants(input, arguments, format); });
+  choose_format(arguments);  // bad usage is refused before the recipe is read
+  run_or_watch(arguments, [&](const Input& input) { write_variants(input, arguments); });
   return 0;
 }
 

@@ -110,6 +110,16 @@ std::vector<Picture> Expander::expand(const Job& job, const Seed& seed, const st
   return pictures;
 }
 
+std::vector<leaven_value> Expander::exports(const Job& job, const Seed& seed) {
+  std::vector<leaven_value> values(pack().asset(job.asset).export_count);
+  if (values.empty()) return values;
+  leaven_request request = job.request(seed.bits);
+  request.exports = values.data();
+  leaven_error error;
+  if (context_.expand(pack(), request, &error) != LEAVEN_OK) throw Reported(input_.describe(error, job, seed));
+  return values;
+}
+
 void Expander::in_parallel(size_t count, const std::function<void(size_t)>& work) const {
   std::atomic<size_t> next = 0;
   on_threads(std::min<size_t>(threads_, count), [&] {

@@ -21,6 +21,8 @@ class Expander {
   // A picture for each of the job's outputs. Without `layouts`, each has its own channels and the depth of --depth.
   std::vector<Picture> expand(const Job& job, const Seed& seed, const std::vector<Layout>& layouts = {});
 
+  std::vector<leaven_value> exports(const Job& job, const Seed& seed);
+
   // Throws if pictures of so many bytes are over --max-memory.
   void require_room(const Job& job, uint64_t bytes) const;
 

@@ -11,6 +11,10 @@ struct View {
   uint32_t zoom = 1;               // for pixel art
   uint32_t width = 0;              // of the largest picture
   uint32_t height = 0;
+
+  [[nodiscard]] View at(const Clip& clip, uint32_t index) const {
+    return {job.at(clip, index), names, zoom, width, height};
+  }
 };
 
 bool is_pixel_art(const leaven_asset_info& asset);

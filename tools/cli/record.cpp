@@ -1,0 +1,77 @@
+#include "tools/cli/record.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace leaven::cli {
+namespace {
+
+// 64-bit FNV-1a.
+uint64_t hash_of(std::span<const Picture> pictures) {
+  uint64_t hash = 0xCBF29CE484222325;
+  for (const Picture& picture : pictures) {
+    for (const uint8_t byte : picture.bytes()) hash = (hash ^ byte) * 0x100000001B3;
+  }
+  return hash;
+}
+
+std::string json_string(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string json_color(const float (&rgba)[4]) {
+  const auto byte = [&](int c) { return static_cast<int>(std::clamp(rgba[c], 0.0F, 1.0F) * 255 + 0.5F); };
+  return fmt::format("\"#{:02x}{:02x}{:02x}{}\"", byte(0), byte(1), byte(2),
+                     byte(3) == 255 ? "" : fmt::format("{:02x}", byte(3)));
+}
+
+// fmt writes a float in the fewest digits that read back as it. As a double, 0.1 would be 0.10000000149011612.
+std::string json_value(leaven_export_kind kind, const leaven_value& given) {
+  if (kind == LEAVEN_COLOR) return json_color(given.value);
+  if (kind == LEAVEN_CHOICE) return json_string(given.option);
+  return kind == LEAVEN_POINT ? fmt::format("[{},{}]", given.value[0], given.value[1])
+                              : fmt::format("{}", given.value[0]);
+}
+
+}  // namespace
+
+std::string json_facts(Expander& expander, const View& view, const Seed& seed) {
+  const Pack& pack = expander.pack();
+  const Job& job = view.job;
+  const leaven_asset_info asset = pack.asset(job.asset);
+  std::string facts;
+  if (asset.animation_count > 0) {
+    facts = fmt::format(R"(,"animation":{},"frame":{})", json_string(pack.animation(job.asset, job.animation).name),
+                        job.frame);
+  }
+  leaven_value anchor = {{static_cast<float>(asset.width) / 2, static_cast<float>(asset.height) / 2}};
+  std::vector<std::string> exports;
+  const std::vector<leaven_value> values = expander.exports(job, seed);
+  for (uint32_t i = 0; i < values.size(); ++i) {
+    const leaven_export_info info = pack.exported(job.asset, i);
+    if (asset.sprite != 0 && info.kind == LEAVEN_POINT && std::string_view(info.name) == "anchor") {
+      anchor = values[i];
+    } else {
+      exports.push_back(json_string(info.name) + ':' + json_value(info.kind, values[i]));
+    }
+  }
+  if (asset.sprite != 0) {
+    anchor.value[0] *= static_cast<float>(job.width * view.zoom) / static_cast<float>(asset.width);
+    anchor.value[1] *= static_cast<float>(job.height * view.zoom) / static_cast<float>(asset.height);
+    facts += ",\"anchor\":" + json_value(LEAVEN_POINT, anchor);
+  }
+  return exports.empty() ? facts : fmt::format(R"({},"exports":{{{}}})", facts, fmt::join(exports, ","));
+}
+
+std::string json_line(const std::string& path, const Job& job, const std::string& output, const Seed& seed,
+                      std::span<const Picture> stored, const std::string& more) {
+  return fmt::format(
+      R"({{"path":{},"asset":{},"output":{},"seed":"{}","width":{},"height":{},"channels":{},"depth":{},)"
+      R"("hash":"{:016x}"{}}})",
+      json_string(path), json_string(job.name), json_string(output), seed.text(), stored[0].width, stored[0].height,
+      stored[0].channels, stored[0].depth, hash_of(stored), more);
+}
+
+}  // namespace leaven::cli
