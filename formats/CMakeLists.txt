@@ -5,12 +5,13 @@ if(LEAVEN_TOOLS)
   add_library(leaven_manual STATIC manual.cpp)
   leaven_target(leaven_manual)
 
+  find_package(GIF 5.1 REQUIRED)
   find_package(JPEG REQUIRED)
   leaven_find_library(libdeflate)
   add_library(leaven_files STATIC
-    files/file_io.cpp files/jpeg_writer.cpp files/ktx2_writer.cpp files/mipmaps.cpp files/picture.cpp
-    files/picture_file.cpp files/png_writer.cpp files/tga_writer.cpp)
+    files/color_table.cpp files/file_io.cpp files/gif_writer.cpp files/jpeg_writer.cpp files/ktx2_writer.cpp
+    files/mipmaps.cpp files/picture.cpp files/picture_file.cpp files/png_writer.cpp files/tga_writer.cpp)
   leaven_target(leaven_files)
-  target_link_libraries(leaven_files PRIVATE JPEG::JPEG PkgConfig::libdeflate)
+  target_link_libraries(leaven_files PRIVATE GIF::GIF JPEG::JPEG PkgConfig::libdeflate)
   add_subdirectory(readers)
 endif()

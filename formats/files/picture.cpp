@@ -28,6 +28,21 @@ To converted(From sample) {
 
 }  // namespace
 
+void lay_over(Picture& picture, const Rgba8& background) {
+  if (picture.channels != 4 || background[3] == 0) return;
+  with_samples(picture, [&]<class Sample>(std::span<Sample> samples) {
+    for (size_t i = 0; i < samples.size(); i += 4) {
+      const float front = std::clamp(converted<float>(samples[i + 3]), 0.0F, 1.0F);
+      const float behind = converted<float>(background[3]) * (1 - front);
+      for (size_t c = 0; c < 3; ++c) {
+        const float mixed = converted<float>(samples[i + c]) * front + converted<float>(background[c]) * behind;
+        samples[i + c] = converted<Sample>(mixed / (front + behind));
+      }
+      samples[i + 3] = converted<Sample>(front + behind);
+    }
+  });
+}
+
 void drop_opaque_alpha(Picture& picture) {
   if (picture.channels != 4) return;
   with_samples(picture, [&]<class Sample>(std::span<Sample> samples) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <memory>
@@ -28,6 +29,11 @@ struct Picture {
   uint32_t depth = 8;                 // or 16, or 32 for floats
   std::unique_ptr<uint8_t[]> pixels;  // not cleared, so memory is touched only when it is used
 };
+
+using Rgba8 = std::array<uint8_t, 4>;
+
+// Mixes the values as they are stored, as viewers do. Grey is solid, and is left alone.
+void lay_over(Picture& picture, const Rgba8& background);
 
 // Turns RGBA into RGB if every pixel is opaque.
 void drop_opaque_alpha(Picture& picture);

@@ -1,5 +1,6 @@
 #include "formats/files/picture_file.hpp"
 
+#include "formats/files/gif_writer.hpp"
 #include "formats/files/ktx2_writer.hpp"
 #include "formats/files/png_writer.hpp"
 #include "formats/files/tga_writer.hpp"
@@ -28,6 +29,14 @@ std::vector<uint8_t> encode_for_gpu(Picture& picture, Content content) {
   return encode_ktx2(picture, Content::LinearLight);
 }
 
+std::vector<uint8_t> encode_still_gif(Picture& picture) {
+  if (picture.channels == 1) picture = rgba_of(picture);
+  std::vector<Picture> stored;
+  std::vector<uint8_t> bytes = encode_gif({{0}, false, [&](size_t) -> const Picture& { return picture; }}, &stored);
+  picture = std::move(stored[0]);
+  return bytes;
+}
+
 }  // namespace
 
 std::optional<FileFormat> format_named_by(const std::filesystem::path& path) {
@@ -41,6 +50,7 @@ std::optional<FileFormat> format_named_by(const std::filesystem::path& path) {
 
 std::vector<uint8_t> encode_as(FileFormat format, Picture& picture, Content content) {
   if (format == FileFormat::Ktx2) return encode_for_gpu(picture, content);
+  if (format == FileFormat::Gif) return encode_still_gif(picture);
   // With no header to say so, the channels must not depend on the seed.
   if (format == FileFormat::Raw) return {picture.bytes().begin(), picture.bytes().end()};
   drop_opaque_alpha(picture);

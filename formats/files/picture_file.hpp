@@ -10,14 +10,15 @@
 
 namespace leaven {
 
-enum class FileFormat : uint8_t { Png, Tga, Raw, Ktx2 };
+enum class FileFormat : uint8_t { Png, Tga, Raw, Ktx2, Gif };
 
 struct FileFormatInfo {
   std::string_view name;  // also the extension
   uint32_t most_bits;
 };
 
-inline constexpr std::array<FileFormatInfo, 4> kFileFormats = {{{"png", 16}, {"tga", 8}, {"raw", 32}, {"ktx2", 32}}};
+inline constexpr std::array<FileFormatInfo, 5> kFileFormats = {
+    {{"png", 16}, {"tga", 8}, {"raw", 32}, {"ktx2", 32}, {"gif", 8}}};
 
 constexpr const FileFormatInfo& info_of(FileFormat format) { return kFileFormats[static_cast<size_t>(format)]; }
 

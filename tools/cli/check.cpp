@@ -13,6 +13,9 @@ constexpr double kRare = 0.05;
 // Failing seeds take every attempt, so a few are enough.
 constexpr uint32_t kEnoughFailures = 10;
 
+// Frames share their draws, so they need far fewer seeds than constraints do.
+constexpr uint32_t kSeedsForFrames = 8;
+
 struct Tally {
   uint64_t tested = 0;
   uint64_t held = 0;
@@ -37,6 +40,23 @@ class Tallies {
  private:
   std::set<uint32_t> met_;
 };
+
+// The first seed runs through every frame, and a few more through the first, middle and last. Budgets are met only when
+// pixels are planned, so the first seed expands those three as well.
+void check_frames(Expander& expander, const Job& job) {
+  const uint32_t seeds = std::min(expander.arguments().tries, kSeedsForFrames);
+  for (const Clip& clip : clips_of(expander.pack(), job.asset)) {
+    for (uint32_t frame = 0; frame < clip.count; ++frame) {
+      const Job moved = job.at(clip, frame);
+      if (frame != 0 && frame != clip.count / 2 && frame != clip.count - 1) {
+        expander.exports(moved, {});
+        continue;
+      }
+      expander.expand(moved, {});
+      for (uint32_t seed = 1; seed < seeds; ++seed) expander.exports(moved, {seed});
+    }
+  }
+}
 
 bool check_asset(const Input& input, const Arguments& arguments, const Job& job) {
   Expander expander(input, arguments, 1);
@@ -67,7 +87,7 @@ bool check_asset(const Input& input, const Arguments& arguments, const Job& job)
                                           "{}; widen it or narrow its draws",
                                           100 * share, kMaxAttempts)));
   }
-  expander.expand(job, {});  // the budgets are met only when pixels are planned
+  check_frames(expander, job);
   return true;
 }
 

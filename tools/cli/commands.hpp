@@ -34,6 +34,7 @@ struct Arguments {
   std::string frames;
   std::string name;
   std::optional<FileFormat> format;
+  std::optional<Rgba8> background;
   uint32_t threads = 0;  // 0 for every core
   uint32_t depth = 8;
   uint32_t columns = 0;

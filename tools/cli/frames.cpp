@@ -96,6 +96,17 @@ void choose_frames(const Input& input, const Arguments& arguments, std::vector<J
   std::erase_if(jobs, [](const Job& job) { return job.clips.empty(); });
 }
 
+std::string summary_of(const Clip& clip) {
+  constexpr const char* kModes[] = {"loop", "once", "ping_pong"};
+  if (clip.count == 1) return fmt::format("{} (1 frame)", clip.name);
+  return fmt::format("{} ({} frames at {} a second, {})", clip.name, clip.count, clip.rate, kModes[clip.loop]);
+}
+
+Arguments with_default_frames(Arguments arguments, FileFormat format) {
+  if (format == FileFormat::Gif && arguments.frames.empty()) arguments.frames = kAll;
+  return arguments;
+}
+
 bool asks_for_many_frames(const Arguments& arguments) {
   return arguments.frames == kAll || arguments.frames.find("..") != std::string::npos;
 }

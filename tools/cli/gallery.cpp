@@ -1,7 +1,8 @@
 #include "formats/files/jpeg_writer.hpp"
 #include "formats/files/png_writer.hpp"
+#include "tools/cli/frames.hpp"
 #include "tools/cli/gallery_page.hpp"
-#include "tools/cli/views.hpp"
+#include "tools/cli/sheet.hpp"
 
 #include <fmt/core.h>
 
@@ -14,6 +15,11 @@ namespace fs = std::filesystem;
 
 constexpr int kJpegQuality = 85;
 constexpr size_t kMostSeeds = 64;
+constexpr const char* kSpriteSeeds = "0..11";
+
+// A GIF takes up to a byte for each pixel of each frame, so a long or large animation is shown for fewer seeds.
+constexpr uint64_t kMoviePixels = 400'000;
+constexpr uint64_t kMostMovieSeeds = 4;
 
 using Files = std::vector<std::pair<fs::path, std::vector<uint8_t>>>;
 
@@ -55,6 +61,11 @@ Exhibit describe(const Input& input, const Job& job, const fs::path& folder) {
                      input.pack().asset_count()};
   for (const compiler::OutputInfo& output : asset.outputs) exhibit.outputs.emplace_back(output.name);
   for (const compiler::Routine* param : compiler::declared_params(asset)) exhibit.params.push_back(row_of(*param));
+  for (const Clip& clip : clips_of(input.pack(), job.asset)) {
+    if (!clip.still()) exhibit.animations.push_back(summary_of(clip));
+  }
+  for (uint32_t i = 0; i < input.pack().asset(job.asset).export_count; ++i)
+    exhibit.exports.emplace_back(input.pack().exported(job.asset, i).name);
   return exhibit;
 }
 
@@ -73,22 +84,37 @@ std::vector<Exhibit::Figure> photograph(Expander& expander, const View& view, co
 }
 
 // The first seed is shown flat and on a sphere, and the others flat at half the size.
-void add_recipe(const Input& input, Arguments arguments, const std::vector<Seed>& seeds, std::vector<Exhibit>& exhibits,
-                Files& files) {
+void show_texture(const Input& input, Arguments arguments, const std::vector<Seed>& seeds, Exhibit& exhibit,
+                  Files& files) {
   arguments.lit = true;
-  const std::vector<View> large = plan_views(input, arguments, arguments.picture_width);
+  const View large = plan_views(input, arguments, arguments.picture_width)[0];
   arguments.outputs = {"lit"};
-  const std::vector<View> small = plan_views(input, arguments, arguments.picture_width / 2);
+  const View small = plan_views(input, arguments, arguments.picture_width / 2)[0];
   Expander expander(input, arguments, thread_count(arguments));
-  for (size_t i = 0; i < large.size(); ++i) {
-    Exhibit exhibit = describe(input, large[i].job, arguments.destination);
-    if (std::any_of(exhibits.begin(), exhibits.end(), [&](const Exhibit& other) { return other.name == exhibit.name; }))
-      throw Failure(
-          fmt::format("{}: the gallery already has an asset called `{}`", input.files()[0].string(), exhibit.name));
-    exhibit.large = photograph(expander, large[i], seeds[0], files);
-    for (const Seed& seed : std::span(seeds).subspan(1))
-      exhibit.small.push_back(photograph(expander, small[i], seed, files)[0]);
-    exhibits.push_back(std::move(exhibit));
+  exhibit.large = photograph(expander, large, seeds[0], files);
+  for (const Seed& seed : std::span(seeds).subspan(1))
+    exhibit.small.push_back(photograph(expander, small, seed, files)[0]);
+}
+
+// A sheet of the seeds, and a GIF of each animation.
+void show_sprite(const Input& input, const Arguments& arguments, const std::vector<Seed>& seeds, Exhibit& exhibit,
+                 Files& files) {
+  const View view = plan_views(input, arguments, arguments.picture_width * 2 / 3)[0];
+  SheetOrder order = {{view}, {}, false, 2 * arguments.picture_width};
+  for (const Seed& seed : seeds) order.seeds.push_back(seed.text());
+  exhibit.large = {{exhibit.name + "-seeds.png", exhibit.name + ", with each seed"}};
+  files.emplace_back(exhibit.large[0].file, encode_sheet(input, arguments, order));
+
+  for (const Clip& clip : clips_of(input.pack(), view.job.asset)) {
+    if (clip.count == 1) continue;
+    SheetOrder movie = order;
+    movie.animated = true;
+    movie.views[0].job.clips = {clip};
+    const uint64_t affordable = kMoviePixels / (uint64_t{view.width} * view.height * clip.count);
+    movie.seeds.resize(std::min<uint64_t>(std::clamp<uint64_t>(affordable, 1, kMostMovieSeeds), seeds.size()));
+    exhibit.small.push_back(
+        {fmt::format("{}-{}.gif", exhibit.name, clip.name), fmt::format("{}, {}", exhibit.name, clip.name)});
+    files.emplace_back(exhibit.small.back().file, encode_sheet(input, arguments, movie));
   }
 }
 
@@ -102,6 +128,23 @@ std::vector<Seed> distinct_seeds(const std::vector<std::string>& words) {
   }
   if (seeds.empty()) throw Failure("standard input held no seeds");
   return seeds;
+}
+
+void add_recipe(const Input& input, const Arguments& arguments, const std::vector<Seed>& seeds,
+                std::vector<Exhibit>& exhibits, Files& files) {
+  for (const Job& job : input.jobs(arguments)) {
+    if (std::any_of(exhibits.begin(), exhibits.end(), [&](const Exhibit& other) { return other.name == job.name; }))
+      throw Failure(
+          fmt::format("{}: the gallery already has an asset called `{}`", input.files()[0].string(), job.name));
+    Exhibit& exhibit = exhibits.emplace_back(describe(input, job, arguments.destination));
+    Arguments alone = arguments;
+    alone.assets = {job.name};
+    if (input.pack().asset(job.asset).sprite != 0) {
+      show_sprite(input, alone, arguments.seeds.empty() ? distinct_seeds({kSpriteSeeds}) : seeds, exhibit, files);
+    } else {
+      show_texture(input, alone, seeds, exhibit, files);
+    }
+  }
 }
 
 }  // namespace

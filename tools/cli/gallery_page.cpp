@@ -71,7 +71,13 @@ std::string size_of(const Exhibit& exhibit) {
                      exhibit.assets > 1 ? fmt::format(" for {} assets", exhibit.assets) : "");
 }
 
-std::string outputs_of(const Exhibit& exhibit) { return fmt::format("{}", fmt::join(exhibit.outputs, ", ")); }
+std::string contents_of(const Exhibit& exhibit) {
+  const auto sentence = [](const char* lead, const std::vector<std::string>& items) {
+    return items.empty() ? "" : fmt::format(" {}: {}.", lead, fmt::join(items, ", "));
+  };
+  return sentence("Outputs", exhibit.outputs) + sentence("Animations", exhibit.animations) +
+         sentence("Exports", exhibit.exports);
+}
 
 std::string_view file_name_of(const Exhibit& exhibit) {
   return std::string_view(exhibit.source).substr(exhibit.source.rfind('/') + 1);
@@ -119,8 +125,8 @@ std::string markdown_page(const std::vector<Exhibit>& exhibits) {
       for (const Exhibit::Figure& figure : *row)
         page += fmt::format("![{}]({})\n", as_markdown(figure.caption), as_url(figure.file));
     }
-    page += fmt::format("\n**{}** from [{}]({}). Outputs: {}.\n", size_of(exhibit), as_markdown(file_name_of(exhibit)),
-                        as_url(exhibit.source), as_markdown(outputs_of(exhibit)));
+    page += fmt::format("\n**{}** from [{}]({}).{}\n", size_of(exhibit), as_markdown(file_name_of(exhibit)),
+                        as_url(exhibit.source), as_markdown(contents_of(exhibit)));
     if (!exhibit.params.empty()) page += markdown_table(exhibit);
   }
   return page;
@@ -139,8 +145,8 @@ std::string html_page(const std::vector<Exhibit>& exhibits) {
             fmt::format("<img src=\"{0}\" alt=\"{1}\" title=\"{1}\">\n", as_url(figure.file), as_html(figure.caption));
       if (!images.empty()) page += fmt::format("<div>\n{}</div>\n", images);
     }
-    page += fmt::format("<p><b>{}</b> from <a href=\"{}\">{}</a>. Outputs: {}.</p>\n", size_of(exhibit),
-                        as_url(exhibit.source), as_html(file_name_of(exhibit)), as_html(outputs_of(exhibit)));
+    page += fmt::format("<p><b>{}</b> from <a href=\"{}\">{}</a>.{}</p>\n", size_of(exhibit), as_url(exhibit.source),
+                        as_html(file_name_of(exhibit)), as_html(contents_of(exhibit)));
     if (!exhibit.params.empty()) page += html_table(exhibit);
   }
   return page + "</html>\n";

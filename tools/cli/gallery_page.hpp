@@ -19,6 +19,8 @@ struct Exhibit {
   size_t bytes = 0;
   size_t assets = 1;  // that share those bytes
   std::vector<std::string> outputs;
+  std::vector<std::string> animations;
+  std::vector<std::string> exports;
   std::vector<std::array<std::string, 4>> params;  // the name, default, limits and comment
   std::vector<Figure> large;
   std::vector<Figure> small;

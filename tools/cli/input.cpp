@@ -66,6 +66,19 @@ std::vector<Clip> clips_of(const Pack& pack, uint32_t asset) {
   return clips;
 }
 
+Rgba8 parse_background(const std::string& text) {
+  if (text == "clear") return {};
+  const std::string digits = text == "black" ? "000000" : (text == "white" ? "ffffff" : text);
+  float value[4];
+  // A shell takes a bare # for a comment, so it may be left out.
+  if (parse_value(digits.starts_with('#') ? digits : '#' + digits, 1, value) != 4)
+    throw BadUsage(
+        fmt::format("--background takes a colour such as '#203040', or black, white or clear, not `{}`", text));
+  Rgba8 color;
+  for (int c = 0; c < 4; ++c) color[c] = static_cast<uint8_t>(std::lround(value[c] * 255));
+  return color;
+}
+
 bool is_chosen(const std::vector<std::string>& filter, std::string_view name) {
   return filter.empty() || std::find(filter.begin(), filter.end(), name) != filter.end();
 }

@@ -84,6 +84,9 @@ class Input {
   Pack pack_;
 };
 
+// For --background.
+Rgba8 parse_background(const std::string& text);
+
 // An empty filter chooses everything.
 bool is_chosen(const std::vector<std::string>& filter, std::string_view name);
 

@@ -1,9 +1,10 @@
 #include "compiler/disassembler.hpp"
 #include "formats/container.hpp"
 #include "runtime/internal.hpp"
+#include "tools/cli/frames.hpp"
 #include "tools/cli/variants.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
@@ -27,6 +28,27 @@ std::string where(const compiler::Span& span) {
   const std::string place =
       fmt::format("{}:{}", std::filesystem::path(span.source->name()).filename().string(), span.line());
   return fmt::format("{:<20} {}{}", place, text.substr(0, shown), shown < text.size() ? "..." : "");
+}
+
+std::string kind_of_export(const Pack& pack, uint32_t asset, uint32_t index) {
+  constexpr const char* kKinds[] = {"number", "colour", "point"};
+  const leaven_export_info info = pack.exported(asset, index);
+  if (info.kind != LEAVEN_CHOICE) return kKinds[info.kind];
+  std::vector<std::string_view> options(info.option_count);
+  for (uint32_t i = 0; i < info.option_count; ++i) options[i] = pack.export_option(asset, index, i);
+  return fmt::format("one of {}", fmt::join(options, ", "));
+}
+
+std::string outline_of(const Pack& pack, uint32_t asset) {
+  const leaven_asset_info info = pack.asset(asset);
+  std::string text = fmt::format("{}: a {}{} of {}x{}\n", info.name, info.crisp != 0 ? "crisp " : "",
+                                 info.sprite != 0 ? "sprite" : "texture", info.width, info.height);
+  for (const Clip& clip : clips_of(pack, asset)) {
+    if (!clip.still()) text += fmt::format("  animation {}\n", summary_of(clip));
+  }
+  for (uint32_t i = 0; i < info.export_count; ++i)
+    text += fmt::format("  export {} ({})\n", pack.exported(asset, i).name, kind_of_export(pack, asset, i));
+  return text;
 }
 
 std::string bytes_by_statement(const compiler::Compilation& source) {
@@ -122,7 +144,8 @@ int inspect(const Arguments& arguments) {
   const size_t raw = kHeaderBytes + program.offset_of(program.routines().back().code.end);
   print(fmt::format("{}: format {}, {} bytes{}\n\n", arguments.paths[0], kFormatVersion, raw,
                     raw == input.stored_bytes() ? "" : fmt::format(", {} with zstd", input.stored_bytes())));
-  print(compiler::disassemble(program, input.source()));
+  for (const Job& job : jobs) print(outline_of(input.pack(), job.asset));
+  print('\n' + compiler::disassemble(program, input.source()));
   if (input.source() != nullptr) print(bytes_by_statement(*input.source()));
   while (const std::optional<Seed> seed = seeds.next()) {
     for (const Job& job : jobs) print(time_by_operator(input, arguments, job, *seed));

@@ -22,6 +22,7 @@ void plan_lit(const Pack& pack, const Arguments& arguments, View& view) {
     if (!is_chosen(view.names, name))
       throw BadUsage(fmt::format("with --lit the outputs are `lit` and `sphere`, not `{}`", name));
   }
+  if (pack.asset(view.job.asset).sprite != 0) view.names.pop_back();
   std::erase_if(view.names, [&](const std::string& name) { return !is_chosen(arguments.outputs, name); });
 
   Job& job = view.job;
@@ -50,13 +51,14 @@ std::vector<Picture> draw_lit(Expander& expander, const View& view, const Seed& 
   pictures.clear();
 
   const preview::Parallel parallel = [&](size_t count, const auto& work) { expander.in_parallel(count, work); };
+  const bool wraps = expander.pack().asset(job.asset).sprite == 0;
   const preview::Material material(maps, 1, parallel);
   for (const std::string& name : view.names) {
     const auto sphere_of = [&](const preview::Material& laid_on) {
       return with_depth(light_sphere(laid_on, arguments.repeat, view.width, parallel), arguments.depth);
     };
     if (name == "lit") {
-      pictures.push_back(with_depth(light_flat(material, arguments.repeat, parallel), arguments.depth));
+      pictures.push_back(with_depth(light_flat(material, arguments.repeat, parallel, wraps), arguments.depth));
       if (view.zoom > 1) pictures.back() = enlarged(pictures.back(), view.zoom);
     } else {
       pictures.push_back(view.zoom > 1 ? sphere_of({maps, view.zoom, parallel}) : sphere_of(material));

@@ -1,5 +1,5 @@
 // Reads the command line, and turns failures into exit statuses.
-#include "tools/cli/commands.hpp"
+#include "tools/cli/input.hpp"
 
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
@@ -35,17 +35,19 @@ class CommandLine {
     format_command.add_flag("--check", arguments_.check_only,
                             "Only list those that would change, and fail if there are any");
 
-    CLI::App& check_command =
-        add("check", "Compile, then try many seeds and report a `require` that fails or rarely holds", check);
+    CLI::App& check_command = add(
+        "check", "Compile, then try many seeds and every animation, and report a `require` that fails or rarely holds",
+        check);
     check_command.add_option("PATH", arguments_.paths, "Recipes or bytecode")->required();
     check_command.add_option("--seeds", arguments_.tries, "How many seeds to try")
         ->capture_default_str()
         ->check(CLI::Range(0, 100'000'000));
     add_selection(check_command);
 
-    CLI::App& inspect_command =
-        add("inspect", "List the bytecode, the bytes of each statement and the time of each operator", inspect);
+    CLI::App& inspect_command = add(
+        "inspect", "List the assets, the bytecode, the bytes of each statement and the time of each operator", inspect);
     add_path_and_seeds(inspect_command);
+    add_frames(inspect_command);
     add_selection(inspect_command);
 
     CLI::App& help_command = add("help", "Describe an operator, a library function or a command", help);
@@ -157,10 +159,16 @@ class CommandLine {
   }
 
   void add_view(CLI::App& command) {
-    command.add_flag("--lit", arguments_.lit, "Show the material lit, as the outputs `lit` (flat) and `sphere`");
+    command.add_flag("--lit", arguments_.lit,
+                     "Show the asset lit, as the outputs `lit` (flat) and, for a texture, `sphere`");
     command.add_option("--repeat", arguments_.repeat, "Tile each picture N times across and down")
         ->check(CLI::Range(1U, kMaxSide))
         ->type_name("N");
+    command
+        .add_option_function<std::string>(
+            "--background", [this](const std::string& text) { arguments_.background = parse_background(text); },
+            "Lay the pictures over a colour such as '#203040', or black, white or clear")
+        ->type_name("COLOR");
     command.add_flag("--watch", arguments_.watch, "Do it again whenever the recipe or a file that it reads changes");
   }
 
@@ -184,8 +192,8 @@ class CommandLine {
                     "How to name the files, from {asset}, {output}, {seed}, {animation} and {frame}; "
                     "{asset}-{output}-{seed} if left out")
         ->type_name("TEMPLATE");
-    add_choice<FileFormat>(command, "--format", arguments_.format, {"png", "tga", "raw", "ktx2"},
-                           "The kind of file; if left out, as --name ends, or else png");
+    add_choice<FileFormat>(command, "--format", arguments_.format, {"png", "tga", "raw", "ktx2", "gif"},
+                           "The kind of file; if left out, as --name ends, or else png. A gif is animated");
     command.add_option("--depth", arguments_.depth, "Bits in a channel; 32 is float, for raw and ktx2")
         ->capture_default_str()
         ->check(CLI::IsMember({8, 16, 32}));
@@ -201,24 +209,31 @@ class CommandLine {
   void add_sheet() {
     CLI::App& command = add("sheet", "Write many seeds as one labelled contact sheet", sheet);
     add_path_and_seeds(command);
-    command.add_option("-o", arguments_.destination, "The picture to write")->required()->type_name("OUT.png");
-    command.add_option("--columns", arguments_.columns, "Pictures in a row; a near-square sheet if left out")
+    command.add_option("-o", arguments_.destination, "The picture to write; a .gif is animated")
+        ->required()
+        ->type_name("OUT.png");
+    command.add_option("--columns", arguments_.columns, "Pictures in a row; chosen to suit them if left out")
         ->check(CLI::Range(1, 16384));
     add_view(command);
+    add_frames(command);
     add_selection(command);
   }
 
   void add_gallery() {
-    CLI::App& command = add("gallery", "Write a page that shows each asset lit, with its size and params", gallery);
+    CLI::App& command = add("gallery", "Write a page that shows each asset, with its size and params", gallery);
     command.add_option("RECIPE", arguments_.paths, "The recipes")->required();
     command.add_option("-o", arguments_.destination, "The folder for the page and its pictures")
         ->required()
         ->type_name("DIR");
     command.add_option("--name", arguments_.page, "The page, as .md or .html")->capture_default_str();
-    command.add_option("--seeds", arguments_.seeds, "The first is shown large and the others small; 0 if left out")
+    command
+        .add_option("--seeds", arguments_.seeds,
+                    "The seeds to show; if left out, 0 for a texture and 0..11 for a sprite")
         ->delimiter(',')
         ->type_name("SEED");
-    command.add_option("--size", arguments_.picture_width, "The most that a picture is wide")
+    command
+        .add_option("--size", arguments_.picture_width,
+                    "The most that a picture is wide; a sheet of sprites takes twice that")
         ->capture_default_str()
         ->check(CLI::Range(2, 4096));
     add_resources(command);

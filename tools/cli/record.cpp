@@ -48,7 +48,8 @@ std::string json_facts(Expander& expander, const View& view, const Seed& seed) {
   }
   leaven_value anchor = {{static_cast<float>(asset.width) / 2, static_cast<float>(asset.height) / 2}};
   std::vector<std::string> exports;
-  const std::vector<leaven_value> values = expander.exports(job, seed);
+  const std::vector<leaven_value> values =
+      asset.export_count == 0 ? std::vector<leaven_value>() : expander.exports(job, seed);
   for (uint32_t i = 0; i < values.size(); ++i) {
     const leaven_export_info info = pack.exported(job.asset, i);
     if (asset.sprite != 0 && info.kind == LEAVEN_POINT && std::string_view(info.name) == "anchor") {

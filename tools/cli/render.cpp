@@ -1,14 +1,21 @@
+#include "formats/files/gif_writer.hpp"
 #include "tools/cli/frames.hpp"
 #include "tools/cli/record.hpp"
+#include "tools/cli/timeline.hpp"
 #include "tools/cli/watch.hpp"
 
 #include <fmt/format.h>
+
+#include <utility>
 
 namespace leaven::cli {
 namespace {
 
 // Mip levels are averaged in floats, a few pictures at a time.
 constexpr uint64_t kMipBytesForPixel = 48;
+
+// A frame as it is drawn, and as it is stored: twice, for ping-pong.
+constexpr uint64_t kGifBytesForPixel = 12;
 
 FileFormat choose_format(const Arguments& arguments) {
   const std::optional<FileFormat> named = format_named_by(arguments.name);
@@ -17,7 +24,7 @@ FileFormat choose_format(const Arguments& arguments) {
   if (std::filesystem::path(arguments.name).has_extension() && named != format) {
     throw BadUsage(arguments.format
                        ? fmt::format("--name {0}: with --format {1}, end it with .{1}", arguments.name, info.name)
-                       : fmt::format("--name {}: end it with .png, .tga, .raw or .ktx2", arguments.name));
+                       : fmt::format("--name {}: end it with .png, .tga, .raw, .ktx2 or .gif", arguments.name));
   }
   if (arguments.depth > info.most_bits) {
     throw BadUsage(fmt::format("--depth {}: {} holds at most {} bits in a channel; raw and ktx2 hold 32",
@@ -31,11 +38,13 @@ Content content_of(const Arguments& arguments, std::string_view output) {
   return output == "normal" ? Content::Normal : Content::Data;
 }
 
+bool is_movie(const Arguments& arguments) { return choose_format(arguments) == FileFormat::Gif; }
+
 std::string name_template(const Arguments& arguments, const Clip& clip) {
   if (!arguments.name.empty()) return arguments.name;
   std::string pattern = "{asset}-{output}-{seed}";
   if (clip.still()) return pattern;
-  if (asks_for_many_frames(arguments)) return pattern + "-{animation}-{frame}";
+  if (asks_for_many_frames(arguments) && !is_movie(arguments)) return pattern + "-{animation}-{frame}";
   return asks_for_many_animations(arguments) ? pattern + "-{animation}" : pattern;
 }
 
@@ -54,11 +63,12 @@ std::string file_name(const Arguments& arguments, const Job& job, const Clip& cl
   }
 }
 
-// Calls `work` once for each set of files that one seed gives.
-void for_each_shot(const std::vector<View>& views, const std::function<void(const View&, const Clip&)>& work) {
+// Calls `work` once for each set of files that one seed gives: a frame, or a whole clip for a GIF.
+void for_each_shot(const Arguments& arguments, const std::vector<View>& views,
+                   const std::function<void(const View&, const Clip&)>& work) {
   for (const View& view : views) {
     for (const Clip& clip : view.job.clips) {
-      for (uint32_t i = 0; i < clip.count; ++i) work(view.at(clip, i), clip);
+      for (uint32_t i = 0; i < (is_movie(arguments) ? 1 : clip.count); ++i) work(view.at(clip, i), clip);
     }
   }
 }
@@ -66,7 +76,7 @@ void for_each_shot(const std::vector<View>& views, const std::function<void(cons
 void refuse_clashing_names(const Arguments& arguments, const std::vector<View>& views, const Seeds& seeds) {
   const bool moving = asks_for_many_frames(arguments) || asks_for_many_animations(arguments);
   std::set<std::string> names;
-  for_each_shot(views, [&](const View& view, const Clip& clip) {
+  for_each_shot(arguments, views, [&](const View& view, const Clip& clip) {
     for (const std::string& output : view.names) {
       for (int seed = 0; seed < (seeds.count() == 1 ? 1 : 2); ++seed) {
         if (names.insert(file_name(arguments, view.job, clip, output, std::to_string(seed))).second) continue;
@@ -77,21 +87,50 @@ void refuse_clashing_names(const Arguments& arguments, const std::vector<View>& 
   });
 }
 
+// For each output, the frames that its file holds.
+std::vector<std::vector<Picture>> draw_frames(Expander& expander, const View& view, const Clip& clip,
+                                              const Seed& seed) {
+  const FileFormat format = choose_format(expander.arguments());
+  const uint64_t pixels = uint64_t{view.width} * view.height;
+  const uint32_t count = format == FileFormat::Gif ? clip.count : 1;
+  if (format == FileFormat::Ktx2) expander.require_room(view.job, kMipBytesForPixel * pixels);
+  if (format == FileFormat::Gif)
+    expander.require_room(view.job, kGifBytesForPixel * pixels * count * view.names.size());
+  std::vector<std::vector<Picture>> frames(view.names.size());
+  for (uint32_t index = 0; index < count; ++index) {
+    std::vector<Picture> pictures = draw(expander, index == 0 ? view : view.at(clip, index), seed);
+    for (size_t i = 0; i < pictures.size(); ++i) frames[i].push_back(std::move(pictures[i]));
+  }
+  return frames;
+}
+
+// Leaves `frames` as the file has them.
+std::vector<uint8_t> encode_clip(const Clip& clip, std::vector<Picture>& frames) {
+  std::vector<Picture> drawn = std::exchange(frames, {});
+  for (Picture& picture : drawn) {
+    if (picture.channels == 1) picture = rgba_of(picture);
+  }
+  const Timeline timeline = timeline_of({&clip, 1}, false);
+  const auto show = [&](size_t moment) -> const Picture& { return drawn[timeline.frames[moment][0]]; };
+  return encode_gif({timeline.delays, timeline.repeats, show}, &frames);
+}
+
 std::string write_shot(const Input& input, Expander& expander, const View& view, const Clip& clip, const Seed& seed) {
   const Arguments& arguments = expander.arguments();
-  const FileFormat format = choose_format(arguments);
   const Job& job = view.job;
-  if (format == FileFormat::Ktx2) expander.require_room(job, kMipBytesForPixel * view.width * view.height);
-  std::vector<Picture> pictures = draw(expander, view, seed);
+  std::vector<std::vector<Picture>> outputs = draw_frames(expander, view, clip, seed);
   const std::string facts = arguments.json ? json_facts(expander, view, seed) : "";
-  std::vector<std::string> lines(pictures.size());
-  expander.in_parallel(pictures.size(), [&](size_t i) {
+  std::vector<std::string> lines(outputs.size());
+  expander.in_parallel(outputs.size(), [&](size_t i) {
     const std::string& output = view.names[i];
+    std::vector<Picture>& frames = outputs[i];
     const auto path =
         std::filesystem::path(arguments.destination) / file_name(arguments, job, clip, output, seed.text());
     protect_inputs(path, input.files());
-    write_file(path, encode_as(format, pictures[i], content_of(arguments, output)));
-    lines[i] = arguments.json ? json_line(path.string(), job, output, seed, {&pictures[i], 1}, facts) : path.string();
+    write_file(path, frames.size() > 1 ? encode_clip(clip, frames)
+                                       : encode_as(choose_format(arguments), frames[0], content_of(arguments, output)));
+    const std::string length = is_movie(arguments) ? fmt::format(",\"frames\":{}", frames.size()) : "";
+    lines[i] = arguments.json ? json_line(path.string(), job, output, seed, frames, length + facts) : path.string();
   });
   return fmt::format("{}\n", fmt::join(lines, "\n"));
 }
@@ -102,8 +141,9 @@ void write_variants(const Input& input, const Arguments& arguments) {
   refuse_clashing_names(arguments, views, seeds);
   for_each_seed(input, arguments, seeds, [&](Expander& expander, const Seed& seed, uint64_t /*index*/) {
     std::string printed;
-    for_each_shot(
-        views, [&](const View& view, const Clip& clip) { printed += write_shot(input, expander, view, clip, seed); });
+    for_each_shot(arguments, views, [&](const View& view, const Clip& clip) {
+      printed += write_shot(input, expander, view, clip, seed);
+    });
     return printed;
   });
 }
@@ -114,8 +154,8 @@ int render(const Arguments& arguments) {
   if (format_named_by(arguments.destination) && !std::filesystem::is_directory(arguments.destination)) {
     throw BadUsage(fmt::format("-o names a folder; to name the file, write --name {}", arguments.destination));
   }
-  choose_format(arguments);  // bad usage is refused before the recipe is read
-  run_or_watch(arguments, [&](const Input& input) { write_variants(input, arguments); });
+  const Arguments settled = with_default_frames(arguments, choose_format(arguments));
+  run_or_watch(settled, [&](const Input& input) { write_variants(input, settled); });
   return 0;
 }
 

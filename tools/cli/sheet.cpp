@@ -1,153 +1,210 @@
+#include "tools/cli/sheet.hpp"
+
+#include "formats/files/gif_writer.hpp"
 #include "formats/files/png_writer.hpp"
-#include "tools/cli/views.hpp"
+#include "tools/cli/contact_sheet.hpp"
+#include "tools/cli/frames.hpp"
+#include "tools/cli/timeline.hpp"
 #include "tools/cli/watch.hpp"
 
 #include <fmt/core.h>
-#include <stb_easy_font.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 namespace leaven::cli {
 namespace {
 
 constexpr uint32_t kDefaultCellWidth = 256;
-constexpr uint32_t kMargin = 8;
-constexpr uint32_t kLineHeight = 12;
-constexpr uint32_t kCheckerSide = 8;
-constexpr uint8_t kBackground = 32;
-constexpr uint8_t kInk = 220;
 
-class Sheet {
+// The frames of one clip in one output. Each seed has the same strips.
+struct Strip {
+  const View* view;
+  Clip clip;
+  std::string name;         // goes before the seed in a label
+  uint64_t first_cell = 0;  // among those of its seed
+};
+
+std::vector<Strip> strips_of(const std::vector<View>& views, const Arguments& arguments) {
+  std::vector<Strip> strips;
+  for (const View& view : views) {
+    for (const Clip& clip : view.job.clips) {
+      for (const std::string& output : view.names) {
+        std::string name = views.size() > 1 ? view.job.name + " " : "";
+        if (view.job.clips.size() > 1) name += fmt::format("{} ", clip.name);
+        if (view.names.size() > 1 && !arguments.lit) name += output + " ";
+        strips.push_back({&view, clip, name});
+      }
+    }
+  }
+  return strips;
+}
+
+// Sprites are seldom square, so this goes by pixels: the shape of a screen, with few cells left empty.
+uint64_t columns_for_sprites(uint64_t cells, const ContactSheet::Cell& cell) {
+  constexpr double kScreenAspect = 1.6;
+  constexpr double kCostOfEmptyRow = 0.6;
+  uint64_t best = 1;
+  double least = INFINITY;
+  for (uint64_t columns = 1; columns <= std::min<uint64_t>(cells, cell.columns_within(kMaxSide)); ++columns) {
+    const uint64_t rows = (cells + columns - 1) / columns;
+    const double aspect = static_cast<double>(columns * cell.pitch_x()) / static_cast<double>(rows * cell.pitch_y());
+    const double empty = static_cast<double>(rows * columns - cells) / static_cast<double>(columns);
+    const double cost = std::abs(std::log(aspect / kScreenAspect)) + kCostOfEmptyRow * std::sqrt(empty);
+    if (cost < least) std::tie(best, least) = std::pair(columns, cost);
+  }
+  return best;
+}
+
+class SheetMaker {
  public:
-  Sheet(uint64_t cells, uint64_t columns, uint32_t cell_width, uint32_t cell_height)
-      : text_scale_(cell_width >= kDefaultCellWidth ? 2 : 1),
-        pitch_x_(cell_width + kMargin),
-        pitch_y_(cell_height + kLineHeight * text_scale_ + kMargin),
-        columns_(columns) {
-    const uint64_t width = columns_ * pitch_x_ + kMargin;
-    const uint64_t height = (cells + columns_ - 1) / columns_ * pitch_y_ + kMargin;
-    if (width > kMaxSide || height > kMaxSide) refuse_size();
-    picture_ = Picture(static_cast<uint32_t>(width), static_cast<uint32_t>(height), 3, 8);
-    std::memset(picture_.pixels.get(), kBackground, picture_.size());
+  SheetMaker(const Input& input, const Arguments& arguments, const SheetOrder& order)
+      : input_(input),
+        arguments_(arguments),
+        order_(order),
+        strips_(strips_of(order.views, arguments)),
+        sheet_(lay_out()) {}
+
+  std::vector<uint8_t> encode() {
+    if (order_.animated) reserve_frames();
+    Seeds seeds(order_.seeds);
+    for_each_seed(input_, arguments_, seeds, [&](Expander& expander, const Seed& seed, uint64_t index) {
+      for (size_t strip = 0; strip < strips_.size(); strip += strips_[strip].view->names.size())
+        draw_clip(expander, strip, seed, index);
+      return std::string();
+    });
+    if (order_.animated) return play();
+    drop_opaque_alpha(sheet_.picture());
+    return encode_png(sheet_.picture());
   }
 
-  [[noreturn]] static void refuse_size() {
-    throw Failure(fmt::format(
-        "the sheet would be over the limit of {} pixels a side; use fewer seeds or a smaller --size", kMaxSide));
+ private:
+  [[nodiscard]] bool is_sprite(const View& view) const { return input_.pack().asset(view.job.asset).sprite != 0; }
+  [[nodiscard]] uint32_t cells_of(const Strip& strip) const { return order_.animated ? 1 : strip.clip.count; }
+
+  [[nodiscard]] std::string label_of(const Strip& strip, const std::string& seed, uint32_t index) const {
+    if (cells_of(strip) == 1) return strip.name + seed;
+    const std::string frame = fmt::format("#{}", strip.clip.first + index);
+    return index == 0 ? fmt::format("{}{} {}", strip.name, seed, frame) : frame;
   }
 
-  // Cells do not overlap, so threads may fill them at once. Clear pixels show a chequerboard.
-  void put(uint64_t cell, const Picture& shown, std::string label) {
-    const auto left = static_cast<uint32_t>(cell % columns_) * pitch_x_ + kMargin;
-    const auto top = static_cast<uint32_t>(cell / columns_) * pitch_y_ + kMargin;
-    for (uint32_t y = 0; y < shown.height; ++y) {
-      for (uint32_t x = 0; x < shown.width; ++x) {
-        const uint8_t* from = shown.pixels.get() + y * shown.row_bytes() + shown.pixel_bytes() * x;
-        const int alpha = shown.channels == 4 ? from[3] : 255;
-        const int behind = (x / kCheckerSide + y / kCheckerSide) % 2 == 0 ? 96 : 128;
-        for (uint32_t c = 0; c < 3; ++c) {
-          at(left + x, top + y)[c] =
-              static_cast<uint8_t>((from[c % shown.channels] * alpha + behind * (255 - alpha) + 127) / 255);
+  [[nodiscard]] ContactSheet::Cell measure_cell() const {
+    const std::string& longest = *std::max_element(order_.seeds.begin(), order_.seeds.end(),
+                                                   [](auto& a, auto& b) { return a.size() < b.size(); });
+    ContactSheet::Cell cell;
+    for (const Strip& strip : strips_) {
+      cell.width = std::max({cell.width, strip.view->width, ContactSheet::width_of(label_of(strip, longest, 0))});
+      cell.height = std::max(cell.height, strip.view->height);
+    }
+    return cell;
+  }
+
+  // Textures make a near square, with a flat picture and its sphere side by side.
+  [[nodiscard]] uint64_t choose_columns(const ContactSheet::Cell& cell, uint32_t longest_strip) const {
+    const uint64_t cells = longest_strip > 1 ? longest_strip : strips_.size() * order_.seeds.size();
+    if (arguments_.columns != 0) return std::min<uint64_t>(arguments_.columns, cells);
+    if (order_.most_width != 0 || longest_strip > 1) {
+      const uint64_t most = cell.columns_within(order_.most_width != 0 ? order_.most_width : kMaxSide);
+      const uint64_t rows = (cells + most - 1) / most;
+      return (cells + rows - 1) / rows;
+    }
+    if (is_sprite(order_.views[0])) return columns_for_sprites(cells, cell);
+    const auto columns = static_cast<uint64_t>(std::ceil(std::sqrt(cells)));
+    return arguments_.lit && order_.views[0].names.size() == 2 ? columns + columns % 2 : columns;
+  }
+
+  // Where any strip has several cells, each starts a row.
+  ContactSheet lay_out() {
+    uint32_t longest = 1;
+    for (const Strip& strip : strips_) longest = std::max(longest, cells_of(strip));
+    const ContactSheet::Cell cell = measure_cell();
+    const uint64_t columns = choose_columns(cell, longest);
+    for (Strip& strip : strips_) {
+      strip.first_cell = cells_a_seed_;
+      cells_a_seed_ += longest > 1 ? (cells_of(strip) + columns - 1) / columns * columns : 1;
+    }
+    return {cells_a_seed_ * order_.seeds.size(), columns, cell, arguments_.background};
+  }
+
+  void reserve_frames() {
+    std::vector<Clip> clips;
+    uint64_t bytes = 0;
+    for (const Strip& strip : strips_) {
+      clips.push_back(strip.clip);
+      bytes += uint64_t{4} * strip.view->width * strip.view->height * strip.clip.count * order_.seeds.size();
+    }
+    require_room(arguments_, order_.views[0].job, bytes);
+    timeline_ = timeline_of(clips, true);
+    frames_.resize(cells_a_seed_ * order_.seeds.size());
+  }
+
+  // The outputs of a clip are drawn together, and have neighbouring strips.
+  void draw_clip(Expander& expander, size_t first_strip, const Seed& seed, uint64_t seed_index) {
+    const View& view = *strips_[first_strip].view;
+    const Clip& clip = strips_[first_strip].clip;
+    for (uint32_t index = 0; index < clip.count; ++index) {
+      std::vector<Picture> pictures = draw(expander, view.at(clip, index), seed);
+      for (size_t i = 0; i < pictures.size(); ++i) {
+        const Strip& strip = strips_[first_strip + i];
+        const uint64_t cell = seed_index * cells_a_seed_ + strip.first_cell + (order_.animated ? 0 : index);
+        if (index < cells_of(strip)) sheet_.label(cell, pictures[i].height, label_of(strip, seed.text(), index));
+        if (order_.animated) {
+          frames_[cell].push_back(std::move(pictures[i]));
+        } else {
+          sheet_.put(cell, pictures[i], is_sprite(view));
         }
       }
     }
-    write(left, top + shown.height + 3 * text_scale_, label);
   }
 
-  [[nodiscard]] const Picture& picture() const { return picture_; }
-
-  // In pixels, at the smaller scale.
-  static uint32_t width_of(std::string label) { return static_cast<uint32_t>(stb_easy_font_width(label.data())); }
-
- private:
-  uint8_t* at(uint32_t x, uint32_t y) { return picture_.pixels.get() + y * picture_.row_bytes() + size_t{3} * x; }
-
-  void write(uint32_t left, uint32_t top, std::string& label) {
-    struct Vertex {
-      float x, y, z;
-      uint32_t color;
-    };
-    constexpr size_t kMostVerticesInLetter = 64;
-    std::vector<Vertex> vertices(label.size() * kMostVerticesInLetter);
-    const size_t quads = stb_easy_font_print(0, 0, label.data(), nullptr, vertices.data(),
-                                             static_cast<int>(vertices.size() * sizeof(Vertex)));
-    const uint32_t room = pitch_x_ - kMargin;
-    const uint32_t scale = width_of(label) * text_scale_ <= room ? text_scale_ : 1;
-    const auto scaled = [scale](float coordinate) { return static_cast<uint32_t>(coordinate) * scale; };
-    for (size_t quad = 0; quad < quads; ++quad) {
-      const Vertex& first = vertices[4 * quad];
-      const Vertex& opposite = vertices[4 * quad + 2];
-      for (uint32_t y = scaled(first.y); y < scaled(opposite.y); ++y) {
-        for (uint32_t x = scaled(first.x); x < std::min(scaled(opposite.x), room); ++x)
-          std::memset(at(left + x, top + y), kInk, 3);
+  std::vector<uint8_t> play() {
+    const auto show = [&](size_t moment) -> const Picture& {
+      stop_if_interrupted();
+      for (size_t cell = 0; cell < frames_.size(); ++cell) {
+        const size_t strip = cell % strips_.size();
+        sheet_.put(cell, frames_[cell][timeline_.frames[moment][strip]], is_sprite(*strips_[strip].view));
       }
-    }
+      return sheet_.picture();
+    };
+    return encode_gif({timeline_.delays, timeline_.repeats, show});
   }
 
-  uint32_t text_scale_;
-  uint32_t pitch_x_;
-  uint32_t pitch_y_;
-  uint64_t columns_;
-  Picture picture_;
+  const Input& input_;
+  const Arguments& arguments_;
+  const SheetOrder& order_;
+  std::vector<Strip> strips_;
+  uint64_t cells_a_seed_ = 0;
+  ContactSheet sheet_;
+  Timeline timeline_;
+  std::vector<std::vector<Picture>> frames_;  // of each cell, for a GIF
 };
 
-// Near a square, with a flat picture and its sphere side by side.
-uint64_t columns_for(uint64_t cells, const Arguments& arguments, const View& view) {
-  if (arguments.columns != 0) return std::min<uint64_t>(arguments.columns, cells);
-  const auto columns = static_cast<uint64_t>(std::ceil(std::sqrt(cells)));
-  return arguments.lit && view.names.size() == 2 ? columns + columns % 2 : columns;
-}
-
-void write_sheet(const Input& input, const Arguments& arguments) {
+void write_sheet(const Input& input, const Arguments& arguments, bool animated) {
   constexpr size_t kMostSeeds = 1U << 20;
-  std::vector<std::string> words;
   Seeds given(arguments.seeds);
-  const std::vector<View> views = plan_views(input, arguments, kDefaultCellWidth);
+  SheetOrder order = {plan_views(input, arguments, kDefaultCellWidth), {}, animated};
   protect_inputs(arguments.destination, input.files());
   while (const std::optional<Seed> seed = given.next()) {
-    if (words.size() == kMostSeeds) Sheet::refuse_size();
-    words.push_back(seed->text());
+    if (order.seeds.size() == kMostSeeds) ContactSheet::refuse_size();
+    order.seeds.push_back(seed->text());
   }
-  if (words.empty()) throw Failure("standard input held no seeds");
-
-  const auto label = [&](const View& view, size_t i, const std::string& seed) {
-    const std::string output = view.names.size() > 1 && !arguments.lit ? view.names[i] + " " : "";
-    return (views.size() > 1 ? view.job.name + " " : "") + output + seed;
-  };
-  const std::string& longest =
-      *std::max_element(words.begin(), words.end(), [](auto& a, auto& b) { return a.size() < b.size(); });
-  uint32_t width = 0;
-  uint32_t height = 0;
-  uint64_t cells_a_seed = 0;
-  for (const View& view : views) {
-    for (size_t i = 0; i < view.names.size(); ++i, ++cells_a_seed)
-      width = std::max({width, view.width, Sheet::width_of(label(view, i, longest))});
-    height = std::max(height, view.height);
-  }
-
-  const uint64_t cells = cells_a_seed * words.size();
-  Sheet contact(cells, columns_for(cells, arguments, views[0]), width, height);
-  Seeds seeds(words);
-  for_each_seed(input, arguments, seeds, [&](Expander& expander, const Seed& seed, uint64_t index) {
-    uint64_t cell = index * cells_a_seed;
-    for (const View& view : views) {
-      const std::vector<Picture> pictures = draw(expander, view, seed);
-      for (size_t i = 0; i < pictures.size(); ++i) contact.put(cell++, pictures[i], label(view, i, seed.text()));
-    }
-    return std::string();
-  });
-  write_file(arguments.destination, encode_png(contact.picture()));
+  if (order.seeds.empty()) throw Failure("standard input held no seeds");
+  write_file(arguments.destination, encode_sheet(input, arguments, order));
   print(arguments.destination + '\n');
 }
 
 }  // namespace
 
+std::vector<uint8_t> encode_sheet(const Input& input, const Arguments& arguments, const SheetOrder& order) {
+  return SheetMaker(input, arguments, order).encode();
+}
+
 int sheet(const Arguments& arguments) {
-  if (format_named_by(arguments.destination).value_or(FileFormat::Png) != FileFormat::Png)
-    throw BadUsage(fmt::format("-o {}: a sheet is a PNG, so end it with .png", arguments.destination));
-  run_or_watch(arguments, [&](const Input& input) { write_sheet(input, arguments); });
+  const FileFormat format = format_named_by(arguments.destination).value_or(FileFormat::Png);
+  if (format != FileFormat::Png && format != FileFormat::Gif)
+    throw BadUsage(fmt::format("-o {}: a sheet is a PNG or a GIF, so end it with .png or .gif", arguments.destination));
+  const Arguments settled = with_default_frames(arguments, format);
+  run_or_watch(settled, [&](const Input& input) { write_sheet(input, settled, format == FileFormat::Gif); });
   return 0;
 }
 

@@ -83,10 +83,10 @@ Expander::Expander(const Input& input, const Arguments& arguments, uint32_t thre
       pool_(threads),
       context_(make_context(arguments, pool_)) {}
 
-void Expander::require_room(const Job& job, uint64_t bytes) const {
-  if (bytes <= arguments_.max_memory_mib << 20) return;
+void require_room(const Arguments& arguments, const Job& job, uint64_t bytes) {
+  if (bytes <= arguments.max_memory_mib << 20) return;
   throw Failure(fmt::format("the pictures of `{}` are over the memory budget of {} MiB; --max-memory raises it",
-                            job.name, arguments_.max_memory_mib));
+                            job.name, arguments.max_memory_mib));
 }
 
 std::vector<Picture> Expander::expand(const Job& job, const Seed& seed, const std::vector<Layout>& layouts) {
@@ -112,7 +112,6 @@ std::vector<Picture> Expander::expand(const Job& job, const Seed& seed, const st
 
 std::vector<leaven_value> Expander::exports(const Job& job, const Seed& seed) {
   std::vector<leaven_value> values(pack().asset(job.asset).export_count);
-  if (values.empty()) return values;
   leaven_request request = job.request(seed.bits);
   request.exports = values.data();
   leaven_error error;

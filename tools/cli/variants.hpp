@@ -13,6 +13,9 @@ struct Layout {
   uint32_t depth = 8;
 };
 
+// Throws if pictures of so many bytes are over --max-memory.
+void require_room(const Arguments& arguments, const Job& job, uint64_t bytes);
+
 // A context, with threads of its own for tiles.
 class Expander {
  public:
@@ -21,10 +24,10 @@ class Expander {
   // A picture for each of the job's outputs. Without `layouts`, each has its own channels and the depth of --depth.
   std::vector<Picture> expand(const Job& job, const Seed& seed, const std::vector<Layout>& layouts = {});
 
+  // Runs the recipe, and computes no pixel.
   std::vector<leaven_value> exports(const Job& job, const Seed& seed);
 
-  // Throws if pictures of so many bytes are over --max-memory.
-  void require_room(const Job& job, uint64_t bytes) const;
+  void require_room(const Job& job, uint64_t bytes) const { cli::require_room(arguments_, job, bytes); }
 
   [[nodiscard]] Context& context() { return context_; }
   [[nodiscard]] const Pack& pack() const { return input_.pack(); }

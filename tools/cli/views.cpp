@@ -13,13 +13,19 @@ namespace {
 constexpr uint32_t kLargestPixelArt = 64;
 constexpr uint32_t kLitPixelArtWidth = 512;
 
+// Sprites come many to a sheet, so they are enlarged only to about half of what a texture is.
+uint32_t default_zoom(const leaven_asset_info& asset, uint32_t shown_width) {
+  const uint32_t side = std::max(asset.width, asset.height);
+  if (shown_width == 0) return kLitPixelArtWidth / side;
+  return asset.sprite != 0 ? (shown_width / 2 + side - 1) / side : shown_width / side;
+}
+
 void fit(const Pack& pack, bool sized, uint32_t shown_width, View& view) {
   Job& job = view.job;
   const leaven_asset_info declared = pack.asset(job.asset);
   if (is_pixel_art(declared)) {
-    const uint32_t zoom =
-        sized ? std::min(job.width / declared.width, job.height / declared.height)
-              : (shown_width != 0 ? shown_width : kLitPixelArtWidth) / std::max(declared.width, declared.height);
+    const uint32_t zoom = sized ? std::min(job.width / declared.width, job.height / declared.height)
+                                : default_zoom(declared, shown_width);
     if (zoom > 0) std::tie(job.width, job.height, view.zoom) = std::tuple(declared.width, declared.height, zoom);
   } else if (!sized && shown_width != 0 && job.width > shown_width) {
     leaven_request smaller = {job.asset, 0, shown_width};
@@ -40,9 +46,24 @@ void measure(const Arguments& arguments, View& view) {
   view.height = static_cast<uint32_t>(round ? side : times * view.job.height);
 }
 
+std::vector<Picture> draw_unlit(Expander& expander, const View& view, const Seed& seed) {
+  const uint32_t repeat = expander.arguments().repeat;
+  std::vector<Picture> pictures = draw_packed(expander, view, seed);
+  uint64_t pixel_bytes = 0;
+  for (const Picture& picture : pictures) pixel_bytes += picture.pixel_bytes();
+  expander.require_room(view.job, pixel_bytes * view.width * view.height);
+  for (Picture& picture : pictures) {
+    if (view.zoom > 1) picture = enlarged(picture, view.zoom);
+    if (repeat > 1) picture = tiled(picture, repeat);
+  }
+  return pictures;
+}
+
 }  // namespace
 
-bool is_pixel_art(const leaven_asset_info& asset) { return std::max(asset.width, asset.height) <= kLargestPixelArt; }
+bool is_pixel_art(const leaven_asset_info& asset) {
+  return asset.sprite != 0 ? asset.crisp != 0 : std::max(asset.width, asset.height) <= kLargestPixelArt;
+}
 
 std::vector<View> plan_views(const Input& input, const Arguments& arguments, uint32_t shown_width) {
   Arguments selection = arguments;
@@ -63,6 +84,7 @@ std::vector<View> plan_views(const Input& input, const Arguments& arguments, uin
     measure(arguments, view);
     views.push_back(std::move(view));
   }
+  if (arguments.lit && views.empty()) throw Failure("a sprite has no `sphere`; with --lit its one output is `lit`");
   if (arguments.orm) {
     for (const std::string& name : arguments.outputs) input.require_known("output", name, {known.begin(), known.end()});
   }
@@ -71,14 +93,9 @@ std::vector<View> plan_views(const Input& input, const Arguments& arguments, uin
 
 std::vector<Picture> draw(Expander& expander, const View& view, const Seed& seed) {
   const Arguments& arguments = expander.arguments();
-  if (arguments.lit) return draw_lit(expander, view, seed);
-  std::vector<Picture> pictures = draw_packed(expander, view, seed);
-  uint64_t pixel_bytes = 0;
-  for (const Picture& picture : pictures) pixel_bytes += picture.pixel_bytes();
-  expander.require_room(view.job, pixel_bytes * view.width * view.height);
-  for (Picture& picture : pictures) {
-    if (view.zoom > 1) picture = enlarged(picture, view.zoom);
-    if (arguments.repeat > 1) picture = tiled(picture, arguments.repeat);
+  std::vector<Picture> pictures = arguments.lit ? draw_lit(expander, view, seed) : draw_unlit(expander, view, seed);
+  if (arguments.background) {
+    for (Picture& picture : pictures) lay_over(picture, *arguments.background);
   }
   return pictures;
 }

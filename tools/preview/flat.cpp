@@ -15,7 +15,7 @@ constexpr Studio::Boxes kBoxes = {{{{-0.33F, 0.40F, 0.85F}, {-0.6F, 1, 0}, 0.42F
                                    {{0.30F, 0.85F, 0.40F}, {0, 1, 0}, 0.25F, 0.10F, 0.03F, {2.0F, 2.1F, 2.3F}},
                                    {{0.12F, -0.12F, 1}, {-0.6F, 1, 0}, 0.60F, 0.08F, 0.1F, {0.6F, 0.6F, 0.6F}}}};
 
-float key_light_at(const Material& material, int x, int y) {
+float key_light_at(const Material& material, int x, int y, bool wraps) {
   const Grid<float>& heights = material.heights();
   const float u = (x + 0.5F) / heights.width;
   const float v = (y + 0.5F) / heights.height;
@@ -25,14 +25,17 @@ float key_light_at(const Material& material, int x, int y) {
   Shadow shadow(1.5F / heights.width);
   while (shadow.distance() < reach && !shadow.dark()) {
     const Vector gone = kKey * shadow.distance();
-    shadow.advance(start + gone.z - heights.sample(u + gone.x, v - gone.y * squash));
+    const float across = u + gone.x;
+    const float down = v - gone.y * squash;
+    if (!wraps && (across < 0.5F / heights.width || down < 0.5F / heights.height)) break;  // the lamp is up and left
+    shadow.advance(start + gone.z - heights.sample(across, down));
   }
   return shadow.light();
 }
 
 }  // namespace
 
-Picture light_flat(const Material& material, uint32_t repeat, const Parallel& parallel) {
+Picture light_flat(const Material& material, uint32_t repeat, const Parallel& parallel, bool wraps) {
   const Grid<Texel>& texels = material.texels();
   Grid<Vector> emission(texels.width, texels.height);
   for (size_t i = 0; i < texels.values.size(); ++i) emission.values[i] = texels.values[i].emission * kEmissionGain;
@@ -46,7 +49,7 @@ Picture light_flat(const Material& material, uint32_t repeat, const Parallel& pa
     const int y = static_cast<int>(row);
     for (int x = 0; x < texels.width; ++x) {
       const Texel& texel = texels.at(x, y);
-      const float key = key_light_at(material, x, y);
+      const float key = key_light_at(material, x, y, wraps);
       const Vector halo = glow.at((x + 0.5F) / texels.width, (y + 0.5F) / texels.height);
       for (size_t down = y; down < picture.height; down += texels.height) {
         for (size_t across = x; across < picture.width; across += texels.width) {

@@ -27,8 +27,9 @@ using Parallel = std::function<void(size_t count, const std::function<void(size_
 
 class Material;
 
-// These give RGBA floats, in sRGB. `repeat` is how many times the material is tiled across and down.
-Picture light_flat(const Material& material, uint32_t repeat, const Parallel& parallel);
+// These give RGBA floats, in sRGB. `repeat` is how many times the material is tiled across and down. Unless it
+// `wraps`, no shadow comes in from the far edge.
+Picture light_flat(const Material& material, uint32_t repeat, const Parallel& parallel, bool wraps);
 Picture light_sphere(const Material& material, uint32_t repeat, uint32_t side, const Parallel& parallel);
 
 }  // namespace leaven::preview
