@@ -3,7 +3,8 @@ leaven_find_library(libzstd)
 
 # The standard library goes into the compiler as text.
 set(standard_files
-  std/maths.recipe std/shapes.recipe std/patterns.recipe std/adjustments.recipe std/filters.recipe std/surfaces.recipe)
+  std/maths.recipe std/shapes.recipe std/patterns.recipe std/adjustments.recipe std/filters.recipe std/surfaces.recipe
+  std/effects.recipe)
 set(LEAVEN_STANDARD_FILES "")
 foreach(name IN LISTS standard_files)
   file(READ ${name} text)

@@ -48,9 +48,10 @@ const OperatorInfo* find_operator(uint8_t opcode) {
 const std::vector<Exemption>& exemptions() {
   static const std::vector<Exemption> rows = {
       {kWraps, "u v", "They run from 0 to 1, and start again at the edge"},
+      {kWraps, "offset_from", "It starts again half the canvas from its centre"},
       {kWraps, "sample transform", "They tile where their coordinates repeat a whole number of times"},
       {kWraps, "image pixels", "They tile if the picture does"},
-      {kShifts, "u v pixel aspect noise cells bricks circle rect path text image pixels",
+      {kShifts, "u v pixel aspect offset_from noise cells bricks circle rect path text image pixels",
        "They have no source to shift"},
       {kShifts, "sample transform", "They read from fixed positions, or turn and scale about a fixed centre"},
       {kShifts, "warp", "Its own noise stays in place"},

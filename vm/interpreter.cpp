@@ -154,6 +154,9 @@ void Interpreter::run_asset(uint32_t base) {
     const bool output = i < asset.output_count;
     if (output ? !value.is_image() : !check_export(program_->exported(asset, i - asset.output_count), value))
       mismatch();
+    if (!output || (asset.flags & kCrisp) == 0 || failed()) continue;
+    const Color pixels = crisp_pixels(workshop_.graph, workshop_.store.color(value), asset.width, asset.height);
+    value = joined(workshop_.store.make(pixels), value.sources);
   }
 }
 

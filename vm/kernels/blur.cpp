@@ -112,6 +112,16 @@ void from_fixed_point(const float* line, int length, const F (&units)[kVectors],
   }
 }
 
+// Repeats a line's end entries over `margin` more on each side.
+void extend_ends(float* line, int length, int margin) {
+  for (ptrdiff_t i = 1; i <= margin; ++i) {
+    for (ptrdiff_t v = 0; v < kStripLanes; v += kLanes) {
+      store(line - i * kStripLanes + v, load(line + v));
+      store(line + (length - 1 + i) * kStripLanes + v, load(entry(line, length - 1) + v));
+    }
+  }
+}
+
 }  // namespace
 
 void sweep_blur(const Sweep& sweep) {
@@ -121,11 +131,16 @@ void sweep_blur(const Sweep& sweep) {
   const float pixels = static_cast<float>(length) / (vertical ? sweep.domain.aspect : 1);
   const float deviation = sweep.settings.real[vertical ? 1 : 0] * pixels;
   if (deviation == 0) return;
-  const Box box = box_for(deviation < kMaxSide ? deviation : kMaxSide);
+
+  // A bounded line gets margins as wide as the three boxes reach, so nothing comes round. At most that makes it seven
+  // times as long, which the kernel's toll allows for.
+  const Box box = box_for(min(deviation, sweep.bounded ? static_cast<float>(length) : float{kMaxSide}));
+  const int margin = sweep.bounded ? 3 * (box.radius + 1) : 0;
+  const ptrdiff_t lead = ptrdiff_t{margin} * kStripLanes;
 
   const int padded = (length + kStripLanes - 1) / kStripLanes * kStripLanes;
-  float* line = sweep.scratch;
-  float* spare = line + ptrdiff_t{padded} * kStripLanes;
+  float* line = sweep.scratch + lead;
+  float* spare = line + ptrdiff_t{padded} * kStripLanes + 2 * lead;
   const ptrdiff_t stride = plane.stride;
   float* corner = plane.data + sweep.first * (vertical ? 1 : stride);
 
@@ -141,9 +156,10 @@ void sweep_blur(const Sweep& sweep) {
 
   F units[kVectors];
   to_fixed_point(line, length, box.precision, units);
-  box_filter(line, spare, length, box);
-  box_filter(spare, line, length, box);
-  box_filter(line, spare, length, box);
+  extend_ends(line, length, margin);
+  box_filter(line - lead, spare - lead, length + 2 * margin, box);
+  box_filter(spare - lead, line - lead, length + 2 * margin, box);
+  box_filter(line - lead, spare - lead, length + 2 * margin, box);
   if (vertical) return from_fixed_point(spare, length, units, corner, stride);
 
   from_fixed_point(spare, length, units, line, kStripLanes);

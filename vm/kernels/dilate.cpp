@@ -11,9 +11,10 @@ constexpr float kLargest = 1e30F;
 
 class Spans {
  public:
-  Spans(const Plane& source, int y, float* scratch)
+  Spans(const Plane& source, int y, bool bounded, float* scratch)
       : source_(source),
         y_(y),
+        bounded_(bounded),
         inner_(scratch),
         outer_(scratch + line_floats(source.width)),
         laps_(outer_ + line_floats(source.width)) {
@@ -29,16 +30,26 @@ class Spans {
     for (int x = 0; x < width; x += kLanes)
       store(laps_ + x, load(inner_ + x) + (load(outer_ + x) - load(inner_ + x)) * share);
     for (ptrdiff_t lap = 1; lap < 3; ++lap) std::memcpy(laps_ + lap * width, laps_, sizeof(float) * width);
+    if (bounded_) extend(laps_ + width, width);
     return laps_ + width;
   }
 
  private:
+  // As far as a disc can reach, which is just over half the width.
+  static void extend(float* row, int width) {
+    for (int i = 0; i <= width / 2; ++i) {
+      row[-1 - i] = row[0];
+      row[width + i] = row[width - 1];
+    }
+  }
+
   [[nodiscard]] F read(int y, int x) const { return clamp(load(row_in(source_, y) + x), -kLargest, kLargest); }
 
   void grow() {
     ++rows_;
-    const int above = (y_ - rows_ % source_.height + source_.height) % source_.height;
-    const int below = (y_ + rows_) % source_.height;
+    const int height = source_.height;
+    const int above = bounded_ && rows_ > y_ ? 0 : (y_ - rows_ % height + height) % height;
+    const int below = bounded_ && y_ + rows_ >= height ? height - 1 : (y_ + rows_) % height;
     float* grown = inner_;
     inner_ = outer_;
     outer_ = grown;
@@ -48,6 +59,7 @@ class Spans {
 
   Plane source_;
   int y_;
+  bool bounded_;
   int rows_ = 0;  // that `outer_` reaches; `inner_` reaches one fewer
   float* inner_;
   float* outer_;
@@ -64,7 +76,7 @@ void sweep_dilate(const Sweep& sweep) {
   const float rows_a_column = height / (width * sweep.domain.aspect);
   const auto whole = static_cast<int>(radius);
   for (int y = sweep.first; y < sweep.first + kStripLanes && y < source.height; ++y) {
-    Spans spans(source, y, sweep.scratch);
+    Spans spans(source, y, sweep.bounded, sweep.scratch);
     float* out = row_in(sweep.planes[1], y);
     const float* tips = spans.within(0);
     for (int x = 0; x < source.width; x += kLanes) {

@@ -15,6 +15,7 @@ struct Offsets {
   Plane x;
   Plane y;
   float tall;
+  bool bounded;
 };
 
 // How far toward a neighbour the mask crosses its middle, or kFar.
@@ -26,7 +27,7 @@ F crossing(F here, F there) {
 F nearer(F forward, F backward) { return forward <= backward ? forward : -backward; }
 
 void find_edges(const Plane& mask, const Offsets& offsets, float* scratch) {
-  Neighbours around(mask, scratch);
+  Neighbours around(mask, offsets.bounded, scratch);
   for (int y = 0; y < mask.height; ++y) {
     around.enter(y);
     for (int x = 0; x < mask.width; x += kLanes) {
@@ -61,8 +62,9 @@ void find_edges(const Plane& mask, const Offsets& offsets, float* scratch) {
 class Front {
  public:
   // A step ahead is `ratio` times as long as one along.
-  Front(int length, float ratio, float direction, float* scratch)
+  Front(int length, float ratio, float direction, bool bounded, float* scratch)
       : length_(length),
+        bounded_(bounded),
         weight_(ratio * ratio),
         direction_(direction),
         along_(scratch + kMostLanes),
@@ -98,24 +100,28 @@ class Front {
     }
     std::memcpy(along_, along, sizeof(float) * length_);
     std::memcpy(ahead_, ahead, sizeof(float) * length_);
-    wrap_ends(along_, length_);
-    wrap_ends(ahead_, length_);
+    if (!bounded_) {
+      pad_ends(along_, length_, false);
+      pad_ends(ahead_, length_, false);
+    }
     return changed != 0;
   }
 
  private:
   int length_;
+  bool bounded_;  // its ends then stay at kFar
   float weight_;
   float direction_;
   float* along_;
   float* ahead_;
 };
 
-// A sweep goes on past the seam until a line takes nothing, since all the later ones would then do the same.
+// Where the plane wraps, a sweep goes on past the seam until a line takes nothing, since all the later ones would then
+// do the same.
 void sweep_rows(const Offsets& offsets, int direction, float* scratch) {
   const int count = offsets.x.height;
-  Front front(offsets.x.width, offsets.tall, static_cast<float>(direction), scratch);
-  for (int i = 0; i < 2 * count; ++i) {
+  Front front(offsets.x.width, offsets.tall, static_cast<float>(direction), offsets.bounded, scratch);
+  for (int i = 0; i < (offsets.bounded ? count : 2 * count); ++i) {
     const int y = direction > 0 ? i % count : count - 1 - i % count;
     if (!front.advance(row_in(offsets.x, y), row_in(offsets.y, y)) && i >= count) return;
   }
@@ -129,9 +135,10 @@ void sweep_columns(const Offsets& offsets, int direction, float* scratch) {
   const ptrdiff_t pitch = length + kMostLanes;  // keeps the lines out of one another's cache sets
   float* ahead = scratch;
   float* along = ahead + pitch * kStripLanes;
-  Front front(offsets.x.height, 1 / offsets.tall, static_cast<float>(direction), along + pitch * kStripLanes);
+  Front front(offsets.x.height, 1 / offsets.tall, static_cast<float>(direction), offsets.bounded,
+              along + pitch * kStripLanes);
   bool done = false;
-  for (int i = 0; i < 2 * strips && !done; ++i) {
+  for (int i = 0; i < (offsets.bounded ? strips : 2 * strips) && !done; ++i) {
     const int left = (direction > 0 ? i % strips : strips - 1 - i % strips) * kStripLanes;
     const int columns = width - left < kStripLanes ? width - left : kStripLanes;
     transpose_block(offsets.x.data + left, stride, ahead, pitch, kStripLanes, length);
@@ -153,7 +160,7 @@ void sweep_distance(const Sweep& sweep) {
   const Plane& mask = sweep.planes[0];
   const auto width = static_cast<float>(mask.width);
   const Offsets offsets = {sweep.planes[1], sweep.planes[2],
-                           sweep.domain.aspect * width / static_cast<float>(mask.height)};
+                           sweep.domain.aspect * width / static_cast<float>(mask.height), sweep.bounded};
   find_edges(mask, offsets, sweep.scratch);
   for (int direction = 1; direction >= -1; direction -= 2) sweep_rows(offsets, direction, sweep.scratch);
   for (int direction = 1; direction >= -1; direction -= 2) sweep_columns(offsets, direction, sweep.scratch);

@@ -1,4 +1,4 @@
-// Patterns that grow step by step on a grid that wraps.
+// Patterns that grow step by step on a grid.
 #include "formats/life_rule.hpp"
 #include "vm/kernels/kernels.hpp"
 #include "vm/kernels/maths.hpp"
@@ -26,7 +26,7 @@ void sweep_automaton(const Sweep& sweep) {
   change_each(plane, [](F source) { return truth(source > 0.5F); });
   for (int step = 0; step < sweep.settings.whole[0]; ++step) {
     float* scratch = sweep.scratch;
-    Neighbours around(plane, scratch);
+    Neighbours around(plane, sweep.bounded, scratch);
     for (int y = 0; y < plane.height; ++y) {
       around.enter(y);
       for (int x = 0; x < plane.width; x += kLanes) {
@@ -56,8 +56,8 @@ void sweep_reaction(const Sweep& sweep) {
   }
   for (int step = 0; step < sweep.settings.whole[0]; ++step) {
     float* scratch = sweep.scratch;
-    Neighbours growths(growth, scratch);
-    Neighbours foods(food, scratch);
+    Neighbours growths(growth, sweep.bounded, scratch);
+    Neighbours foods(food, sweep.bounded, scratch);
     for (int y = 0; y < growth.height; ++y) {
       growths.enter(y);
       foods.enter(y);

@@ -75,7 +75,7 @@ LEAVEN_DECLARE_KERNEL(run_scatter)
 // count is the seed.
 void run_picture(const Step& step, const Batch& batch);
 
-// Inputs: a plane, u, v.
+// Inputs: a plane, u, v. Beyond a bounded plane, the first extends its edge and the second gives 0.
 LEAVEN_DECLARE_KERNEL(run_bilinear)
 LEAVEN_DECLARE_KERNEL(run_nearest)
 

@@ -1,4 +1,4 @@
-// Rows of a plane with their wrapped neighbours, for kernels that look at the 3x3 pixels around each.
+// Rows of a plane with their neighbours, for kernels that look at the 3x3 pixels around each.
 #pragma once
 
 #include "vm/kernels/lanes.hpp"
@@ -12,11 +12,12 @@ inline ptrdiff_t line_floats(int length) {
   return (length + kMostLanes - 1) / kMostLanes * kMostLanes + 2 * kMostLanes;
 }
 
-// Gives a line the value from its other end on each side. It must start kMostLanes into line_floats() of scratch.
-inline void wrap_ends(float* line, int length) {
-  const float first = line[0];
-  for (int i = 0; i < kMostLanes; ++i) line[length + i] = first;
-  line[-1] = line[length - 1];
+// Gives a line the value from its other end on each side, or from the same end if it is bounded. It must start
+// kMostLanes into line_floats() of scratch.
+inline void pad_ends(float* line, int length, bool bounded) {
+  const float after = line[bounded ? length - 1 : 0];
+  for (int i = 0; i < kMostLanes; ++i) line[length + i] = after;
+  line[-1] = line[bounded ? 0 : length - 1];
 }
 
 // Walks down a plane and holds copies of its rows, so that the plane may be rewritten in place.
@@ -25,14 +26,14 @@ class Neighbours {
   static constexpr int kLines = 4;
 
   // Takes kLines lines from `scratch`, and moves it on.
-  Neighbours(const Plane& plane, float*& scratch) : plane_(plane) {
+  Neighbours(const Plane& plane, bool bounded, float*& scratch) : plane_(plane), bounded_(bounded) {
     for (float*& line : lines_) {
       line = scratch + kMostLanes;
       scratch += line_floats(plane.width);
     }
-    copy(plane.height - 1, lines_[1]);
+    copy(bounded ? 0 : plane.height - 1, lines_[1]);
     copy(0, lines_[2]);
-    copy(0, lines_[3]);
+    copy(bounded ? plane.height - 1 : 0, lines_[3]);
   }
 
   // For each row in turn, before it is changed.
@@ -53,10 +54,11 @@ class Neighbours {
   void copy(int y, float* line) const {
     const float* from = row_in(plane_, y);
     for (int x = 0; x < plane_.width; x += kLanes) store(line + x, load(from + x));
-    wrap_ends(line, plane_.width);
+    pad_ends(line, plane_.width, bounded_);
   }
 
   Plane plane_;
+  bool bounded_;
   float* lines_[kLines];
 };
 

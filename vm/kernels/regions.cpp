@@ -1,4 +1,5 @@
-// Flood fills a mask on a torus. A region's bounds are found in unwrapped coordinates, so the seam does not cut them.
+// Flood fills a mask, on a torus unless it is bounded. A region's bounds are found in unwrapped coordinates, so the
+// seam does not cut them.
 #include "vm/kernels/kernels.hpp"
 #include "vm/kernels/maths.hpp"
 
@@ -82,10 +83,13 @@ class Flood {
   void each_neighbour(Pair at, Visit visit) const {
     const int right = labels_.width - 1;
     const int bottom = labels_.height - 1;
-    at.x == 0 ? visit(pair(right, at.y), pair(-1, 0)) : visit(pair(at.x - 1, at.y), Pair{});
-    at.x == right ? visit(pair(0, at.y), pair(1, 0)) : visit(pair(at.x + 1, at.y), Pair{});
-    at.y == 0 ? visit(pair(at.x, bottom), pair(0, -1)) : visit(pair(at.x, at.y - 1), Pair{});
-    at.y == bottom ? visit(pair(at.x, 0), pair(0, 1)) : visit(pair(at.x, at.y + 1), Pair{});
+    const auto cross = [&](Pair other, Pair lap) {
+      if (!sweep_.bounded) visit(other, lap);
+    };
+    at.x == 0 ? cross(pair(right, at.y), pair(-1, 0)) : visit(pair(at.x - 1, at.y), Pair{});
+    at.x == right ? cross(pair(0, at.y), pair(1, 0)) : visit(pair(at.x + 1, at.y), Pair{});
+    at.y == 0 ? cross(pair(at.x, bottom), pair(0, -1)) : visit(pair(at.x, at.y - 1), Pair{});
+    at.y == bottom ? cross(pair(at.x, 0), pair(0, 1)) : visit(pair(at.x, at.y + 1), Pair{});
   }
 
   void claim_gap(Pair pixel, int32_t region) {

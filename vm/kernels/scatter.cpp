@@ -33,11 +33,15 @@ struct Axis {
 // A place in a stamp's planes, which are all of one size and at least 2x2.
 class Texel {
  public:
-  Texel(const Plane& plane, F u, F v) : stride_(plane.stride) {
+  Texel(const Plane& plane, F u, F v, bool whole) : stride_(plane.stride) {
     const auto last_x = static_cast<float>(plane.width - 1);
     const auto last_y = static_cast<float>(plane.height - 1);
-    const F x = clamp(u * (last_x + 1) - 0.5F, 0, last_x);
-    const F y = clamp(v * (last_y + 1) - 0.5F, 0, last_y);
+    F x = clamp(u * (last_x + 1) - 0.5F, 0, last_x);
+    F y = clamp(v * (last_y + 1) - 0.5F, 0, last_y);
+    if (whole) {
+      x = floor(x + 0.5F);
+      y = floor(y + 0.5F);
+    }
     const I left = to_int(min(x, splat(last_x - 1)));
     const I top = to_int(min(y, splat(last_y - 1)));
     index_ = top * plane.stride + left;
@@ -71,6 +75,8 @@ class Tile {
         sums_(batch.frame + step.scratch),
         wanted_(step.wanted | 1 << kStampCover),
         blend_(static_cast<StampBlend>(step.settings.whole[1])),
+        bounded_(step.bounded),
+        crisp_(step.settings.whole[2] != 0),
         pixel_x_(1 / static_cast<float>(batch.domain.width)),
         pixel_y_(batch.domain.aspect / static_cast<float>(batch.domain.height)),
         pixel_(max(pixel_x_, pixel_y_)),
@@ -90,7 +96,7 @@ class Tile {
     const float middle_y = (static_cast<float>(batch_.y) + rows_ / 2) * pixel_y_;
     const float half_x = columns_ / 2 * pixel_x_ + pixel_;
     const float half_y = rows_ / 2 * pixel_y_ + pixel_;
-    const auto nearest = [](auto apart) { return apart - floor(apart + 0.5F); };
+    const auto nearest = [this](F apart) { return bounded_ ? apart : apart - floor(apart + 0.5F); };
     for (int first = 0; first < count; first += kLanes) {
       const auto column = [&](ReachColumn which) { return load(table + which * padded + first); };
       uint32_t kept =
@@ -112,11 +118,13 @@ class Tile {
   // Its centre is at (x, y) from the tile's middle, and its repeats count as far away as the reaches.
   void draw_repeats(const Stamp& stamp, float x, float y, float reach_x, float reach_y) {
     const float aspect = batch_.domain.aspect;
-    for (auto down = static_cast<int>(floor((reach_y - y) / aspect)); y + static_cast<float>(down) * aspect >= -reach_y;
-         --down) {
-      for (auto across = static_cast<int>(floor(reach_x - x)); x + static_cast<float>(across) >= -reach_x; --across) {
+    const int last_down = bounded_ ? 0 : static_cast<int>(floor((reach_y - y) / aspect));
+    const int last_across = bounded_ ? 0 : static_cast<int>(floor(reach_x - x));
+    for (int down = last_down; y + static_cast<float>(down) * aspect >= -reach_y; --down) {
+      for (int across = last_across; x + static_cast<float>(across) >= -reach_x; --across) {
         draw(stamp, (x + static_cast<float>(across)) / pixel_x_ + (columns_ - 1) / 2,
              (y + static_cast<float>(down) * aspect) / pixel_y_ + (rows_ - 1) / 2, reach_y / pixel_y_ - rows_ / 2);
+        if (bounded_) return;
       }
     }
   }
@@ -142,15 +150,16 @@ class Tile {
         const F steps = lane_numbers() + static_cast<float>(column);
         const F u = start_u + steps * across.per_x;
         const F v = start_v + steps * down.per_x;
-        tile.paint(stamp, u, v, across.cover(u) * down.cover(v) * stamp.tint[3],
-                   sums_ + ptrdiff_t{row} * kBatchWidth + column);
+        F edge = across.cover(u) * down.cover(v);
+        if (tile.crisp_) edge = truth(max(abs(u - 0.5F), abs(v - 0.5F)) <= 0.5F);
+        tile.paint(stamp, u, v, edge * stamp.tint[3], sums_ + ptrdiff_t{row} * kBatchWidth + column);
       }
     }
   }
 
   void paint(const Stamp& stamp, F u, F v, F edge, float* at) const {
     const StampPlanes& planes = stamp.planes;
-    const Texel texel(planes_[planes.cover], u, v);
+    const Texel texel(planes_[planes.cover], u, v, crisp_);
     const F value = texel.read(planes_[planes.cover]);
 
     // Lanes that the stamp misses or is hidden in stay exactly as they are, so a vector of them may be skipped.
@@ -205,6 +214,8 @@ class Tile {
   float* sums_;
   uint32_t wanted_;
   StampBlend blend_;
+  bool bounded_;
+  bool crisp_;
   float pixel_x_;  // in widths
   float pixel_y_;
   float pixel_;

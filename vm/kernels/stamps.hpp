@@ -1,7 +1,8 @@
 // What the builder of `scatter` hands to its kernel.
 //
-// The input is a shelf of the stamps' planes, each weighted by its cover. whole: stamps, a StampBlend. real: the area
-// that they cover. data: a column for each ReachColumn, padded to a multiple of kStampPadding, and then the Stamps.
+// The input is a shelf of the stamps' planes, each weighted by its cover. whole: stamps, a StampBlend, whether
+// they are crisp. real: the area that they cover. data: a column for each ReachColumn, padded to a multiple of
+// kStampPadding, and then the Stamps.
 #pragma once
 
 #include "vm/raster/kernel.hpp"

@@ -43,17 +43,22 @@ Value build_bricks(Call& call) {
   const float count = columns.number();
   const float stray = vary.number();
 
-  const Span course = even_span(call.leaf(kernel::v) * rows.number());
+  // A joint mostly lies between two pixels. Crisp bricks are read a little off centre, so that it takes just one.
+  const Scalar lean = call.graph().asset_is(kCrisp) ? call.leaf(kernel::pixel) * (1.0F / 16) : 0;
+  const Scalar u = fract(call.leaf(kernel::u)) + lean;
+  const Scalar v = fract(call.leaf(kernel::v)) + lean / call.leaf(kernel::aspect);
+
+  const Span course = even_span(v * rows.number());
   const Scalar shift =
       bond(course.index, rows.whole(), offset.number()) + random(course.index, combine(seed, 0)) * jitter.number();
-  const Scalar position = call.leaf(kernel::u) * count + shift;
+  const Scalar position = u * count + shift;
   const auto key_of = [&](Scalar index) {
     return index - count * floor((index + 0.5F) * (1 / count)) + course.index * count;
   };
   const auto joint_at = [&](Scalar index) { return index + (random(key_of(index), combine(seed, 1)) - 0.5F) * stray; };
   const Span brick = stray == 0 ? even_span(position) : uneven_span(position, joint_at);
 
-  const Scalar half_gap = gap.scalar() * 0.5F;
+  const Scalar half_gap = drawn_width(call, gap.scalar()) * 0.5F;
   const Vector inside = {brick.inside * (1 / count) - half_gap,
                          course.inside * (call.leaf(kernel::aspect) / rows.number()) - half_gap};
   const Scalar border = inside_rounded(inside, round.scalar());

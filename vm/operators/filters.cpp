@@ -14,7 +14,8 @@ const Kernel kBlur = {.role = Role::Planar,
                       .cost = 40,
                       .sweep = LEAVEN_PER_SIMD(sweep_blur),
                       .phases = {Split::Rows, Split::Columns},
-                      .planes = 1};
+                      .planes = 1,
+                      .bounded_toll = 5};
 
 uint64_t disc_cost(const Settings& settings, const Domain& domain) {
   const float span = static_cast<float>(domain.width) + static_cast<float>(domain.height) / domain.aspect;
@@ -32,10 +33,11 @@ const Kernel kDilate = {.role = Role::Planar,
 
 Value read_at(Call& call, const Argument& source, Vector at, Vector shrink, bool nearest) {
   Resampler resampler(call.graph(), at, shrink, nearest);
+  if (call.graph().asset_is(kCrisp)) resampler.snap_to_pixels();
   const Value moved = call.map_layers(source.value(), [&](const Color& layer) { return resampler.read(layer); });
-  if (Value* border = border_of(call.workshop().store, moved); border != nullptr && border->tag == Tag::Scalar) {
-    border->term = (call.workshop().store.scalar(*border) / max(shrink.x, shrink.y)).term;  // it stays a true length
-  }
+  const Store& store = call.workshop().store;
+  if (Value* border = border_of(store, moved); border != nullptr && border->tag == Tag::Scalar)
+    border->term = resampler.read_border(store.scalar(*border_of(store, source.value()))).term;
   return moved;
 }
 

@@ -27,7 +27,9 @@ Value build_distance(Call& call) {
   const Store& store = call.workshop().store;
   if (const Value* border = border_of(store, source)) return Call::give(luminance(store.color(*border)));
   const Value mask = first_field(call.workshop(), source);
-  return mask.is_image() ? Call::give(make_node(call.graph(), kDistance, {}, luminance(store.color(mask)))) : Value{};
+  if (!mask.is_image()) return {};
+  const Color color = store.color(mask);
+  return Call::give(make_node(call.graph(), kDistance, {}, color.alpha.varies() ? color.alpha : luminance(color)));
 }
 
 Value build_regions(Call& call) {
@@ -37,7 +39,8 @@ Value build_regions(Call& call) {
   const auto field = [&](RegionOutput output) { return stretch(call.graph(), found.output(output), size, true); };
   const auto along = [&](const Kernel& axis, RegionOutput middle, RegionOutput length) {
     const Scalar position = call.leaf(axis);
-    const Scalar offset = pointwise(kernel::wrap_near, position, field(middle));
+    const Scalar centre = field(middle);
+    const Scalar offset = found.bounded() ? position - centre : pointwise(kernel::wrap_near, fract(position), centre);
     return saturate(offset / field(length) + 0.5F);
   };
   return call.give({{Field::random, field(kRegionRandom)},

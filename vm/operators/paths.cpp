@@ -74,15 +74,17 @@ class Outline {
     const Settings settings = {
         0, {static_cast<int32_t>(segments_.size()), width == nullptr ? 1 : 0, y_in_heights ? 1 : 0}, {}, table(middle)};
 
-    // A long path comes near its own repeats, and they count too. The mask needs them only if the two almost touch.
+    // In a texture, a long path comes near its own repeats, and they count too. The mask needs them only if the two
+    // almost touch.
     const float tall = canvas(call_.declared().width, call_.declared().height).aspect;
     const Point room = {1 - (high.x - low.x), tall - (high.y - low.y) * (y_in_heights ? tall : 1)};
     const Scalar aspect = call_.leaf(kernel::aspect);
     const Vector near = offset_from(call_, place.x + middle.x, place.y + (y_in_heights ? middle.y : middle.y / aspect));
     const Vector far = {near.x + select(less(near.x, 0), 1, -1), near.y + select(less(near.y, 0), aspect, 0 - aspect)};
+    const int repeats = call_.graph().asset_is(kSprite) ? 1 : 4;
     const auto inside = [&](float margin) {
       Scalar outside = make_node(call_.graph(), kPath, settings, near.x, near.y);
-      for (int repeat = 1; repeat < 4; ++repeat) {
+      for (int repeat = 1; repeat < repeats; ++repeat) {
         const bool across = (repeat & 1) != 0;
         const bool down = (repeat & 2) != 0;
         if ((across && room.x > margin) || (down && room.y > margin)) continue;
@@ -155,7 +157,7 @@ Value build_path(Call& call) {
     }
   }
   if (loops || count == 1) outline.line_to(at(0));
-  const Scalar stroke = width.scalar();
+  const Scalar stroke = drawn_width(call, width.scalar());
   return outline.give({}, width.given() ? &stroke : nullptr, soft.scalar(), true);
 }
 
@@ -165,6 +167,16 @@ Value build_text(Call& call) {
   const auto span = static_cast<float>(letters.size() * kLetterPitch) - (kLetterPitch - kLetterWidth);
   constexpr float kShareBeforeX[] = {0.5F, 0, 1};
   Point corner = {-span * kShareBeforeX[align.whole()], -0.5F * kCapitalHeight};
+  Vector place = {x.scalar(), y.scalar()};
+  if (call.graph().asset_is(kCrisp)) {  // the first stroke runs through the centres of pixels, and so takes one row
+    const auto across = static_cast<float>(call.declared().width);
+    const auto centred = [&](Scalar at, float start, float pixels) {
+      const float lead = start * unit * across;
+      return (floor(at * pixels + (lead + 1.0F / 128)) + (0.5F - lead)) / pixels;
+    };
+    place = {centred(place.x, corner.x, across),
+             centred(place.y, corner.y, static_cast<float>(call.declared().height))};
+  }
   Outline outline(call);
   for (uint32_t i = 0; i < letters.size(); ++i, corner.x += kLetterPitch) {
     bool lifted = true;
@@ -179,8 +191,8 @@ Value build_text(Call& call) {
       lifted = false;
     }
   }
-  const Scalar stroke = weight.scalar() * size.number();
-  return outline.give({x.scalar(), y.scalar()}, &stroke, soft.scalar(), false);
+  const Scalar stroke = drawn_width(call, weight.scalar() * size.number());
+  return outline.give(place, &stroke, soft.scalar(), false);
 }
 
 }  // namespace leaven::vm

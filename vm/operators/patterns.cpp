@@ -17,14 +17,14 @@ const Kernel kNoise = {.role = Role::Positional,
 const Kernel kCells = {.role = Role::Positional,
                        .inputs = 2,
                        .outputs = kCellSecond,
-                       .traits = kMovable | kPeriodic,
+                       .traits = kMovable | kPeriodic | kEndless,
                        .cost = 150,
                        .scratch = kCellScratch,
                        .run = LEAVEN_PER_SIMD(run_cells)};
 const Kernel kRankedCells = {.role = Role::Positional,
                              .inputs = 2,
                              .outputs = kCellOutputs,
-                             .traits = kMovable | kPeriodic,
+                             .traits = kMovable | kPeriodic | kEndless,
                              .cost = 300,
                              .scratch = kCellScratch,
                              .run = LEAVEN_PER_SIMD(run_ranked_cells)};
@@ -52,6 +52,7 @@ Value build_v(Call& call) { return Call::give(call.leaf(kernel::v)); }
 Value build_instance(Call& call) { return Call::give(call.leaf(kernel::instance)); }
 Value build_pixel(Call& call) { return Call::give(call.leaf(kernel::pixel)); }
 Value build_aspect(Call& call) { return Call::give(call.leaf(kernel::aspect)); }
+Value build_is_crisp(Call& call) { return Call::give(call.graph().asset_is(kCrisp) ? 1 : 0); }
 
 Value build_noise(Call& call) {
   const auto [cells, octaves, gain, rows, kind] = call.arguments(params::of_noise);

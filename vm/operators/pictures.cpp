@@ -7,7 +7,7 @@
 namespace leaven::vm {
 namespace {
 
-const Kernel kPicture = {.role = Role::Positional, .cost = 40, .run = LEAVEN_ANY_SIMD(run_picture)};
+const Kernel kPicture = {.role = Role::Positional, .traits = kBounded, .cost = 40, .run = LEAVEN_ANY_SIMD(run_picture)};
 
 PictureData data_of(const Call& call) {
   const Value bytes = call.argument(0).value();

@@ -48,6 +48,7 @@ const Kernel kShelf = {.role = Role::Shelf, .inputs = 2, .source_domain = stamp_
 const Kernel kScatter = {.role = Role::Positional,
                          .inputs = 1,
                          .outputs = kStampOutputs,
+                         .traits = kBounded,
                          .cost = 16,
                          .labels = kWinnerOutputs,
                          .scratch = kStampOutputs * kBatchWidth * kTileHeight,
@@ -124,8 +125,10 @@ class Scatterer {
       largest = trait(kWidth, i) > largest ? trait(kWidth, i) : largest;
     }
     const uint32_t padded = round_up(count, kStampPadding);
-    Settings settings = {
-        0, {0, static_cast<int32_t>(blend_)}, {}, graph_.add_table((kReachColumns + kStampFloats) * padded)};
+    Settings settings = {0,
+                         {0, static_cast<int32_t>(blend_), graph_.asset_is(kCrisp) ? 1 : 0},
+                         {},
+                         graph_.add_table((kReachColumns + kStampFloats) * padded)};
     variants_ = variants == 0 ? kNone : variants;
     if (drawing(stamp, 0) == nullptr) return {};
     for (uint32_t i = 0; i < spots_.size(); ++i) {
@@ -277,9 +280,11 @@ Value build_scatter(Call& call) {
   const Scalar spot = call.leaf(kernel::instance);
   const Scalar kept = less(random(spot, combine(layout.seed, ~0ULL)), density.scalar()) * less(0, width);
   const Color paint = tint.color();
-  const auto side = [&call, snaps = snap.whole() != 0](Scalar length) {
+  const bool crisp = call.graph().asset_is(kCrisp);
+  const bool snaps = crisp || snap.whole() != 0;
+  const auto side = [&](Scalar length) {
     const auto pixels = static_cast<float>(call.declared().width);
-    return clamp(snaps ? floor(length * pixels + 0.5F) / pixels : length, kSmallest, kLargest);
+    return clamp(snaps ? floor(length * pixels + 0.5F) / pixels : length, crisp ? 1 / pixels : kSmallest, kLargest);
   };
   const Scalar formulas[kTraits] = {side(width),
                                     side(width * stretch.scalar()),
@@ -293,7 +298,7 @@ Value build_scatter(Call& call) {
                                     kept,
                                     random(spot, combine(layout.seed, ~1ULL))};
 
-  Scatterer scatterer(call, static_cast<StampBlend>(blend.whole()), snap.whole() != 0);
+  Scatterer scatterer(call, static_cast<StampBlend>(blend.whole()), snaps);
   if (!scatterer.place(layout) || !scatterer.work_out(formulas)) return {};
   const Scalar node = scatterer.stamp_all(stamp, static_cast<uint32_t>(variants.whole()), paint.grey);
   if (scatterer.refused()) return {};

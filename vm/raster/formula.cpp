@@ -22,8 +22,10 @@ namespace kernel {
                        .fold = one_lane::fold_##name};
 #include "vm/kernels/pointwise.def"
 
-const Kernel u = {.role = Role::Positional, .traits = kMovable, .run = LEAVEN_PER_SIMD(run_u)};
-const Kernel v = {.role = Role::Positional, .traits = kMovable, .run = LEAVEN_PER_SIMD(run_v)};
+const Kernel u = {.role = Role::Positional, .traits = kMovable | kBounded, .run = LEAVEN_PER_SIMD(run_u)};
+const Kernel v = {.role = Role::Positional, .traits = kMovable | kBounded, .run = LEAVEN_PER_SIMD(run_v)};
+const Kernel repeating = {
+    .inputs = 1, .traits = kUnitRange | kEndless, .run = LEAVEN_PER_SIMD(run_fract), .fold = one_lane::fold_fract};
 const Kernel instance = {.role = Role::OfDomain, .of_domain = [](const Domain& /*domain*/) { return 0.0F; }};
 const Kernel pixel = {.role = Role::OfDomain, .of_domain = [](const Domain& domain) {
                         return one_lane::max(1 / static_cast<float>(domain.width),
@@ -86,6 +88,12 @@ Scalar mix(Scalar a, Scalar b, Scalar t) {
 
 Scalar saturate(Scalar x) {
   return !x.constant() && (x.node().kernel->traits & kUnitRange) != 0 ? x : pointwise(kernel::saturate, x);
+}
+
+Scalar fract(Scalar x) {
+  if (x.constant() || (x.node().kernel != &kernel::u && x.node().kernel != &kernel::v))
+    return pointwise(kernel::fract, x);
+  return x.bounded() ? pointwise(kernel::repeating, x) : x;
 }
 
 Scalar clamp(Scalar x, Scalar low, Scalar high) {

@@ -9,7 +9,8 @@ namespace kernel {
 #define LEAVEN_POINTWISE(name, inputs, cost, traits, value) extern const Kernel name;
 #include "vm/kernels/pointwise.def"
 extern const Kernel u, v, pixel, aspect;
-extern const Kernel instance;  // stands for a key of each point, where a formula is read at points
+extern const Kernel repeating;  // `fract` of a sprite's u or v
+extern const Kernel instance;   // stands for a key of each point, where a formula is read at points
 }  // namespace kernel
 
 // A number or a grey raster.
@@ -26,6 +27,7 @@ struct Scalar {
   [[nodiscard]] float number() const { return term.value; }
   [[nodiscard]] const Node& node() const { return (*graph)[term.node()]; }
   [[nodiscard]] bool varies() const { return !constant() && node().varies; }
+  [[nodiscard]] bool bounded() const { return !constant() && node().bounded; }
 
   // Another output of the same node.
   [[nodiscard]] Scalar output(uint32_t index) const {
@@ -48,6 +50,9 @@ Scalar clamp(Scalar x, Scalar low, Scalar high);
 Scalar pow(Scalar base, Scalar exponent);
 Scalar select(Scalar condition, Scalar if_true, Scalar if_false);
 
+// Of u or v it gives a position that repeats with the canvas, so a formula of that tiles in a sprite too.
+Scalar fract(Scalar x);
+
 // From 0 at `low` to 1 at `high`, clamped. Equal ends make a hard step.
 Scalar rise(Scalar x, Scalar low, Scalar high);
 Scalar smoothstep(Scalar x, Scalar low, Scalar high);
@@ -56,7 +61,6 @@ inline Scalar min(Scalar a, Scalar b) { return pointwise(kernel::min, a, b); }
 inline Scalar max(Scalar a, Scalar b) { return pointwise(kernel::max, a, b); }
 inline Scalar abs(Scalar x) { return pointwise(kernel::abs, x); }
 inline Scalar floor(Scalar x) { return pointwise(kernel::floor, x); }
-inline Scalar fract(Scalar x) { return pointwise(kernel::fract, x); }
 inline Scalar sqrt(Scalar x) { return pointwise(kernel::sqrt, x); }
 inline Scalar sin(Scalar x) { return pointwise(kernel::sin, x); }
 inline Scalar cos(Scalar x) { return pointwise(kernel::cos, x); }
@@ -85,6 +89,9 @@ struct Color {
   bool grey = true;
 
   static Color of(Scalar value) { return {{value, value, value}}; }
+  [[nodiscard]] bool bounded() const {
+    return rgb[0].bounded() || rgb[1].bounded() || rgb[2].bounded() || alpha.bounded();
+  }
 };
 
 template <class Function>

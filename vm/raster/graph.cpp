@@ -31,6 +31,16 @@ uint64_t Graph::take_effort() {
   return effort;
 }
 
+// Where a gather reads makes no difference to whether its plane has an end.
+bool Graph::ends_at_canvas(const Node& node) const {
+  const Kernel& kernel = *node.kernel;
+  if (!asset_is(kSprite) || (kernel.traits & kEndless) != 0) return false;
+  for (int i = 0; i < (kernel.role == Role::Gather ? 1 : kernel.inputs); ++i) {
+    if (!node.in[i].constant() && nodes_[node.in[i].node()].bounded) return true;
+  }
+  return (kernel.traits & kBounded) != 0;
+}
+
 Term Graph::add(Node node) {
   if (heap_.error.failed()) return {};
   ++effort_;
@@ -39,7 +49,8 @@ Term Graph::add(Node node) {
   node.varies = kernel.role != Role::Pointwise && kernel.role != Role::OfDomain;
   node.movable = !node.varies || (kernel.traits & kMovable) != 0;
   node.blocky = !node.varies || ((kernel.traits & kBlocky) != 0 && node.settings.whole[0] != 0);
-  node.hash = reinterpret_cast<uintptr_t>(node.kernel);
+  node.bounded = ends_at_canvas(node);
+  node.hash = reinterpret_cast<uintptr_t>(node.kernel) + (node.bounded ? 1 : 0);
   uint64_t words[sizeof(Settings) / sizeof(uint64_t)];
   std::memcpy(words, &node.settings, sizeof words);
   for (const uint64_t word : words) node.hash = scramble(node.hash) ^ word;

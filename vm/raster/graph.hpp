@@ -35,8 +35,9 @@ struct Node {
   uint32_t origin = 0;  // the offset of the instruction that made it
   bool varies = false;  // from pixel to pixel, not just with the domain
   bool movable = false;
-  bool blocky = false;  // a formula of whole pixels that have a grid of their own
-  uint64_t hash = 0;    // of its content, inputs included
+  bool blocky = false;   // a formula of whole pixels that have a grid of their own
+  bool bounded = false;  // it ends at a sprite's canvas, where any other raster repeats
+  uint64_t hash = 0;     // of its content, inputs included
 };
 
 // Inputs always come before their users, and equal nodes are stored once.
@@ -68,6 +69,8 @@ class Graph {
   void add_effort(uint64_t effort) { effort_ += effort; }
 
  private:
+  [[nodiscard]] bool ends_at_canvas(const Node& node) const;
+
   Heap& heap_;
   Array<Node> nodes_;
   HashIndex index_;

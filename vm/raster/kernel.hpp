@@ -80,6 +80,7 @@ struct Step {
   BatchFunction run;
   uint32_t in[kMaxInputs];
   uint8_t advance[kMaxInputs];  // kGroupLanes, or 0 for a constant
+  bool bounded;                 // its raster ends at the canvas, and does not wrap
   uint32_t out[kMaxKernelOutputs];
   uint32_t wanted;   // a bit for each output that is used
   uint32_t scratch;  // private to this step, and kept between the batches of a tile
@@ -97,6 +98,7 @@ struct Sweep {
   Domain domain;
   Settings settings;
   uint32_t wanted;
+  bool bounded;
   Split split;
   int32_t first;   // of its kStripLanes rows or columns
   float* scratch;  // kScratchStrips strips, each at least kStripLanes longer than the longer side
@@ -121,6 +123,8 @@ enum KernelTrait : uint8_t {
   kWritesAll = 1 << 3,  // writes its unwanted outputs too
   kProduct = 1 << 4,    // gives its first input where its second is 1
   kBlocky = 1 << 5,     // reads whole pixels of a grid, if it has one of its own
+  kBounded = 1 << 6,    // in a sprite it ends at the canvas, and so does whatever is made of it
+  kEndless = 1 << 7,    // repeats with the canvas, whatever its inputs do
 };
 
 struct Kernel {
@@ -136,6 +140,7 @@ struct Kernel {
   Split phases[2] = {};
   uint8_t planes = 0;        // of a Planar kernel; its inputs are the first
   uint8_t first_output = 0;  // and its outputs start at this one
+  uint8_t bounded_toll = 1;  // times the cost and the scratch, on a raster that is bounded
   float (*fold)(float, float, float) = nullptr;
   float (*of_domain)(const Domain&) = nullptr;
   Domain (*source_domain)(const Settings&, const Domain&) = nullptr;  // of a gathered plane, if not the consumer's

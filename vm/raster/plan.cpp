@@ -25,6 +25,8 @@ uint64_t padded_pixels(const Domain& domain, uint32_t rows) {
   return uint64_t{round_up(domain.width, kBatchWidth)} * round_up(domain.height, rows);
 }
 
+uint64_t toll(const Kernel& kernel, const Step& step) { return step.bounded ? kernel.bounded_toll : 1; }
+
 // Sorts by falling depth, then by domain, then by node, which puts inputs before their users.
 constexpr int kNodeBits = 20;
 constexpr int kDomainBits = 12;
@@ -112,7 +114,7 @@ void Plan::emit_sweeps(uint32_t first_step, uint32_t end_step) {
     }
     const uint64_t strip =
         uint64_t{round_up(std::max(domain.width, domain.height), kStripLanes) + kStripLanes} * kStripLanes;
-    frame_floats_ = std::max(frame_floats_, kScratchStrips * strip);
+    frame_floats_ = std::max(frame_floats_, kScratchStrips * strip * toll(kernel, steps_[step]));
   }
 }
 
@@ -146,6 +148,7 @@ void Plan::emit_planar(uint32_t index) {
     Step step = blank_step(kStore);
     step.settings = node.settings;
     step.wanted = instance.wanted;
+    step.bounded = node.bounded;
     set_input(step, 0, node.in[i], instance.in[i], false);
     push_step(step, {i == 0 ? &kernel : &kStore, first + i, node.origin});
   }
@@ -174,6 +177,7 @@ void Plan::compute(uint32_t index) {
   StepNote note = {&kernel, kNone, node.origin};
   step.settings = node.settings;
   step.wanted = instance.wanted;
+  step.bounded = node.bounded;
   for (int i = 0; i < kernel.inputs; ++i) {
     if (i == 0 && kernel.role == Role::Gather) {
       note.planes = read_plane(instance.in[0], node.in[0].output());
@@ -267,7 +271,7 @@ void Plan::push_step(const Step& step, const StepNote& note) {
   }
   const Kernel& kernel = *note.kernel;
   const uint64_t extra = kernel.extra_cost == nullptr ? 0 : kernel.extra_cost(step.settings, tape_.domain);
-  work_ += padded_pixels(tape_.domain, kBatchHeight) * (kernel.cost + extra);
+  work_ += padded_pixels(tape_.domain, kBatchHeight) * (kernel.cost + extra) * toll(kernel, step);
   steps_.push(step);
   notes_.push(note);
 }

@@ -74,6 +74,7 @@ void run_sweeps(void* data, uint32_t worker, uint32_t task) {
                  pass.domain,
                  step.settings,
                  step.wanted,
+                 step.bounded,
                  pass.split,
                  static_cast<int>(task) * kTaskLines,
                  run.frames + worker * run.frame_floats};

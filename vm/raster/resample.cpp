@@ -2,6 +2,8 @@
 
 #include "vm/kernels/kernels.hpp"
 
+#include <initializer_list>
+
 namespace leaven::vm {
 namespace {
 
@@ -44,6 +46,43 @@ const Kernel kResize = {.role = Role::Gather,
                         .extra_cost = resize_taps};
 
 const Kernel kAsPixels = {.role = Role::Positional, .inputs = 1, .run = LEAVEN_PER_SIMD(run_copy)};
+const Kernel kAsBoundedPixels = {
+    .role = Role::Positional, .inputs = 1, .traits = kBounded, .run = LEAVEN_PER_SIMD(run_copy)};
+
+const Kernel kColumns = {.role = Role::OfDomain,
+                         .of_domain = [](const Domain& domain) { return static_cast<float>(domain.width); }};
+const Kernel kRows = {.role = Role::OfDomain,
+                      .of_domain = [](const Domain& domain) { return static_cast<float>(domain.height); }};
+
+// In whole[3] of a kNearest: it is the output of a crisp asset.
+constexpr int32_t kCrispOutput = 1;
+
+bool is_crisp_output(Scalar channel) {
+  return channel.varies() && channel.node().kernel == &kNearest && channel.node().settings.whole[3] == kCrispOutput;
+}
+
+bool is_crisp_output(const Color& color, const OwnSize& size) {
+  bool found = false;
+  for (const Scalar channel : {color.rgb[0], color.rgb[1], color.rgb[2], color.alpha}) {
+    if (!channel.varies()) continue;
+    found = is_crisp_output(channel) && channel.node().settings.whole[0] == static_cast<int32_t>(size.width);
+    if (!found) break;
+  }
+  return found;
+}
+
+Scalar nearest_pixel(Graph& graph, const Settings& settings, Scalar source) {
+  const Scalar u = make_node(graph, kernel::u);
+  return make_node(graph, kNearest, settings, source, u, make_node(graph, kernel::v));
+}
+
+// How far a coordinate lies inside the canvas. One that is known to stay there has no edge, and so no seam.
+Scalar inside_canvas(Scalar coordinate) {
+  const bool stays = !coordinate.varies() || (coordinate.node().kernel->traits & kUnitRange) != 0;
+  const Scalar inside = min(coordinate, 1 - coordinate);
+  if (!stays) return inside;
+  return coordinate.varies() ? 1 : select(less(inside, 0), inside, 1);
+}
 
 struct Slope {
   float per_u = 0;
@@ -59,7 +98,7 @@ Slope slope_of(const Graph& graph, Term term, int depth) {
   };
   if (node.kernel == &kernel::u) return {1, 0};
   if (node.kernel == &kernel::v) return {0, 1};
-  if (node.kernel == &kernel::fract) return input(0, 1);
+  if (node.kernel == &kernel::fract || node.kernel == &kernel::repeating) return input(0, 1);
   if (node.kernel == &kernel::multiply) return input(0, node.in[1].value);
   if (node.kernel == &kernel::divide) return input(0, (1 / Scalar(node.in[1].value)).number());
   const bool scaled = node.kernel == &kernel::scale_add;
@@ -83,6 +122,7 @@ float steepness(Scalar coordinate) {
 Resampler::Resampler(Graph& graph, Vector at, Vector shrink, bool nearest)
     : graph_(graph),
       at_(at),
+      shrink_(shrink),
       settings_{0, {}, {nearest ? 1 : limited_shrink(shrink.x), nearest ? 1 : limited_shrink(shrink.y)}},
       nearest_(nearest),
       pixel_scale_(clamp(max(shrink.x, shrink.y), 1.0F / kMaxSide, float{kMaxSide})),
@@ -92,6 +132,18 @@ Resampler::Resampler(Graph& graph, Vector at, Vector shrink, bool nearest)
 Resampler::Resampler(Graph& graph, Vector at, Scalar key, const Domain& size) : Resampler(graph, at, {1, 1}, false) {
   key_ = key;
   settings_ = {0, {size.width, size.height, 1}, {1, 1}};
+}
+
+void Resampler::snap_to_pixels() {
+  const auto snapped = [this](Scalar coordinate, const Kernel& side) {
+    constexpr float kTieBreak = 1.0F / 128;  // or a move by half a pixel would round both ways
+    const Scalar pixels = make_node(graph_, side);
+    return (floor(coordinate * pixels + kTieBreak) + 0.5F) / pixels;
+  };
+  at_ = {snapped(at_.x, kColumns), snapped(at_.y, kRows)};
+  settings_ = {0, {}, {1, 1}};
+  nearest_ = snapped_ = true;
+  pixel_scale_ = 1;
 }
 
 bool Resampler::stays_put(Term source) const {
@@ -106,14 +158,42 @@ Term Resampler::whole_pixel(Term source) {
 }
 
 bool Resampler::can_move(Scalar source) const {
-  return !source.varies() || (source.node().movable && (!nearest_ || source.node().blocky));
+  return !source.varies() || (source.node().movable && (!nearest_ || snapped_ || source.node().blocky));
+}
+
+// How much of each pixel reads from within the canvas.
+Scalar Resampler::on_canvas() const {
+  const auto along = [this](Scalar coordinate, const Kernel& side, Scalar shrink) -> Scalar {
+    constexpr float kSteepness = 1.004F;  // over 1, so that rounding leaves the outermost pixels whole
+    const Scalar inside = inside_canvas(coordinate);
+    if (inside.is(1)) return 1;
+    if (nearest_) return less(0, inside);
+    return saturate(inside * (make_node(graph_, side) * kSteepness / max(shrink, 1.0F / kMaxSide)) + 0.5F);
+  };
+  const Scalar across = along(at_.x, kColumns, shrink_.x);
+  return across * along(at_.y, kRows, shrink_.y);
+}
+
+// Every channel is stored, even a formula, so that all of them end together.
+Color Resampler::read_cut(const Color& color) {
+  const auto stored = [this](Scalar channel) { return channel.varies() ? read_stored(channel) : channel; };
+  Color result = nearest_ ? map_rgb(color, stored) : filter_weighted(color, stored);
+  const Scalar cover = on_canvas();
+  result = map_rgb(result, [&](Scalar channel) { return channel.varies() ? select(cover, channel, 0) : channel; });
+  result.alpha = stored(color.alpha) * cover;
+  return result;
 }
 
 Color Resampler::read(const Color& color) {
+  if (color.grey && is_cut(color.rgb[0])) return Color::of(read(color.rgb[0]));
+  if (is_cut(color.rgb[0]) || is_cut(color.rgb[1]) || is_cut(color.rgb[2]) || is_cut(color.alpha))
+    return read_cut(color);
   const auto one = [this](Scalar channel) { return read(channel); };
   const bool exact =
       can_move(color.rgb[0]) && can_move(color.rgb[1]) && can_move(color.rgb[2]) && can_move(color.alpha);
-  if (!exact && !nearest_) return filter_weighted(color, one);
+
+  // An endless paint has its colour under the clear pixels too, so its shape can stay exact.
+  if (!exact && !nearest_ && !color.bounded()) return filter_weighted(color, one);
   Color result = map_rgb(color, one);
   result.alpha = read(color.alpha);
   return result;
@@ -124,6 +204,22 @@ Scalar Resampler::read(Scalar source) {
     return {&graph_, stays_put(source.term) ? whole_pixel(source.term) : moved(source.term)};
   if (!source.varies()) return source;
   if (can_move(source)) return {&graph_, moved(source.term)};
+  const Scalar stored = read_stored(source);
+  return is_cut(source) ? stored * on_canvas() : stored;
+}
+
+Scalar Resampler::read_border(Scalar border) {
+  const Scalar shrink = max(shrink_.x, shrink_.y);
+  if (!is_cut(border)) return read(border) / shrink;
+  const Scalar across = min(inside_canvas(at_.x), 0);
+  const Scalar down = min(inside_canvas(at_.y), 0);
+  const Scalar beyond = hypot(across, down * make_node(graph_, kernel::aspect));
+  const Scalar x = saturate(at_.x);
+  Resampler at_edge(graph_, {x, saturate(at_.y)}, shrink_, nearest_);
+  return (at_edge.read_stored(border) - beyond) / shrink;
+}
+
+Scalar Resampler::read_stored(Scalar source) {
   const bool label = (source.node().kernel->labels >> source.term.output() & 1) != 0;
   if (!nearest_ && !label) return make_node(graph_, kBilinear, settings_, source, at_.x, at_.y);
 
@@ -164,15 +260,25 @@ Term Resampler::moved(Term source) {
   return Scalar(&graph_, moved_[source.node()]).output(source.output()).term;
 }
 
-// The node's inputs have been rebuilt already.
-Term Resampler::rebuilt(Node node) {
-  if (node.kernel == &kernel::u) return fract(at_.x).term;
-  if (node.kernel == &kernel::v) return fract(at_.y).term;
+Term Resampler::rebuilt(const Node& node) {
+  if (node.kernel == &kernel::u || node.kernel == &kernel::v) {
+    const Scalar at = node.kernel == &kernel::u ? at_.x : at_.y;
+    return (node.bounded ? at : fract(at)).term;
+  }
   if (node.kernel == &kernel::instance && !key_.constant()) return key_.term;
   if (node.kernel == &kernel::pixel) {
     if (!key_.constant()) return {0, 1 / static_cast<float>(settings_.whole[0])};
     return (make_node(graph_, kernel::pixel) * pixel_scale_).term;
   }
+  if (node.kernel == &kColumns || node.kernel == &kRows) {
+    if (!key_.constant()) return {0, static_cast<float>(settings_.whole[node.kernel == &kRows ? 1 : 0])};
+    return (make_node(graph_, *node.kernel) / pixel_scale_).term;
+  }
+  return rebuilt_from_inputs(node);
+}
+
+// The node's inputs have been rebuilt already.
+Term Resampler::rebuilt_from_inputs(Node node) {
   const bool gathers = node.kernel->role == Role::Gather;
   for (int i = gathers ? 1 : 0; i < node.kernel->inputs; ++i) {
     Term& input = node.in[i];
@@ -203,18 +309,31 @@ Scalar stretch(Graph& graph, Scalar source, const OwnSize& size, bool nearest) {
       0,
       {static_cast<int32_t>(size.width), static_cast<int32_t>(size.height), size.square_pixels ? 1 : 0},
       {1 / size.scale, 1 / size.scale}};
-  if (!nearest) return make_node(graph, kResize, settings, source);
-  const Scalar u = make_node(graph, kernel::u);
-  return make_node(graph, kNearest, settings, source, u, make_node(graph, kernel::v));
+  return nearest ? nearest_pixel(graph, settings, source) : make_node(graph, kResize, settings, source);
 }
 
 Color stretch(Graph& graph, const Color& color, const OwnSize& size, bool nearest) {
   // A clear pixel keeps a trace of weight, so that its colour comes back unchanged at its own size.
   constexpr float kTrace = 1e-12F;
+  nearest = nearest || is_crisp_output(color, size);
   const auto one = [&](Scalar channel) { return stretch(graph, channel, size, nearest); };
   Color weighted = color;
   weighted.alpha = nearest ? 1 : max(color.alpha, kTrace);
   Color result = filter_weighted(weighted, one);
+
+  // Whole pixels are rebuilt when they are moved, and then an opaque colour needs an alpha that ends with it.
+  const bool ends = nearest && !color.grey && result.bounded() && !color.alpha.bounded();
+  result.alpha = one(ends ? make_node(graph, kAsBoundedPixels, {}, color.alpha) : color.alpha);
+  return result;
+}
+
+Color crisp_pixels(Graph& graph, const Color& color, uint32_t width, uint32_t height) {
+  const Settings settings = {0, {static_cast<int32_t>(width), static_cast<int32_t>(height), 1, kCrispOutput}};
+  const auto one = [&](Scalar channel) {
+    if (channel.constant()) return channel;
+    return nearest_pixel(graph, settings, channel.varies() ? channel : as_pixels(graph, channel));
+  };
+  Color result = map_rgb(color, one);
   result.alpha = one(color.alpha);
   return result;
 }

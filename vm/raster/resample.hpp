@@ -5,11 +5,11 @@
 
 namespace leaven::vm {
 
-// Reads rasters at the coordinates (u, v), wrapped.
+// Reads rasters at the coordinates (u, v), which wrap unless the raster is bounded.
 //
 // A formula of position, such as a shape, bricks or cells, is rebuilt on the new coordinates and stays exact. Anything
 // else is stored and interpolated; where the coordinates shrink it, it is stored that much smaller, so it does not
-// alias.
+// alias. Beyond the canvas, a bounded formula goes on, and a bounded raster that is stored is 0 or clear.
 class Resampler {
  public:
   // `shrink` is how many times the coordinates repeat the source, across and down.
@@ -18,20 +18,33 @@ class Resampler {
   // Reads at separate points, each with a key. What cannot be rebuilt comes from whole pixels at `size`.
   Resampler(Graph& graph, Vector at, Scalar key, const Domain& size);
 
+  // Reads whole pixels of everything, as a crisp asset does.
+  void snap_to_pixels();
+
   Color read(const Color& color);
   Scalar read(Scalar source);
 
+  // Reads the length to a shape's edge, as a length on the canvas. Beyond the canvas it goes on falling.
+  Scalar read_border(Scalar border);
+
  private:
+  [[nodiscard]] bool is_cut(Scalar source) const { return source.bounded() && key_.constant() && !can_move(source); }
+  [[nodiscard]] Scalar on_canvas() const;
+  Color read_cut(const Color& color);
+  Scalar read_stored(Scalar source);
   [[nodiscard]] bool stays_put(Term source) const;
   Term whole_pixel(Term source);
   [[nodiscard]] bool can_move(Scalar source) const;
   Term moved(Term source);
-  Term rebuilt(Node node);
+  Term rebuilt(const Node& node);
+  Term rebuilt_from_inputs(Node node);
 
   Graph& graph_;
   Vector at_;
+  Vector shrink_;
   Settings settings_;
   bool nearest_;
+  bool snapped_ = false;  // `at_` lies on the centres of pixels, so a formula rebuilt there gives whole pixels too
   Scalar pixel_scale_;
   Scalar key_;
   Array<Term> moved_;  // for each node that has been rebuilt, its new self
@@ -52,6 +65,9 @@ struct OwnSize {
 // Stretches over the canvas: by area going down and bilinearly going up, or by whole pixels.
 Scalar stretch(Graph& graph, Scalar source, const OwnSize& size, bool nearest = false);
 Color stretch(Graph& graph, const Color& color, const OwnSize& size, bool nearest = false);
+
+// An output of a crisp asset: worked out at this size, and shown in whole pixels even when it is stretched again.
+Color crisp_pixels(Graph& graph, const Color& color, uint32_t width, uint32_t height);
 
 // The same values, as something that is stored and not rebuilt when it is read elsewhere.
 Scalar as_pixels(Graph& graph, Scalar source);
