@@ -7,6 +7,7 @@
 #include "vm/kernels/kernels.hpp"
 #include "vm/kernels/stamps.hpp"
 #include "vm/operators/layouts.hpp"
+#include "vm/operators/shelf.hpp"
 #include "vm/raster/resample.hpp"
 
 #include <bit>
@@ -20,15 +21,6 @@ constexpr float kLargest = 2;
 
 // Under `height`, a grey stamp covers fully from one over this up.
 constexpr float kHeightSharpness = 12;
-
-// real: a stamp's sides in widths.
-Domain stamp_domain(const Settings& settings, const Domain& domain) {
-  const auto pixels = [](float count) {
-    return static_cast<int32_t>(clamp(count + 0.99F, 2, float{kMaxSide}).number());
-  };
-  return {pixels(settings.real[0] * static_cast<float>(domain.width)),
-          pixels(settings.real[1] * static_cast<float>(domain.height) / domain.aspect), 1};
-}
 
 // For each pixel of whole batches. A stamp also takes a margin of pixels and a vector's worth of each row, and a test
 // in each tile. On a flat canvas it repeats down the height.
@@ -44,10 +36,10 @@ uint64_t stamp_cost(const Settings& settings, const Domain& domain) {
 }
 
 const Kernel kTable = {.role = Role::Positional, .run = LEAVEN_PER_SIMD(run_table)};
-const Kernel kShelf = {.role = Role::Shelf, .inputs = 2, .source_domain = stamp_domain};
 const Kernel kScatter = {.role = Role::Positional,
                          .inputs = 1,
                          .outputs = kStampOutputs,
+                         .traits = kBounded,
                          .cost = 16,
                          .labels = kWinnerOutputs,
                          .scratch = kStampOutputs * kBatchWidth * kTileHeight,
@@ -82,8 +74,7 @@ class Scatterer {
         traits_(graph_.heap()),
         drawings_(graph_.heap()),
         drawing_index_(graph_.heap()),
-        shelf_(graph_.heap()),
-        shelf_index_(graph_.heap()) {}
+        shelf_(graph_) {}
 
   bool place(const Layout& layout) {
     place_spots(layout, graph_.heap(), spots_);
@@ -124,8 +115,10 @@ class Scatterer {
       largest = trait(kWidth, i) > largest ? trait(kWidth, i) : largest;
     }
     const uint32_t padded = round_up(count, kStampPadding);
-    Settings settings = {
-        0, {0, static_cast<int32_t>(blend_)}, {}, graph_.add_table((kReachColumns + kStampFloats) * padded)};
+    Settings settings = {0,
+                         {0, static_cast<int32_t>(blend_), graph_.asset_is(kCrisp) ? 1 : 0},
+                         {},
+                         graph_.add_table((kReachColumns + kStampFloats) * padded)};
     variants_ = variants == 0 ? kNone : variants;
     if (drawing(stamp, 0) == nullptr) return {};
     for (uint32_t i = 0; i < spots_.size(); ++i) {
@@ -139,22 +132,13 @@ class Scatterer {
     }
     if (blend_ == StampBlend::Auto)
       settings.whole[1] = static_cast<int32_t>(grey_ ? StampBlend::Max : StampBlend::Over);
-    Scalar list;
-    for (uint32_t i = shelf_.size(); i-- > 0;)
-      list = make_node(graph_, kShelf, {0, {}, {shelf_[i].width, shelf_[i].height}}, shelf_[i].plane, list);
-    return count == 0 ? Scalar() : make_node(graph_, kScatter, settings, list);
+    return count == 0 ? Scalar() : make_node(graph_, kScatter, settings, shelf_.list());
   }
 
   [[nodiscard]] bool grey() const { return grey_; }
   [[nodiscard]] bool refused() const { return refused_; }
 
  private:
-  struct Shelved {
-    Scalar plane;
-    float width;
-    float height;
-  };
-
   [[nodiscard]] float trait(int which, uint32_t spot) const { return traits_[which * padded_ + spot]; }
 
   const Drawing* drawing(const Argument& stamp, uint32_t spot) {
@@ -193,7 +177,7 @@ class Scatterer {
     const float width = trait(kWidth, spot);
     const float height = trait(kLength, spot);
     const auto shelve = [&](Scalar plane) {
-      return shelf_place({plane, snap_ ? width : size_class(width), snap_ ? height : size_class(height)});
+      return shelf_.place(plane, snap_ ? width : size_class(width), snap_ ? height : size_class(height));
     };
     Stamp stamp = {{shelve(drawn.cover),
                     drawn.height.term == drawn.cover.term ? -1 : shelve(drawn.height),
@@ -233,18 +217,6 @@ class Scatterer {
     std::memcpy(table + kReachColumns * padded + index * kStampFloats, &stamp, sizeof stamp);
   }
 
-  int32_t shelf_place(const Shelved& wanted) {
-    const uint64_t hash =
-        combine(std::bit_cast<uint64_t>(wanted.plane.term),
-                uint64_t{std::bit_cast<uint32_t>(wanted.width)} << 32 | std::bit_cast<uint32_t>(wanted.height));
-    const uint32_t known = shelf_index_.find(hash);
-    if (known != kNone) return static_cast<int32_t>(known);
-    if (shelf_.push(
-            {wanted.plane.varies() ? wanted.plane : as_pixels(graph_, wanted.plane), wanted.width, wanted.height}))
-      shelf_index_.add(hash);
-    return static_cast<int32_t>(shelf_.size()) - 1;
-  }
-
   Call& call_;
   Graph& graph_;
   StampBlend blend_;
@@ -258,8 +230,7 @@ class Scatterer {
   bool alike_ = false;
   bool grey_ = true;
   bool refused_ = false;  // a block gave no image
-  Array<Shelved> shelf_;
-  HashIndex shelf_index_;
+  Shelf shelf_;
 };
 
 }  // namespace
@@ -277,9 +248,11 @@ Value build_scatter(Call& call) {
   const Scalar spot = call.leaf(kernel::instance);
   const Scalar kept = less(random(spot, combine(layout.seed, ~0ULL)), density.scalar()) * less(0, width);
   const Color paint = tint.color();
-  const auto side = [&call, snaps = snap.whole() != 0](Scalar length) {
+  const bool crisp = call.graph().asset_is(kCrisp);
+  const bool snaps = crisp || snap.whole() != 0;
+  const auto side = [&](Scalar length) {
     const auto pixels = static_cast<float>(call.declared().width);
-    return clamp(snaps ? floor(length * pixels + 0.5F) / pixels : length, kSmallest, kLargest);
+    return clamp(snaps ? floor(length * pixels + 0.5F) / pixels : length, crisp ? 1 / pixels : kSmallest, kLargest);
   };
   const Scalar formulas[kTraits] = {side(width),
                                     side(width * stretch.scalar()),
@@ -293,7 +266,7 @@ Value build_scatter(Call& call) {
                                     kept,
                                     random(spot, combine(layout.seed, ~1ULL))};
 
-  Scatterer scatterer(call, static_cast<StampBlend>(blend.whole()), snap.whole() != 0);
+  Scatterer scatterer(call, static_cast<StampBlend>(blend.whole()), snaps);
   if (!scatterer.place(layout) || !scatterer.work_out(formulas)) return {};
   const Scalar node = scatterer.stamp_all(stamp, static_cast<uint32_t>(variants.whole()), paint.grey);
   if (scatterer.refused()) return {};

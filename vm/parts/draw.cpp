@@ -22,7 +22,7 @@ uint64_t piece_cost(const Settings& settings, const Domain& domain) {
 const Kernel kPieces = {.role = Role::Positional,
                         .inputs = 1,
                         .outputs = kPieceOutputs,
-                        .traits = kWritesAll,
+                        .traits = kWritesAll | kBounded,
                         .cost = 24,
                         .run = LEAVEN_PER_SIMD(run_pieces),
                         .extra_cost = piece_cost};
