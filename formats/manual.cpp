@@ -55,7 +55,6 @@ const std::vector<Exemption>& exemptions() {
        "They have no source to shift"},
       {kWraps, "draw", "Parts end at the edge of the canvas, even in a texture"},
       {kShifts, "draw", "It has no source to shift"},
-      {kScalable, "ease", "`hold` jumps"},
       {kShifts, "sample transform", "They read from fixed positions, or turn and scale about a fixed centre"},
       {kShifts, "warp", "Its own noise stays in place"},
       {kShifts, "scatter", "Its layout stays in place"},

@@ -43,17 +43,19 @@ Row row_of(const manifest::Param& param) {
                                     "colours",
                                     "images",
                                     "values",
-                                    "list"};
+                                    "list", "points", "point", "parts"};
+  static_assert(std::size(kTypes) == static_cast<size_t>(ParamType::Parts) + 1);
   const ParamSpec& spec = param.spec;
   Row row = {param.name, kTypes[static_cast<int>(spec.type)], "", param.description};
   if (spec.type == ParamType::Choice) {
     const std::vector<std::string_view> words = choice_words(param);
-    return {row.name, fmt::format("{}", fmt::join(words, ", ")), std::string(words[0]), row.description};
+    return {row.name, fmt::format("{}", fmt::join(words, ", ")), spec.presence == Presence::Optional ? "none" : std::string(words[0]), row.description};
   }
   if (param.unit == manifest::Unit::Text || param.unit == manifest::Unit::Rule) row.takes = "text";
   if (param.per_instance) row.description += ". Drawn for each stamp";
   if (param.unit == manifest::Unit::Angle) row.takes += " angle";
   if (param.unit == manifest::Unit::Length) row.takes += " length";
+  if (param.unit == manifest::Unit::Pixels) row.takes += " of pixels";
   if (spec.high != kUnlimited)
     row.takes += fmt::format(", {} to {}", number_text(param, spec.low), number_text(param, spec.high));
   if (spec.presence == Presence::Defaulted) row.fallback = number_text(param, spec.fallback);
@@ -63,7 +65,13 @@ Row row_of(const manifest::Param& param) {
 
 Entry entry_of(const OperatorInfo& op) {
   Entry entry = {std::string(op.name), std::string(op.group), "", std::string(op.description) + '.'};
-  if (op.has(kSyntax)) return entry;
+  if (op.has(kSyntax)) {
+    for (size_t i = 2; op.result == Result::Part && i < op.params.size(); ++i) {
+      entry.params.push_back(row_of(op.params[i]));
+      entry.signature = entry.name;
+    }
+    return entry;
+  }
   std::vector<std::string> names;
   for (const manifest::Param& param : op.params) {
     entry.params.push_back(row_of(param));
