@@ -2,6 +2,18 @@
 #include "vm/operators/shapes.hpp"
 
 namespace leaven::vm {
+namespace {
+
+// A crisp disc would often end in a lone pixel on each axis. Here the rows beside an axis reach as far as it does.
+Scalar blunt_reach(Call& call, Vector at, Scalar radius) {
+  const Scalar pixel = call.leaf(kernel::pixel);
+  const Scalar across = abs(at.x);
+  const Scalar down = abs(at.y);
+  const Scalar by_axis = less(min(across, down), pixel * 1.03F) * less(pixel * 1.9F, radius);
+  return select(by_axis, max(across, down), hypot(across, down));
+}
+
+}  // namespace
 
 Vector offset_from(Call& call, Scalar x, Scalar y) {
   const Kernel& apart = call.graph().asset_is(kSprite) ? kernel::subtract : kernel::wrap_near;
@@ -67,7 +79,8 @@ Value build_circle(Call& call) {
   const Vector at = offset_from(call, x.scalar(), y.scalar());
   const Scalar across = radius * 2;
   const Scalar strength = thinness(call, across) * saturate(across / call.leaf(kernel::pixel));  // thin both ways
-  return give_shape(call, radius - hypot(at.x, at.y), soft.scalar(), strength);
+  const Scalar reach = call.graph().asset_is(kCrisp) ? blunt_reach(call, at, radius) : hypot(at.x, at.y);
+  return give_shape(call, radius - reach, soft.scalar(), strength);
 }
 
 Value build_rect(Call& call) {
