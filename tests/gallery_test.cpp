@@ -72,6 +72,21 @@ TEST_F(Gallery, ItsPicturesAreThoseOfRender) {
   EXPECT_LT(error / static_cast<double>(loaded.size()), 2);
 }
 
+TEST_F(Gallery, ASpriteGetsASheetAndAGifForEachAnimation) {
+  write("s.recipe",
+        "sprite s { size 48x16; animation idle(frames: 1); animation run_on(frames: 3)\n"
+        "export speed = 1..2; out color = rgb(progress, 0..1, 0) }");
+  EXPECT_EQ(succeed("leaven gallery s.recipe -o g"), "g/s-seeds.png\ng/s-run_on.gif\ng/README.md\n");
+  EXPECT_THAT(
+      read("g/README.md"),
+      AllOf(HasSubstr("![s, run\\_on](s-run_on.gif)"),
+            HasSubstr("Animations: idle (1 frame), run\\_on (3 frames at 12 a second, loop). Exports: speed.")));
+  succeed("leaven sheet s.recipe 0..11 --columns 12 -o s.png");
+  succeed("leaven sheet s.recipe 0..3 --columns 4 --animation run_on -o s.gif");
+  EXPECT_EQ(read("g/s-seeds.png"), read("s.png"));
+  EXPECT_EQ(read("g/s-run_on.gif"), read("s.gif"));
+}
+
 TEST_F(Gallery, BadInputWritesNothing) {
   write("bad.recipe", texture("out g = nosie()"));
   write("README.md", "# My game\n");

@@ -16,11 +16,15 @@ constexpr uint32_t kMargin = 8;
 constexpr uint32_t kLineHeight = 12;
 constexpr uint32_t kCheckerSide = 8;
 constexpr Rgba8 kPaper = {32, 32, 32, 255};
-constexpr Rgba8 kBehindSprites = {84, 90, 102, 255};
 
 uint32_t text_scale_of(const ContactSheet::Cell& cell) { return cell.width >= kLargeTextFrom ? 2 : 1; }
 
 Rgba8 grey_of(uint8_t level) { return {level, level, level, 255}; }
+
+Rgba8 backdrop_at(Backdrop backdrop, uint32_t x, uint32_t y) {
+  if (backdrop == Backdrop::Chequered) return grey_of((x / kCheckerSide + y / kCheckerSide) % 2 == 0 ? 96 : 128);
+  return backdrop == Backdrop::Light ? Rgba8{192, 197, 205, 255} : Rgba8{54, 58, 68, 255};
+}
 
 // Nobody knows what a clear sheet will lie on, and a middle grey shows on both black and white.
 Rgba8 ink_on(const Rgba8& paper) {
@@ -59,7 +63,7 @@ uint8_t* ContactSheet::at(uint64_t cell, uint32_t x, uint32_t y) {
   return &picture_.pixels[row * picture_.row_bytes() + 4 * (cell % columns_ * cell_.pitch_x() + kMargin + x)];
 }
 
-void ContactSheet::put(uint64_t cell, const Picture& shown, bool sprite) {
+void ContactSheet::put(uint64_t cell, const Picture& shown, Backdrop backdrop) {
   const uint8_t* from = shown.pixels.get();
   const bool grey = shown.channels == 1;
   for (uint32_t y = 0; y < shown.height; ++y) {
@@ -68,7 +72,7 @@ void ContactSheet::put(uint64_t cell, const Picture& shown, bool sprite) {
       const Rgba8 pixel = grey ? grey_of(*from) : Rgba8{from[0], from[1], from[2], from[3]};
       std::copy_n(pixel.begin(), 4, to);
       if (has_background_) continue;
-      const Rgba8 behind = sprite ? kBehindSprites : grey_of((x / kCheckerSide + y / kCheckerSide) % 2 == 0 ? 96 : 128);
+      const Rgba8 behind = backdrop_at(backdrop, x, y);
       for (int c = 0; c < 3; ++c)
         to[c] = static_cast<uint8_t>((pixel[c] * pixel[3] + behind[c] * (255 - pixel[3]) + 127) / 255);
       to[3] = 255;

@@ -8,6 +8,8 @@
 
 namespace leaven::cli {
 
+enum class Backdrop : uint8_t { Chequered, Light, Dark };
+
 class ContactSheet {
  public:
   struct Cell {
@@ -23,9 +25,9 @@ class ContactSheet {
   // With a `background`, pictures are taken to be laid over it already.
   ContactSheet(uint64_t cells, uint64_t columns, Cell cell, std::optional<Rgba8> background);
 
-  // Cells do not overlap, so threads may fill them at once. Unless there is a background, clear pixels show a
-  // chequerboard, or for a sprite a plain grey that lets its outline be judged.
-  void put(uint64_t cell, const Picture& shown, bool sprite);
+  // Cells do not overlap, so threads may fill them at once. Unless there is a background, clear pixels show the
+  // backdrop.
+  void put(uint64_t cell, const Picture& shown, Backdrop backdrop);
   void label(uint64_t cell, uint32_t picture_height, std::string text);
 
   // RGBA.

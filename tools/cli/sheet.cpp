@@ -23,6 +23,7 @@ struct Strip {
   Clip clip;
   std::string name;         // goes before the seed in a label
   uint64_t first_cell = 0;  // among those of its seed
+  Backdrop backdrop = Backdrop::Chequered;
 };
 
 std::vector<Strip> strips_of(const std::vector<View>& views, const Arguments& arguments) {
@@ -56,6 +57,18 @@ uint64_t columns_for_sprites(uint64_t cells, const ContactSheet::Cell& cell) {
   return best;
 }
 
+// The mean of the strongest channel where there is paint, from 0 to 1.
+double brightness_of(const Picture& picture) {
+  uint64_t light = 0;
+  uint64_t paint = 1;
+  for (size_t i = 0; i < picture.size() && picture.channels == 4; i += 4) {
+    const uint8_t* rgba = &picture.pixels[i];
+    light += uint64_t{std::max({rgba[0], rgba[1], rgba[2]})} * rgba[3];
+    paint += rgba[3];
+  }
+  return static_cast<double>(light) / static_cast<double>(255 * paint);
+}
+
 class SheetMaker {
  public:
   SheetMaker(const Input& input, const Arguments& arguments, const SheetOrder& order)
@@ -67,6 +80,7 @@ class SheetMaker {
 
   std::vector<uint8_t> encode() {
     if (order_.animated) reserve_frames();
+    if (!arguments_.background) choose_backdrops();
     Seeds seeds(order_.seeds);
     for_each_seed(input_, arguments_, seeds, [&](Expander& expander, const Seed& seed, uint64_t index) {
       for (size_t strip = 0; strip < strips_.size(); strip += strips_[strip].view->names.size())
@@ -126,6 +140,26 @@ class SheetMaker {
     return {cells_a_seed_ * order_.seeds.size(), columns, cell, arguments_.background};
   }
 
+  // A chequerboard would hide a sprite's outline. What is bright throughout, as fire is, shows best on a dark ground.
+  void choose_backdrops() {
+    constexpr size_t kSampledSeeds = 8;
+    constexpr double kBright = 0.7;
+    Expander expander(input_, arguments_, thread_count(arguments_));
+    for (const View& view : order_.views) {
+      if (!is_sprite(view)) continue;
+      const View sampled = view.at(view.job.clips[0], view.job.clips[0].count / 2);
+      const size_t count = std::min(kSampledSeeds, order_.seeds.size());
+      double brightness = 0;
+      Seeds seeds(std::vector(order_.seeds.begin(), order_.seeds.begin() + static_cast<ptrdiff_t>(count)));
+      while (const std::optional<Seed> seed = seeds.next())
+        brightness += brightness_of(draw(expander, sampled, *seed)[0]);
+      for (Strip& strip : strips_) {
+        if (strip.view == &view)
+          strip.backdrop = brightness > kBright * static_cast<double>(count) ? Backdrop::Dark : Backdrop::Light;
+      }
+    }
+  }
+
   void reserve_frames() {
     std::vector<Clip> clips;
     uint64_t bytes = 0;
@@ -151,7 +185,7 @@ class SheetMaker {
         if (order_.animated) {
           frames_[cell].push_back(std::move(pictures[i]));
         } else {
-          sheet_.put(cell, pictures[i], is_sprite(view));
+          sheet_.put(cell, pictures[i], strip.backdrop);
         }
       }
     }
@@ -162,7 +196,7 @@ class SheetMaker {
       stop_if_interrupted();
       for (size_t cell = 0; cell < frames_.size(); ++cell) {
         const size_t strip = cell % strips_.size();
-        sheet_.put(cell, frames_[cell][timeline_.frames[moment][strip]], is_sprite(*strips_[strip].view));
+        sheet_.put(cell, frames_[cell][timeline_.frames[moment][strip]], strips_[strip].backdrop);
       }
       return sheet_.picture();
     };
