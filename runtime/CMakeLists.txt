@@ -1,4 +1,6 @@
-add_library(leaven_runtime STATIC context.cpp pack.cpp worker.cpp)
+add_library(leaven_runtime STATIC context.cpp pack.cpp worker.cpp
+  atlas/api.cpp atlas/atlas.cpp atlas/collector.cpp atlas/images.cpp atlas/layout.cpp atlas/packer.cpp
+  atlas/pixels.cpp atlas/skyline.cpp)
 add_library(leaven::runtime ALIAS leaven_runtime)
 leaven_game_target(leaven_runtime)
 target_include_directories(leaven_runtime PUBLIC include)

@@ -205,6 +205,76 @@ leaven_status leaven_expand_many(leaven_context* context, const leaven_pack* pac
 leaven_status leaven_param_default(leaven_context* context, const leaven_pack* pack, uint32_t asset, uint32_t param,
                                    uint64_t seed, float value[4], leaven_error* error);
 
+/* ---- Atlases: docs/atlases.md is the guide ---- */
+
+/* One variant. An asset with no animations gives one frame. */
+typedef struct leaven_atlas_item {
+  uint32_t asset;
+  uint64_t seed;
+  uint32_t width, height; /* as in a request */
+  const leaven_setting* settings;
+  uint32_t setting_count;
+  const char* animation; /* null for all of them */
+} leaven_atlas_item;
+
+enum {
+  LEAVEN_ATLAS_NO_TRIM = 1,         /* keep each frame's clear margin */
+  LEAVEN_ATLAS_NO_BLEED = 2,        /* do not give clear pixels the nearest visible colour */
+  LEAVEN_ATLAS_POWER_OF_TWO = 4,    /* for the sides of every page */
+  LEAVEN_ATLAS_SPLIT_ANIMATIONS = 8 /* an animation's frames may lie on several pages */
+};
+
+/* For a padding or an extrusion of no pixels, since 0 means the default. */
+#define LEAVEN_ATLAS_ZERO 0xFFFFFFFFU
+
+typedef struct leaven_atlas_options {
+  uint32_t max_width, max_height; /* of a page; default 2048, and one 0 takes the other */
+  uint32_t padding;               /* clear pixels between extruded frames; default 1 */
+  uint32_t extrusion;             /* how often a frame's edge is repeated around it; default 1 */
+  uint32_t flags;
+  /* Outputs, by name, that share one layout. A null name means `color`, or else the asset's first output, and is the
+   * one layer by default. An asset that lacks a layer gets a flat normal for "normal", and otherwise clear pixels. */
+  const char* const* layers;
+  uint32_t layer_count;
+  uint64_t max_bytes; /* of all pages together; default 4 GiB */
+} leaven_atlas_options;
+
+typedef struct leaven_page {
+  uint32_t width, height;
+  const uint8_t* pixels; /* LEAVEN_RGBA8, with no gap between rows */
+} leaven_page;
+
+typedef struct leaven_frame {
+  uint32_t item, animation, frame;
+  uint32_t page, x, y, width, height;   /* without the extrusion. A wholly clear frame is trimmed to one pixel */
+  uint32_t offset_x, offset_y;          /* of that rectangle within the untrimmed frame */
+  uint32_t source_width, source_height; /* of the untrimmed frame */
+  float anchor_x, anchor_y;             /* as fractions of the untrimmed frame */
+} leaven_frame;
+
+/* Expands every frame on the context's workers, and packs them. The atlas takes the context's allocator, and may
+ * outlive the context. Returns null on failure; `failed_item`, which may be null, then gets the index of the item at
+ * fault or LEAVEN_NOT_FOUND. */
+typedef struct leaven_atlas leaven_atlas;
+leaven_atlas* leaven_atlas_create(leaven_context* context, const leaven_pack* pack, const leaven_atlas_item* items,
+                                  uint32_t item_count, const leaven_atlas_options* options, uint32_t* failed_item,
+                                  leaven_error* error);
+void leaven_atlas_destroy(leaven_atlas* atlas);
+
+/* These pointers live as long as the atlas, and are null for an index out of range. */
+uint32_t leaven_atlas_page_count(const leaven_atlas* atlas);
+leaven_page leaven_atlas_page(const leaven_atlas* atlas, uint32_t page, uint32_t layer);
+
+/* In order of item, animation and frame. */
+uint32_t leaven_atlas_frame_count(const leaven_atlas* atlas);
+const leaven_frame* leaven_atlas_frames(const leaven_atlas* atlas);
+
+/* Takes constant time. `animation` is the asset's own index, and 0 for a still. */
+const leaven_frame* leaven_atlas_frame(const leaven_atlas* atlas, uint32_t item, uint32_t animation, uint32_t frame);
+
+/* The asset's export_count values, as they are on the item's first frame. */
+const leaven_value* leaven_atlas_exports(const leaven_atlas* atlas, uint32_t item);
+
 /* NOLINTEND(modernize-use-using, modernize-deprecated-headers) */
 
 #ifdef __cplusplus

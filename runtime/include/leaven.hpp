@@ -69,4 +69,24 @@ class Context : public Handle<leaven_context, leaven_context_destroy> {
   }
 };
 
+class Atlas : public Handle<leaven_atlas, leaven_atlas_destroy> {
+ public:
+  Atlas(Context& context, const Pack& pack, std::span<const leaven_atlas_item> items,
+        const leaven_atlas_options& options = {}, leaven_error* error = nullptr, uint32_t* failed_item = nullptr)
+      : Handle(leaven_atlas_create(context.get(), pack.get(), items.data(), static_cast<uint32_t>(items.size()),
+                                   &options, failed_item, error)) {}
+
+  [[nodiscard]] uint32_t page_count() const { return leaven_atlas_page_count(get()); }
+  [[nodiscard]] leaven_page page(uint32_t index, uint32_t layer = 0) const {
+    return leaven_atlas_page(get(), index, layer);
+  }
+  [[nodiscard]] std::span<const leaven_frame> frames() const {
+    return {leaven_atlas_frames(get()), leaven_atlas_frame_count(get())};
+  }
+  [[nodiscard]] const leaven_frame* frame(uint32_t item, uint32_t animation = 0, uint32_t index = 0) const {
+    return leaven_atlas_frame(get(), item, animation, index);
+  }
+  [[nodiscard]] const leaven_value* exports(uint32_t item) const { return leaven_atlas_exports(get(), item); }
+};
+
 }  // namespace leaven

@@ -1,0 +1,79 @@
+// The atlas's part of leaven.h.
+#include "runtime/atlas/collector.hpp"
+#include "runtime/atlas/packer.hpp"
+
+using namespace leaven;
+using namespace leaven::runtime;
+
+namespace {
+
+bool pack_frames(AtlasJob& job) {
+  Collector collector(job);
+  Images images(job.atlas);
+  Packer packer(job, images);
+  for (uint32_t frame = 0; frame < job.atlas.frames.size(); ++frame) {
+    const Collector::Cutout cutout = collector.take(frame);
+    if (cutout.layers == nullptr) return false;
+    const uint32_t image = images.find_or_add(cutout.layers, cutout.hash);
+    if (image == vm::kNone || !packer.add(image)) return false;
+  }
+  return packer.finish();
+}
+
+const leaven_atlas::Item* item_in(const leaven_atlas* atlas, uint32_t item) {
+  return atlas != nullptr && item < atlas->items.size() - 1 ? &atlas->items[item] : nullptr;
+}
+
+}  // namespace
+
+leaven_atlas* leaven_atlas_create(leaven_context* context, const leaven_pack* pack, const leaven_atlas_item* items,
+                                  uint32_t item_count, const leaven_atlas_options* options, uint32_t* failed_item,
+                                  leaven_error* error) {
+  if (failed_item != nullptr) *failed_item = LEAVEN_NOT_FOUND;
+  if (context == nullptr || pack == nullptr || (items == nullptr && item_count != 0)) {
+    vm::Error refusal;
+    refusal.fail(vm::Status::BadArgument, "the context, the pack or the items are null");
+    report(refusal, error);
+    return nullptr;
+  }
+  auto* atlas = create<leaven_atlas>(context->heap.allocator, error);
+  if (atlas == nullptr) return nullptr;
+  AtlasJob job = {*context, *pack, items, options == nullptr ? leaven_atlas_options{} : *options, *atlas};
+  if (job.prepare(item_count) && pack_frames(job)) return atlas;
+  if (failed_item != nullptr) *failed_item = job.failed_item;
+  report(atlas->heap.error, error);
+  leaven_atlas_destroy(atlas);
+  return nullptr;
+}
+
+void leaven_atlas_destroy(leaven_atlas* atlas) {
+  if (atlas != nullptr) destroy(atlas, atlas->heap.allocator);
+}
+
+uint32_t leaven_atlas_page_count(const leaven_atlas* atlas) { return atlas == nullptr ? 0 : atlas->page_count(); }
+
+leaven_page leaven_atlas_page(const leaven_atlas* atlas, uint32_t page, uint32_t layer) {
+  if (page >= leaven_atlas_page_count(atlas) || layer >= atlas->layer_count) return {};
+  const Pixels& pixels = atlas->page(page, layer);
+  return {pixels.width, pixels.height, reinterpret_cast<const uint8_t*>(pixels.first)};
+}
+
+uint32_t leaven_atlas_frame_count(const leaven_atlas* atlas) { return atlas == nullptr ? 0 : atlas->frames.size(); }
+
+const leaven_frame* leaven_atlas_frames(const leaven_atlas* atlas) {
+  return atlas == nullptr ? nullptr : atlas->frames.begin();
+}
+
+const leaven_frame* leaven_atlas_frame(const leaven_atlas* atlas, uint32_t item, uint32_t animation, uint32_t frame) {
+  const leaven_atlas::Item* entry = item_in(atlas, item);
+  if (entry == nullptr) return nullptr;
+  const uint32_t nth = animation - entry->first_animation;  // an earlier one wraps round, and is refused too
+  if (nth >= entry[1].first_clip - entry->first_clip) return nullptr;
+  const uint32_t* clip = &atlas->clips[entry->first_clip + nth];
+  return frame < clip[1] - clip[0] ? &atlas->frames[clip[0] + frame] : nullptr;
+}
+
+const leaven_value* leaven_atlas_exports(const leaven_atlas* atlas, uint32_t item) {
+  const leaven_atlas::Item* entry = item_in(atlas, item);
+  return entry == nullptr ? nullptr : atlas->exports.begin() + entry->first_export;
+}

@@ -1,0 +1,130 @@
+#include "runtime/atlas/atlas.hpp"
+
+#include <bit>
+#include <cstring>
+
+namespace leaven::runtime {
+namespace {
+
+using vm::digits;
+using vm::Status;
+using vm::word;
+
+constexpr uint32_t kDefaultPageSide = 2048;
+constexpr uint64_t kDefaultAtlasBytes = uint64_t{4} << 30;
+constexpr uint32_t kMaxMargin = 256;
+constexpr uint32_t kMaxAtlasFrames = 1U << 24;
+constexpr uint32_t kKnownFlags = 2 * LEAVEN_ATLAS_SPLIT_ANIMATIONS - 1;
+
+uint32_t margin_of(uint32_t given) {
+  if (given == 0) return 1;
+  return given == LEAVEN_ATLAS_ZERO ? 0 : given;
+}
+
+bool resolve_options(leaven_atlas_options& options, vm::Error& error) {
+  if (options.max_width == 0) options.max_width = options.max_height == 0 ? kDefaultPageSide : options.max_height;
+  if (options.max_height == 0) options.max_height = options.max_width;
+  if (options.max_width > kMaxSide || options.max_height > kMaxSide) {
+    return error.fail(Status::BadArgument, "a page of %x% is over the limit of % pixels a side",
+                      digits(options.max_width), digits(options.max_height), digits(kMaxSide));
+  }
+  if ((options.flags & ~kKnownFlags) != 0) return error.fail(Status::BadArgument, "the atlas has unknown flags");
+  if ((options.flags & LEAVEN_ATLAS_POWER_OF_TWO) != 0) {
+    options.max_width = std::bit_floor(options.max_width);
+    options.max_height = std::bit_floor(options.max_height);
+  }
+  options.padding = margin_of(options.padding);
+  options.extrusion = margin_of(options.extrusion);
+  if (options.padding > kMaxMargin || options.extrusion > kMaxMargin)
+    return error.fail(Status::BadArgument, "padding and extrusion are at most % pixels", digits(kMaxMargin));
+  if (options.max_bytes == 0) options.max_bytes = kDefaultAtlasBytes;
+  if (options.layer_count > kMaxOutputs)
+    return error.fail(Status::BadArgument, "an atlas has at most % layers", digits(kMaxOutputs));
+  if (options.layer_count == 0) options.layers = nullptr;
+  return options.layer_count == 0 || options.layers != nullptr ||
+         error.fail(Status::BadArgument, "the layers are null");
+}
+
+bool list_frames(AtlasJob& job, uint32_t index) {
+  const leaven_atlas_item& item = job.items[index];
+  leaven_atlas& atlas = job.atlas;
+  vm::Error cause;
+  leaven_request sized = {item.asset, item.seed, item.width, item.height};
+  if (!resolve_size(&job.pack, sized, cause)) return job.blame(index, cause);
+
+  const leaven_asset_info asset = leaven_asset(&job.pack, item.asset);
+  const uint32_t first = item.animation == nullptr ? 0 : leaven_find_animation(&job.pack, item.asset, item.animation);
+  if (first == LEAVEN_NOT_FOUND) {
+    cause.fail(Status::BadArgument, "it has no animation `%`", word(item.animation));
+    return job.blame(index, cause);
+  }
+  if (!atlas.items.push({first, atlas.clips.size(), atlas.exports.size()}) ||
+      !atlas.exports.extend(asset.export_count, {}))
+    return false;
+
+  const bool still = asset.animation_count == 0;
+  const uint32_t end = still || item.animation != nullptr ? first + 1 : asset.animation_count;
+  leaven_frame frame = {.item = index, .source_width = sized.width, .source_height = sized.height};
+  for (frame.animation = first; frame.animation < end; ++frame.animation) {
+    if (!atlas.clips.push(atlas.frames.size())) return false;
+    const uint32_t count = still ? 1 : leaven_animation(&job.pack, item.asset, frame.animation).frame_count;
+    for (frame.frame = 0; frame.frame < count; ++frame.frame) {
+      if (!atlas.frames.push(frame)) return false;
+    }
+  }
+  return atlas.frames.size() <= kMaxAtlasFrames ||
+         atlas.heap.error.fail(Status::BadArgument, "an atlas holds at most % frames", digits(kMaxAtlasFrames));
+}
+
+}  // namespace
+
+Pixels allocate_pixels(vm::Heap& heap, uint32_t width, uint32_t height) {
+  return {static_cast<uint32_t*>(heap.allocate(uint64_t{4} * width * height)), width, height, width};
+}
+
+void release_pixels(const vm::Heap& heap, Pixels& pixels) {
+  heap.release(pixels.first, size_t{4} * pixels.width * pixels.height);
+  pixels.first = nullptr;
+}
+
+void append(vm::Error& error, const char* text) {
+  size_t length = std::strlen(error.message);
+  for (; *text != 0 && length + 1 < sizeof error.message; ++text) error.message[length++] = *text;
+  error.message[length] = 0;
+}
+
+void append(vm::Error& error, const char* pattern, vm::Detail first, vm::Detail second, vm::Detail third) {
+  vm::Error more;
+  more.fail(error.status, pattern, first, second, third);
+  append(error, more.message);
+}
+
+bool AtlasJob::prepare(uint32_t item_count) {
+  if (!resolve_options(options, atlas.heap.error)) return false;
+  if (options.layer_count != 0) atlas.layer_count = options.layer_count;
+  for (uint32_t index = 0; index < item_count; ++index) {
+    if (!list_frames(*this, index)) return false;
+  }
+  return atlas.items.push({0, atlas.clips.size(), atlas.exports.size()}) && atlas.clips.push(atlas.frames.size());
+}
+
+bool AtlasJob::blame(uint32_t item, const vm::Error& cause) {
+  failed_item = item;
+  vm::Error& error = atlas.heap.error;
+  const char* asset = leaven_asset(&pack, items[item].asset).name;
+  if (asset == nullptr) {
+    error.fail(cause.status, "item %: ", digits(item));
+  } else {
+    const bool names_seed = cause.status == Status::Unsatisfied;
+    error.fail(cause.status, names_seed ? "`%`, " : "`%`, seed %: ", word(asset), digits(items[item].seed));
+  }
+  error.offset = cause.offset;
+  append(error, cause.message);
+  return false;
+}
+
+}  // namespace leaven::runtime
+
+leaven_atlas::~leaven_atlas() {
+  for (leaven::runtime::Pixels& layer : pages) leaven::runtime::release_pixels(heap, layer);
+}
