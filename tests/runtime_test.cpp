@@ -1,5 +1,5 @@
 // The C API, as a game uses it.
-#include "tests/support/support.hpp"
+#include "tests/support/ledger.hpp"
 
 #include <cfenv>
 #include <cmath>
@@ -27,26 +27,6 @@ std::vector<Sample> first_pixel(const std::string& formula, leaven_format format
   EXPECT_EQ(Context().expand(Pack(compile(texture("out p = " + formula))), {0, 0, 1, 1, &target, 1}), LEAVEN_OK);
   return samples;
 }
-
-// Counts what is held, and fails the allocation numbered `fail_at`.
-struct Ledger {
-  std::map<void*, size_t> held;
-  int allocations = 0;
-  int fail_at = -1;
-
-  leaven_allocator allocator() {
-    const auto allocate = [](void* user, size_t size) -> void* {
-      Ledger& ledger = *static_cast<Ledger*>(user);
-      return ledger.allocations++ == ledger.fail_at ? nullptr
-                                                    : ledger.held.emplace(std::malloc(size), size).first->first;
-    };
-    const auto release = [](void* user, void* block, size_t size) {
-      EXPECT_EQ(static_cast<Ledger*>(user)->held.extract(block).mapped(), size);
-      std::free(block);
-    };
-    return {allocate, release, this};
-  }
-};
 
 TEST(Runtime, ListsAssetsOutputsAndParams) {
   const Pack pack(compile(kRecipe));

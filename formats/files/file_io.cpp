@@ -48,27 +48,40 @@ std::string read_file(const fs::path& path, size_t limit) {
 
 std::string read_standard_input(size_t limit) { return read_all(stdin, "standard input", limit); }
 
-void write_file(const fs::path& path, std::span<const uint8_t> bytes) {
+StagedFile::StagedFile(fs::path path, std::span<const uint8_t> bytes) : path_(std::move(path)) {
   std::error_code cause;
-  const fs::file_status status = fs::status(path, cause);
+  const fs::file_status status = fs::status(path_, cause);
   if (fs::exists(status) && !fs::is_regular_file(status)) {  // a device or a pipe must not be replaced
-    if ((cause = write_all(path, "wb", bytes))) fail("write", path, cause);
+    if ((cause = write_all(path_, "wb", bytes))) fail("write", path_, cause);
     return;
   }
-  const fs::path target = fs::exists(status) ? fs::canonical(path, cause) : path;  // a link stays a link
-  if (target.has_parent_path()) {
-    fs::create_directories(target.parent_path(), cause);
-    if (cause) fail("make the folder", target.parent_path(), cause);
+  if (cause == std::errc::filename_too_long) fail("write", path_, cause);  // or only the renaming would find out
+  target_ = fs::exists(status) ? fs::canonical(path_, cause) : path_;  // a link stays a link
+  if (target_.has_parent_path()) {
+    fs::create_directories(target_.parent_path(), cause);
+    if (cause) fail("make the folder", target_.parent_path(), cause);
   }
-  const fs::path temporary = target.parent_path() / (".leaven-" + std::to_string(std::random_device()()) + ".tmp");
-  cause = write_all(temporary, "wbx", bytes);
+  temporary_ = target_.parent_path() / (".leaven-" + std::to_string(std::random_device()()) + ".tmp");
+  if ((cause = write_all(temporary_, "wbx", bytes))) {
+    discard();
+    fail("write", path_, cause);
+  }
   std::error_code ignored;  // some file systems have no permissions
-  if (fs::exists(status)) fs::permissions(temporary, status.permissions() & fs::perms::all, ignored);
-  if (!cause) fs::rename(temporary, target, cause);
-  if (cause) {
-    fs::remove(temporary, ignored);
-    fail("write", path, cause);
-  }
+  if (fs::exists(status)) fs::permissions(temporary_, status.permissions() & fs::perms::all, ignored);
 }
+
+void StagedFile::commit() {
+  std::error_code cause;
+  if (!temporary_.empty()) fs::rename(temporary_, target_, cause);
+  if (cause) fail("write", path_, cause);
+  temporary_.clear();
+}
+
+void StagedFile::discard() const {
+  std::error_code ignored;
+  if (!temporary_.empty()) fs::remove(temporary_, ignored);
+}
+
+void write_file(const fs::path& path, std::span<const uint8_t> bytes) { StagedFile(path, bytes).commit(); }
 
 }  // namespace leaven

@@ -23,6 +23,24 @@ std::string read_standard_input(size_t limit);
 // permissions, and makes missing folders.
 void write_file(const std::filesystem::path& path, std::span<const uint8_t> bytes);
 
+// write_file in two steps, so that files that belong together can all be written before any is replaced.
+class StagedFile {
+ public:
+  StagedFile(std::filesystem::path path, std::span<const uint8_t> bytes);
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+  ~StagedFile() { discard(); }
+
+  void commit();
+
+ private:
+  void discard() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;  // empty once there is nothing to rename
+};
+
 inline std::span<const uint8_t> bytes_of(std::string_view text) {
   return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
 }
