@@ -11,7 +11,8 @@ target_include_directories(leaven_bench_stb PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(leaven_bench_stb SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_options(leaven_bench_stb PRIVATE -O3 -march=native)
 
-add_executable(leaven-bench harness.cpp main.cpp materials.cpp operators.cpp $<TARGET_OBJECTS:leaven_bench_stb>)
+add_executable(leaven-bench atlas.cpp harness.cpp main.cpp materials.cpp operators.cpp
+  $<TARGET_OBJECTS:leaven_bench_stb>)
 leaven_target(leaven-bench)
 target_compile_definitions(leaven-bench PRIVATE LEAVEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(leaven-bench SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})

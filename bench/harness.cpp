@@ -3,6 +3,8 @@
 #include "compiler/compiler.hpp"
 #include "formats/files/file_io.hpp"
 
+#include <png.h>
+
 namespace leaven::bench {
 namespace {
 
@@ -20,15 +22,45 @@ Bytecode compiled(const std::string& recipe) {
   return compilation.pack();
 }
 
+Bytecode compiled_file(const std::string& path) {
+  const compiler::Compilation compilation({path}, compiler::read_recipe_file);
+  if (!compilation.ok()) throw Failure(compilation.diagnostics().render());
+  return compilation.pack();
+}
+
 Bytecode material(const std::string& name) {
-  return compiled(compiler::read_recipe_file(LEAVEN_SOURCE_DIR "/samples/materials/" + name + ".recipe"));
+  return compiled_file(LEAVEN_SOURCE_DIR "/samples/materials/" + name + ".recipe");
+}
+
+PngFile written_by_libpng(const uint8_t* pixels, uint32_t width, uint32_t height, uint32_t channels) {
+  png_image image = {nullptr, PNG_IMAGE_VERSION, width, height, PNG_FORMAT_GRAY};
+  if (channels > 1) image.format = channels == 3 ? PNG_FORMAT_RGB : PNG_FORMAT_RGBA;
+  PngFile file(PNG_IMAGE_PNG_SIZE_MAX(image));
+  size_t size = file.size();
+  if (png_image_write_to_memory(&image, file.data(), &size, 0, pixels, 0, nullptr) == 0) throw Failure(image.message);
+  file.resize(size);
+  return file;
+}
+
+void decode_with_libpng(State& state, const std::vector<PngFile>& files, size_t most_bytes) {
+  std::vector<uint8_t> decoded(most_bytes);
+  while (state.KeepRunning()) {
+    for (const PngFile& file : files) {
+      png_image image = {nullptr, PNG_IMAGE_VERSION};
+      if (png_image_begin_read_from_memory(&image, file.data(), file.size()) == 0 ||
+          png_image_finish_read(&image, nullptr, decoded.data(), 0, nullptr) == 0) {
+        throw Failure(image.message);
+      }
+    }
+  }
+  for (const PngFile& file : files) state.counters["bytes"].value += static_cast<double>(file.size());
 }
 
 Expansion::Expansion(Bytecode bytecode, const Setup& setup)
     : bytecode_(std::move(bytecode)),
       setup_(setup),
       pool_(setup.threads),
-      context_({allocator(), pool_.jobs(), kMemoryBudget}) {
+      context_({meter_.allocator(), pool_.jobs(), kMemoryBudget}) {
   const Pack pack(bytecode_);
   const uint32_t outputs = pack.asset(0).output_count;
   for (uint32_t i = 0; i < setup.variants * outputs; ++i) {
@@ -39,21 +71,21 @@ Expansion::Expansion(Bytecode bytecode, const Setup& setup)
   run();
 }
 
-leaven_allocator Expansion::allocator() {
+leaven_allocator Meter::allocator() {
   const auto allocate = [](void* user, size_t size) {
-    Expansion& self = *static_cast<Expansion*>(user);
+    Meter& self = *static_cast<Meter*>(user);
     self.peak_ = std::max(self.peak_.load(), self.held_ += size);
     return std::malloc(size);
   };
   const auto release = [](void* user, void* block, size_t size) {
-    static_cast<Expansion*>(user)->held_ -= size;
+    static_cast<Meter*>(user)->held_ -= size;
     std::free(block);
   };
   return {allocate, release, this};
 }
 
 void Expansion::run() {
-  const leaven_allocator metered = allocator();
+  const leaven_allocator metered = meter_.allocator();
   const Pack pack(bytecode_, nullptr, &metered);
   const uint32_t outputs = pack.asset(0).output_count;
   std::vector<leaven_request> requests;
@@ -64,7 +96,7 @@ void Expansion::run() {
 }
 
 double Expansion::peak_mib() const {
-  size_t bytes = peak_;
+  size_t bytes = meter_.peak();
   for (const Picture& picture : pictures_) bytes += picture.size();
   return static_cast<double>(bytes) / (1 << 20);
 }

@@ -29,13 +29,33 @@ struct Comparison {
 
 using Comparisons = std::vector<Comparison>;
 
+void add_atlas_benchmarks(Comparisons& comparisons);
 void add_material_benchmarks(Comparisons& comparisons);
 void add_operator_benchmarks(Comparisons& comparisons);
 
 void add(const std::string& name, const std::function<void(State&)>& body);
 
 Bytecode compiled(const std::string& recipe);
+Bytecode compiled_file(const std::string& path);
 Bytecode material(const std::string& name);
+
+// Of 1, 3 or 4 channels, at libpng's defaults.
+using PngFile = std::vector<uint8_t>;
+PngFile written_by_libpng(const uint8_t* pixels, uint32_t width, uint32_t height, uint32_t channels);
+
+// Times the decoding of all the files, each as it is stored, into one buffer of `most_bytes`.
+void decode_with_libpng(State& state, const std::vector<PngFile>& files, size_t most_bytes);
+
+// An allocator that knows the most that it has held at once.
+class Meter {
+ public:
+  leaven_allocator allocator();
+  [[nodiscard]] size_t peak() const { return peak_; }
+
+ private:
+  std::atomic<size_t> held_ = 0;
+  std::atomic<size_t> peak_ = 0;
+};
 
 struct Setup {
   uint32_t side = kSide;
@@ -57,12 +77,9 @@ class Expansion {
   [[nodiscard]] double peak_mib() const;
 
  private:
-  leaven_allocator allocator();
-
   Bytecode bytecode_;
   Setup setup_;
-  std::atomic<size_t> held_ = 0;
-  std::atomic<size_t> peak_ = 0;
+  Meter meter_;
   Pool pool_;
   Context context_;
   std::vector<Picture> pictures_;

@@ -51,7 +51,7 @@ class BestTimes : public benchmark::BenchmarkReporter {
       if (peer_bytes != 0 && !peer.counters.contains("MiB"))
         fmt::print("  {:.0f} bytes against {:.0f}", bytes, peer_bytes);
       if (ours.counters.contains("MiB")) fmt::print("  peak {:.1f} MiB", ours.counters["MiB"].value);
-      fmt::print("\n");
+      fmt::print("{}{}\n", ours.report_label.empty() ? "" : ", ", ours.report_label);
       if (!row.material) continue;
       for (const auto& [what, value] : {std::pair("ms", time),
                                         {"peer", peer.GetAdjustedRealTime()},
@@ -90,6 +90,7 @@ int main(int argc, char** argv) try {
   leaven::bench::Comparisons comparisons;
   leaven::bench::add_material_benchmarks(comparisons);
   leaven::bench::add_operator_benchmarks(comparisons);
+  leaven::bench::add_atlas_benchmarks(comparisons);
   leaven::bench::BestTimes reporter(comparisons);
   benchmark::RunSpecifiedBenchmarks(&reporter);
   return 0;

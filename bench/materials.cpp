@@ -3,8 +3,6 @@
 #include "bench/stb_peers.hpp"
 #include "formats/files/file_io.hpp"
 
-#include <png.h>
-
 #include <set>
 
 namespace leaven::bench {
@@ -12,35 +10,15 @@ namespace {
 
 constexpr Setup kAsFiles = {.color_channels = 3};
 
-// Grey or RGB, at libpng's defaults.
-std::vector<uint8_t> written_by_libpng(const Picture& picture) {
-  png_image image = {nullptr, PNG_IMAGE_VERSION, kSide, kSide, picture.channels == 1 ? 0 : PNG_FORMAT_RGB};
-  std::vector<uint8_t> file(PNG_IMAGE_PNG_SIZE_MAX(image));
-  size_t size = file.size();
-  if (png_image_write_to_memory(&image, file.data(), &size, 0, picture.pixels.get(), 0, nullptr) == 0)
-    throw Failure(image.message);
-  file.resize(size);
-  return file;
-}
-
 // Each map is decoded as it is stored.
 void add_decoding(const std::string& name, const Bytecode& bytecode) {
-  add(name, [bytecode, files = std::vector<std::vector<uint8_t>>()](State& state) mutable {
+  add(name, [bytecode, files = std::vector<PngFile>()](State& state) mutable {
     if (files.empty()) {
       const Expansion expansion(bytecode, kAsFiles);
-      for (const Picture& picture : expansion.pictures()) files.push_back(written_by_libpng(picture));
+      for (const Picture& picture : expansion.pictures())
+        files.push_back(written_by_libpng(picture.pixels.get(), kSide, kSide, picture.channels));
     }
-    const Picture decoded(kSide, kSide, 3, 8);
-    while (state.KeepRunning()) {
-      for (const std::vector<uint8_t>& file : files) {
-        png_image image = {nullptr, PNG_IMAGE_VERSION};
-        if (png_image_begin_read_from_memory(&image, file.data(), file.size()) == 0 ||
-            png_image_finish_read(&image, nullptr, decoded.pixels.get(), 0, nullptr) == 0) {
-          throw Failure(image.message);
-        }
-      }
-    }
-    for (const std::vector<uint8_t>& file : files) state.counters["bytes"].value += static_cast<double>(file.size());
+    decode_with_libpng(state, files, size_t{3} * kSide * kSide);
   });
 }
 

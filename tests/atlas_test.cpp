@@ -148,16 +148,16 @@ std::string bytes_of_atlas(const Atlas& atlas) {
 TEST(Atlas, HoldsEveryFrameAsItIsExpandedAloneWhateverTheOptions) {
   const Pack pack(compile(kAtlasRecipe));
   const leaven_setting fat = {"fat", {1}};
-  AtlasItems items = items_for({0, 1, 2}, 5);
-  items.push_back({0, 1, 30, 0, &fat, 1, "blink"});
+  AtlasItems items = items_for({0, 1, 2}, 12);
+  items.push_back({0, 1, 27, 0, &fat, 1, "blink"});
   for (uint32_t flags = 0; flags < 16; ++flags) {
     SCOPED_TRACE(flags);
     const uint32_t padding = flags % 3;
     const uint32_t extrusion = flags / 3 % 3;
-    const Atlas atlas = atlas_of(pack, items,
-                                 {70, 64, padding == 0 ? LEAVEN_ATLAS_ZERO : padding,
-                                  extrusion == 0 ? LEAVEN_ATLAS_ZERO : extrusion, flags});
-    ASSERT_EQ(atlas.frames().size(), 5 * (7 + 1 + 1) + 3);
+    const Atlas atlas = atlas_of(
+        pack, items,
+        {70, 64, padding == 0 ? LEAVEN_ATLAS_ZERO : padding, extrusion == 0 ? LEAVEN_ATLAS_ZERO : extrusion, flags});
+    ASSERT_EQ(atlas.frames().size(), 12 * (7 + 1 + 1) + 3);
     EXPECT_GT(atlas.page_count(), 1);
     expect_margins(atlas, padding, extrusion);
     for (const leaven_frame& frame : atlas.frames()) {
@@ -165,7 +165,8 @@ TEST(Atlas, HoldsEveryFrameAsItIsExpandedAloneWhateverTheOptions) {
       EXPECT_EQ(atlas.frame(frame.item, frame.animation, frame.frame), &frame);
       if ((flags & LEAVEN_ATLAS_SPLIT_ANIMATIONS) == 0)
         EXPECT_EQ(frame.page, atlas.frame(frame.item, frame.animation)->page);
-      if ((flags & LEAVEN_ATLAS_NO_TRIM) != 0) EXPECT_EQ(frame.width * frame.height, frame.source_width * frame.source_height);
+      if ((flags & LEAVEN_ATLAS_NO_TRIM) != 0)
+        EXPECT_EQ(frame.width * frame.height, frame.source_width * frame.source_height);
       const leaven_page page = atlas.page(frame.page);
       EXPECT_TRUE(page.width <= 70 && page.height <= 64);
       if ((flags & LEAVEN_ATLAS_POWER_OF_TWO) != 0) EXPECT_TRUE(std::has_single_bit(page.width * page.height));
@@ -257,15 +258,17 @@ TEST(Atlas, StoresIdenticalFramesOnceEvenPagesApart) {
   for (size_t i = 0; i < 40; ++i) items.push_back(items[i]);
   EXPECT_EQ(places_in(atlas_of(pack, items, {100})), places_in(once));
 
-  const Pack moving(compile("sprite s { size 32; animation a(frames: 8); out color = rgb(1, 1, 1, floor(u * 8) == progress * 8) }"));
+  const Pack moving(
+      compile("sprite s { size 32; animation a(frames: 8); out color = rgb(1, 1, 1, floor(u * 8) == progress * 8) }"));
   const Atlas atlas = atlas_of(moving, {{}});
   EXPECT_EQ(places_in(atlas).size(), 1);
   EXPECT_EQ(atlas.frame(0, 0, 5)->offset_x, 20);
 }
 
 TEST(Atlas, AFrameThatAnimationsShareIsOnThePageOfEach) {
-  const Pack pack(compile(
-      "sprite s { size 8; animation a(frames: 3); out color = if progress == 0 { rgb(u, v, 0) } else { rgb(0..1, 0..1, progress) } }"));
+  const Pack pack(
+      compile("sprite s { size 8; animation a(frames: 3); out color = if progress == 0 { rgb(u, v, 0) } else { "
+              "rgb(0..1, 0..1, progress) } }"));
   const AtlasItems items = items_for({0}, 30);
   const Atlas atlas = atlas_of(pack, items, {32});
   EXPECT_EQ(places_in(atlas).size(), 2 * 30 + atlas.page_count());
@@ -330,8 +333,9 @@ TEST(Atlas, IsTheSameOnAnyNumberOfThreads) {
 }
 
 TEST(Atlas, NamesWhatCannotFitAPage) {
-  const Pack pack(compile("texture t { size 10x6; out g = u }\n"
-                          "sprite s { size 8; animation walk(frames: 4); out color = rgb(u, v, progress) }"));
+  const Pack pack(
+      compile("texture t { size 10x6; out g = u }\n"
+              "sprite s { size 8; animation walk(frames: 4); out color = rgb(u, v, progress) }"));
   EXPECT_EQ(atlas_of(pack, {{0, 5}}, {12, 8}).page(0).width, 12);
   EXPECT_EQ(atlas_refusal(pack, {{0, 5}}, {11, 8}, 0),
             "`t`, seed 5: its frame needs 12x8 pixels with its extrusion, and a page is at most 11x8");
@@ -355,7 +359,8 @@ TEST(Atlas, RefusesBadArgumentsAndReportsTheFirstFailure) {
               testing::StartsWith("`s`, seed 7: the `require`"));
   EXPECT_EQ(atlas_refusal(pack, {{}, {1}}, {}, 1), "item 1: the pack has no such asset");
   EXPECT_EQ(atlas_refusal(pack, {{.animation = "run"}}, {}, 0), "`s`, seed 0: it has no animation `run`");
-  EXPECT_THAT(atlas_refusal(pack, {{0, 0, 16384}}, {}, 0, {.max_memory = 1 << 20}), HasSubstr("over the memory budget"));
+  EXPECT_THAT(atlas_refusal(pack, {{0, 0, 16384}}, {}, 0, {.max_memory = 1 << 20}),
+              HasSubstr("over the memory budget"));
   EXPECT_THAT(atlas_refusal(pack, {{}}, {16385}), HasSubstr("over the limit of 16384"));
   EXPECT_THAT(atlas_refusal(pack, {{}}, {.padding = 257}), HasSubstr("at most 256"));
   EXPECT_THAT(atlas_refusal(pack, {{}}, {.flags = 16}), HasSubstr("unknown flags"));

@@ -66,7 +66,8 @@ class AtlasWriter {
     Entries meta = page_members(page);
     if (page == 0 && atlas_.pages.size() > 1) {
       Entries others;
-      for (size_t other = 1; other < atlas_.pages.size(); ++other) others.push_back(in_quotes(atlas_.stem(other) + ".json"));
+      for (size_t other = 1; other < atlas_.pages.size(); ++other)
+        others.push_back(in_quotes(atlas_.stem(other) + ".json"));
       meta.push_back(member("related_multi_packs", in_lines("[]", others)));
     }
     meta.push_back(member("animations", in_lines("{}", timings)));
@@ -123,8 +124,8 @@ class AtlasWriter {
                                  clip->loop == Loop::PingPong ? "pingpong" : "forward",
                                  clip->loop == Loop::Once ? R"(, "repeat": "1")" : ""));
       for (size_t i = 0; i < clip->frames.size(); ++i) {
-        frames.push_back(
-            member(std::to_string(frames.size()), '{' + frame_members(*clip, i, std::round(milliseconds(*clip))) + '}'));
+        frames.push_back(member(std::to_string(frames.size()),
+                                '{' + frame_members(*clip, i, std::round(milliseconds(*clip))) + '}'));
       }
     }
     Entries meta = page_members(page);
@@ -182,9 +183,10 @@ class AtlasWriter {
       const Variant& variant = atlas_.variants[clip->variant];
       if (std::exchange(last, &variant) == &variant) continue;
       crisp = crisp && variant.crisp;
-      variants.push_back(member(variant_name(variant),
-                                fmt::format(R"({{"asset": {}, "seed": {}, "crisp": {}, "exports": {}}})",
-                                            in_quotes(variant.asset), in_quotes(variant.seed), variant.crisp, variant.exports)));
+      variants.push_back(
+          member(variant_name(variant),
+                 fmt::format(R"({{"asset": {}, "seed": {}, "crisp": {}, "exports": {}}})", in_quotes(variant.asset),
+                             in_quotes(variant.seed), variant.crisp, variant.exports)));
     }
     members.push_back(member("scaleMode", crisp ? R"("nearest")" : R"("linear")"));
     members.push_back(member("variants", in_lines("{}", variants)));

@@ -56,7 +56,7 @@ StagedFile::StagedFile(fs::path path, std::span<const uint8_t> bytes) : path_(st
     return;
   }
   if (cause == std::errc::filename_too_long) fail("write", path_, cause);  // or only the renaming would find out
-  target_ = fs::exists(status) ? fs::canonical(path_, cause) : path_;  // a link stays a link
+  target_ = fs::exists(status) ? fs::canonical(path_, cause) : path_;      // a link stays a link
   if (target_.has_parent_path()) {
     fs::create_directories(target_.parent_path(), cause);
     if (cause) fail("make the folder", target_.parent_path(), cause);

@@ -11,6 +11,13 @@ static void fail(const char* what, const char* detail) {
   exit(1);
 }
 
+static const uint64_t kEmptyHash = 0xCBF29CE484222325U;
+
+static uint64_t hash_bytes(uint64_t hash, const void* bytes, size_t size) {
+  for (size_t i = 0; i < size; ++i) hash = (hash ^ ((const unsigned char*)bytes)[i]) * 0x100000001B3U;
+  return hash;
+}
+
 static uint64_t hash_asset(leaven_context* context, const leaven_pack* pack, uint32_t asset) {
   static unsigned char pixels[kMostOutputs * kWidth * kHeight * (16 + 4)];
   const leaven_asset_info info = leaven_asset(pack, asset);
@@ -21,13 +28,35 @@ static uint64_t hash_asset(leaven_context* context, const leaven_pack* pack, uin
     targets[i] = (leaven_target){i / 2, i % 2 == 0 ? LEAVEN_RGBA_FLOAT : LEAVEN_RGBA8, pixels + size, 0};
     size += leaven_pixel_bytes(targets[i].format) * kWidth * kHeight;
   }
-  uint64_t hash = 0xCBF29CE484222325U;
+  uint64_t hash = kEmptyHash;
   for (uint64_t seed = 0; seed < kSeeds; ++seed) {
     const leaven_request request = {asset, 0 - seed, kWidth, kHeight, targets, 2 * info.output_count, NULL, 0};
     leaven_error error;
     if (leaven_expand(context, pack, &request, &error) != LEAVEN_OK) fail(info.name, error.message);
-    for (size_t i = 0; i < size; ++i) hash = (hash ^ pixels[i]) * 0x100000001B3U;
+    hash = hash_bytes(hash, pixels, size);
   }
+  return hash;
+}
+
+/* The rectangles and both layers of several pages. */
+static uint64_t hash_atlas(leaven_context* context, const leaven_pack* pack) {
+  enum { kItems = 24, kLayers = 2 };
+  const char* const assets[] = {"hopper", "gem", "spark"};
+  const char* const layers[kLayers] = {"color", "normal"};
+  leaven_atlas_item items[kItems];
+  for (uint32_t i = 0; i < kItems; ++i)
+    items[i] = (leaven_atlas_item){.asset = leaven_find_asset(pack, assets[i % 3]), .seed = i % 21};
+  const leaven_atlas_options options = {.max_width = 128, .layers = layers, .layer_count = kLayers};
+  leaven_error error;
+  leaven_atlas* atlas = leaven_atlas_create(context, pack, items, kItems, &options, NULL, &error);
+  if (atlas == NULL) fail("the atlas", error.message);
+  uint64_t hash =
+      hash_bytes(kEmptyHash, leaven_atlas_frames(atlas), leaven_atlas_frame_count(atlas) * sizeof(leaven_frame));
+  for (uint32_t i = 0; i < kLayers * leaven_atlas_page_count(atlas); ++i) {
+    const leaven_page page = leaven_atlas_page(atlas, i / kLayers, i % kLayers);
+    hash = hash_bytes(hash, page.pixels, (size_t)4 * page.width * page.height);
+  }
+  leaven_atlas_destroy(atlas);
   return hash;
 }
 
@@ -62,6 +91,12 @@ int main(void) {
     }
     printf("%016llx %s\n", (unsigned long long)hash, leaven_asset(pack, asset).name);
   }
+
+  const uint64_t atlas_hash = hash_atlas(contexts[0], pack);
+  for (int i = 1; i < count; ++i) {
+    if (hash_atlas(contexts[i], pack) != atlas_hash) fail("the atlas", "two ways of making it disagree");
+  }
+  printf("%016llx an atlas\n", (unsigned long long)atlas_hash);
 
   while (count > 0) leaven_context_destroy(contexts[--count]);
 #ifdef LEAVEN_WITH_POOL

@@ -136,8 +136,9 @@ class AtlasCommand {
     if (error.status == LEAVEN_BAD_ARGUMENT && cause.find(" page ") != std::string::npos)
       cause += "; --max-size sets a page's size";
     error.message[cause.copy(error.message, sizeof error.message - 1)] = 0;
-    const size_t variant = variant_of_[item];
-    throw Reported(input_.describe(error, job_of(variant).name, seed_of(variant)));
+    Job job = job_of(variant_of_[item]);
+    job.animation = LEAVEN_NOT_FOUND;  // or its first frame would be named
+    throw Reported(input_.describe(error, job, seed_of(variant_of_[item])));
   }
 
   void describe(const Atlas& atlas) {
@@ -186,9 +187,9 @@ class AtlasCommand {
       std::memcpy(picture.pixels.get(), pixels.pixels, picture.size());
       stage(index, description_.picture_name(page, layer), encode_png(picture));
       if (!arguments_.json) return;
-      lines[index] += fmt::format(R"(,"page":{},"output":{},"width":{},"height":{},"hash":"{:016x}")", page,
-                                  json_string(description_.layers[layer]), picture.width, picture.height,
-                                  hash_of({&picture, 1}));
+      lines[index] +=
+          fmt::format(R"(,"page":{},"output":{},"width":{},"height":{},"hash":"{:016x}")", page,
+                      json_string(description_.layers[layer]), picture.width, picture.height, hash_of({&picture, 1}));
     });
     for (size_t i = 0; i < texts.size(); ++i) stage(picture_count + i, texts[i].name, bytes_of(texts[i].text));
     for (std::optional<StagedFile>& file : files) file->commit();

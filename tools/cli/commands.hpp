@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/compiler.hpp"
+#include "formats/files/atlas_json.hpp"
 #include "formats/files/file_io.hpp"
 #include "formats/files/picture_file.hpp"
 #include "leaven.h"
@@ -17,6 +18,17 @@ class BadUsage : public std::runtime_error {
 class Reported : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+struct AtlasArguments {
+  AtlasFormat format = AtlasFormat::Pixi;
+  std::string max_size = "2048";
+  uint32_t padding = 1;
+  uint32_t extrusion = 1;
+  bool no_trim = false;
+  bool no_bleed = false;
+  bool power_of_two = false;
+  bool split_animations = false;
 };
 
 struct Arguments {
@@ -54,6 +66,8 @@ struct Arguments {
   uint64_t max_steps = 0;
   leaven_simd simd = LEAVEN_SIMD_BEST;
 
+  AtlasArguments atlas;
+
   std::string topic;
   bool markdown = false;
 };
@@ -61,6 +75,7 @@ struct Arguments {
 int compile(const Arguments& arguments);
 int render(const Arguments& arguments);
 int sheet(const Arguments& arguments);
+int atlas(const Arguments& arguments);
 int gallery(const Arguments& arguments);
 int format(const Arguments& arguments);
 int check(const Arguments& arguments);

@@ -21,22 +21,6 @@ void add_names(Names& names, NameAt name_at) {
   }
 }
 
-std::pair<uint32_t, uint32_t> parse_size(std::string_view text) {
-  if (text.empty()) return {0, 0};
-  const auto side = [&](std::string_view digits) {
-    uint64_t pixels = 0;
-    const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), pixels);
-    if (end != digits.data() + digits.size() || fault == std::errc::invalid_argument) {
-      throw BadUsage(fmt::format("--size takes a width such as 512, or both sides as in 512x256, not `{}`", text));
-    }
-    if (pixels < 1 || pixels > kMaxSide)
-      throw BadUsage(fmt::format("--size {}: a side must be from 1 to {} pixels", text, kMaxSide));
-    return static_cast<uint32_t>(pixels);
-  };
-  const size_t cross = text.find_first_of("xX");
-  return {side(text.substr(0, cross)), cross == std::string_view::npos ? 0 : side(text.substr(cross + 1))};
-}
-
 // Values are spelt as in a recipe. Gives how many channels it has, or 0.
 uint32_t parse_value(const std::string& text, uint32_t declared_width, float (&value)[4]) {
   const bool negative = text.starts_with('-');
@@ -64,6 +48,22 @@ std::vector<Clip> clips_of(const Pack& pack, uint32_t asset) {
   }
   if (clips.empty()) clips.emplace_back();
   return clips;
+}
+
+std::pair<uint32_t, uint32_t> parse_size(std::string_view flag, std::string_view text) {
+  if (text.empty()) return {0, 0};
+  const auto side = [&](std::string_view digits) {
+    uint64_t pixels = 0;
+    const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), pixels);
+    if (end != digits.data() + digits.size() || fault == std::errc::invalid_argument) {
+      throw BadUsage(fmt::format("{} takes a width such as 512, or both sides as in 512x256, not `{}`", flag, text));
+    }
+    if (pixels < 1 || pixels > kMaxSide)
+      throw BadUsage(fmt::format("{} {}: a side must be from 1 to {} pixels", flag, text, kMaxSide));
+    return static_cast<uint32_t>(pixels);
+  };
+  const size_t cross = text.find_first_of("xX");
+  return {side(text.substr(0, cross)), cross == std::string_view::npos ? 0 : side(text.substr(cross + 1))};
 }
 
 bool is_chosen(const std::vector<std::string>& filter, std::string_view name) {
@@ -114,7 +114,7 @@ std::vector<std::filesystem::path> Input::files() const {
 }
 
 std::vector<Job> Input::jobs(const Arguments& arguments) const {
-  const auto [width, height] = parse_size(arguments.size);
+  const auto [width, height] = parse_size("--size", arguments.size);
   if (pack_.asset_count() == 0)
     throw Failure(fmt::format("{} has no asset of its own; add a `texture NAME {{ ... }}` or a `sprite`", path_));
   Names assets;

@@ -84,6 +84,9 @@ class Input {
   Pack pack_;
 };
 
+// N or WxH. A side that is not given is 0.
+std::pair<uint32_t, uint32_t> parse_size(std::string_view flag, std::string_view text);
+
 // An empty filter chooses everything.
 bool is_chosen(const std::vector<std::string>& filter, std::string_view name);
 

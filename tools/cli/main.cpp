@@ -26,6 +26,7 @@ class CommandLine {
     add_compile();
     add_render();
     add_sheet();
+    add_atlas();
     add_gallery();
 
     CLI::App& format_command =
@@ -205,6 +206,33 @@ class CommandLine {
     command.add_option("--columns", arguments_.columns, "Pictures in a row; a near-square sheet if left out")
         ->check(CLI::Range(1, 16384));
     add_view(command);
+    add_selection(command);
+  }
+
+  void add_atlas() {
+    CLI::App& command = add("atlas", "Pack every frame of every seed into pages, with JSON for an engine", atlas);
+    AtlasArguments& given = arguments_.atlas;
+    add_path_and_seeds(command);
+    command.get_option("--output")->description("The page, and when repeated its maps; color and normal if left out");
+    command.add_option("-o", arguments_.destination, "The folder to write in")->required()->type_name("DIR");
+    command.add_option("--name", arguments_.name, "What the files' names start with; atlas if left out");
+    add_choice<AtlasFormat>(command, "--format", given.format, {"pixi", "phaser", "aseprite"},
+                            "The kind of JSON; pixi if left out");
+    command.add_option("--animation", arguments_.animations, "Only this animation; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME");
+    command.add_option("--max-size", given.max_size, "The largest page")->capture_default_str()->type_name("N|WxH");
+    command.add_option("--padding", given.padding, "Clear pixels between frames")
+        ->capture_default_str()
+        ->check(CLI::Range(0, 256));
+    command.add_option("--extrude", given.extrusion, "How often a frame's edge is repeated around it")
+        ->capture_default_str()
+        ->check(CLI::Range(0, 256));
+    command.add_flag("--no-trim", given.no_trim, "Keep each frame's clear margin");
+    command.add_flag("--no-bleed", given.no_bleed, "Do not give clear pixels the nearest visible colour");
+    command.add_flag("--power-of-two", given.power_of_two, "Make the sides of each page powers of two");
+    command.add_flag("--split-animations", given.split_animations, "Let an animation span pages, for Phaser");
+    command.add_flag("--json", arguments_.json, "Print a JSON object for each file, in place of its path");
     add_selection(command);
   }
 

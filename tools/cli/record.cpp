@@ -6,9 +6,7 @@
 #include <algorithm>
 
 namespace leaven::cli {
-namespace {
 
-// 64-bit FNV-1a.
 uint64_t hash_of(std::span<const Picture> pictures) {
   uint64_t hash = 0xCBF29CE484222325;
   for (const Picture& picture : pictures) {
@@ -20,6 +18,8 @@ uint64_t hash_of(std::span<const Picture> pictures) {
 std::string json_string(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
+
+namespace {
 
 std::string json_color(const float (&rgba)[4]) {
   const auto byte = [&](int c) { return static_cast<int>(std::clamp(rgba[c], 0.0F, 1.0F) * 255 + 0.5F); };
@@ -35,7 +35,21 @@ std::string json_value(leaven_export_kind kind, const leaven_value& given) {
                               : fmt::format("{}", given.value[0]);
 }
 
+bool is_anchor(const Pack& pack, uint32_t asset, uint32_t index) {
+  return pack.asset(asset).sprite != 0 && pack.exported(asset, index).kind == LEAVEN_POINT &&
+         index == pack.find_export(asset, "anchor");
+}
+
 }  // namespace
+
+std::string json_exports(const Pack& pack, uint32_t asset, const leaven_value* values) {
+  std::vector<std::string> members;
+  for (uint32_t i = 0; i < pack.asset(asset).export_count; ++i) {
+    const leaven_export_info info = pack.exported(asset, i);
+    if (!is_anchor(pack, asset, i)) members.push_back(json_string(info.name) + ':' + json_value(info.kind, values[i]));
+  }
+  return fmt::format("{{{}}}", fmt::join(members, ","));
+}
 
 std::string json_facts(Expander& expander, const View& view, const Seed& seed) {
   const Pack& pack = expander.pack();
@@ -47,22 +61,17 @@ std::string json_facts(Expander& expander, const View& view, const Seed& seed) {
                         job.frame);
   }
   leaven_value anchor = {{static_cast<float>(asset.width) / 2, static_cast<float>(asset.height) / 2}};
-  std::vector<std::string> exports;
   const std::vector<leaven_value> values = expander.exports(job, seed);
   for (uint32_t i = 0; i < values.size(); ++i) {
-    const leaven_export_info info = pack.exported(job.asset, i);
-    if (asset.sprite != 0 && info.kind == LEAVEN_POINT && std::string_view(info.name) == "anchor") {
-      anchor = values[i];
-    } else {
-      exports.push_back(json_string(info.name) + ':' + json_value(info.kind, values[i]));
-    }
+    if (is_anchor(pack, job.asset, i)) anchor = values[i];
   }
   if (asset.sprite != 0) {
     anchor.value[0] *= static_cast<float>(job.width * view.zoom) / static_cast<float>(asset.width);
     anchor.value[1] *= static_cast<float>(job.height * view.zoom) / static_cast<float>(asset.height);
     facts += ",\"anchor\":" + json_value(LEAVEN_POINT, anchor);
   }
-  return exports.empty() ? facts : fmt::format(R"({},"exports":{{{}}})", facts, fmt::join(exports, ","));
+  const std::string exports = json_exports(pack, job.asset, values.data());
+  return exports == "{}" ? facts : facts + ",\"exports\":" + exports;
 }
 
 std::string json_line(const std::string& path, const Job& job, const std::string& output, const Seed& seed,

@@ -5,6 +5,14 @@
 
 namespace leaven::cli {
 
+// 64-bit FNV-1a.
+uint64_t hash_of(std::span<const Picture> pictures);
+
+std::string json_string(std::string_view text);
+
+// An object of all the exports but a sprite's anchor.
+std::string json_exports(const Pack& pack, uint32_t asset, const leaven_value* values);
+
 // What a variant says about itself, as JSON members that each start with a comma: the animation and frame, the anchor
 // and the exports. Empty for an asset that has none.
 std::string json_facts(Expander& expander, const View& view, const Seed& seed);
