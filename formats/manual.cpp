@@ -48,10 +48,14 @@ const OperatorInfo* find_operator(uint8_t opcode) {
 const std::vector<Exemption>& exemptions() {
   static const std::vector<Exemption> rows = {
       {kWraps, "u v", "They run from 0 to 1, and start again at the edge"},
+      {kWraps, "offset_from", "It starts again half the canvas from its centre"},
       {kWraps, "sample transform", "They tile where their coordinates repeat a whole number of times"},
       {kWraps, "image pixels", "They tile if the picture does"},
-      {kShifts, "u v pixel aspect noise cells bricks circle rect path text image pixels",
+      {kShifts, "u v pixel aspect offset_from noise cells bricks circle rect path text image pixels",
        "They have no source to shift"},
+      {kWraps, "draw", "Parts end at the edge of the canvas, even in a texture"},
+      {kShifts, "draw", "It has no source to shift"},
+      {kScalable, "ease", "`hold` jumps"},
       {kShifts, "sample transform", "They read from fixed positions, or turn and scale about a fixed centre"},
       {kShifts, "warp", "Its own noise stays in place"},
       {kShifts, "scatter", "Its layout stays in place"},

@@ -61,7 +61,8 @@ std::string json_facts(Expander& expander, const View& view, const Seed& seed) {
                         job.frame);
   }
   leaven_value anchor = {{static_cast<float>(asset.width) / 2, static_cast<float>(asset.height) / 2}};
-  const std::vector<leaven_value> values = expander.exports(job, seed);
+  const std::vector<leaven_value> values =
+      asset.export_count == 0 ? std::vector<leaven_value>() : expander.exports(job, seed);
   for (uint32_t i = 0; i < values.size(); ++i) {
     if (is_anchor(pack, job.asset, i)) anchor = values[i];
   }
