@@ -7,6 +7,8 @@ target_include_directories(leaven_runtime PUBLIC include)
 target_link_libraries(leaven_runtime PRIVATE leaven_vm)
 if(LEAVEN_GNU_LIKE)
   target_compile_options(leaven_runtime PRIVATE $<$<CONFIG:Release>:-Os>)
+  # These loops visit every pixel of an atlas, and are twice as quick when vectorised.
+  set_source_files_properties(atlas/pixels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
   target_link_options(leaven_runtime INTERFACE $<IF:$<PLATFORM_ID:Darwin>,LINKER:-dead_strip,LINKER:--gc-sections>)
 endif()
 

@@ -244,10 +244,10 @@ TEST(Atlas, BleedGivesEachClearPixelTheColorOfANearestVisibleOne) {
   }
 }
 
-TEST(Atlas, BleedStopsAfter254Pixels) {
+TEST(Atlas, BleedStopsAfter250Pixels) {
   const Pack pack(compile("sprite s { size 600x1; out color = rgb(1, 0, 1, u < 1px) }"));
   const Atlas atlas = atlas_of(pack, {{}}, {.extrusion = LEAVEN_ATLAS_ZERO, .flags = LEAVEN_ATLAS_NO_TRIM});
-  for (uint32_t x = 1; x < 600; ++x) ASSERT_EQ(word_at(atlas.page(0), x, 0), x <= 254 ? 0xFF00FFU : 0U) << x;
+  for (uint32_t x = 1; x < 600; ++x) ASSERT_EQ(word_at(atlas.page(0), x, 0), x <= 250 ? 0xFF00FFU : 0U) << x;
 }
 
 TEST(Atlas, StoresIdenticalFramesOnceEvenPagesApart) {

@@ -6,6 +6,8 @@
 namespace leaven::runtime {
 namespace {
 
+constexpr uint32_t kMostSpared = 6;
+
 uint64_t largest_first(uint32_t size, uint32_t index) { return uint64_t{~size} << 32 | index; }
 uint64_t tallest_first(const Rectangle& area, uint32_t index) {
   return largest_first(area.height << 16 | area.width, index);
@@ -97,18 +99,39 @@ void Layout::shrink() {
   place_first(group_count_, best_width);
 }
 
-// The oldest groups go first, sorted together, so an item's frames stay near one another and none waits for long. The
-// others then try the room that is left, largest first.
+// The oldest groups go first, sorted together, so an item's frames stay near one another and none waits for long.
 bool Layout::fill() {
   uint32_t fitting = 1;
   for (uint32_t too_many = group_count_ + 1; too_many - fitting > 1;) {
     const uint32_t count = (fitting + too_many) / 2;
     (place_first(count, options_.max_width) ? fitting : too_many) = count;
   }
-  place_first(fitting, options_.max_width);
+  // Where groups are large, leaving one out may make room for a better choice of others.
+  const uint64_t enough = page_area() - page_area() / 12;
+  uint32_t best = fitting;
+  uint64_t most = 0;
+  for (uint32_t count = fitting; count > 0 && fitting - count <= kMostSpared; --count) {
+    if (!place_first(count, options_.max_width)) continue;
+    if (!top_up_from(count)) return false;
+    const uint64_t area = placed_area();
+    if (area >= enough) return true;
+    if (area <= most) continue;
+    most = area;
+    best = count;
+  }
+  return place_first(best, options_.max_width) && top_up_from(best);
+}
 
+uint64_t Layout::placed_area() const {
+  uint64_t area = 0;
+  for (const Cell& cell : cells_) area += cell.placed ? cell_area(cell.image) : 0;
+  return area;
+}
+
+// These groups try the room that is left, largest first.
+bool Layout::top_up_from(uint32_t first_group) {
   group_order_.truncate(0);
-  for (uint32_t group = fitting; group < group_count_; ++group) {
+  for (uint32_t group = first_group; group < group_count_; ++group) {
     uint64_t area = 0;
     for (uint32_t frame = groups_[group].first; frame < groups_[group].end; ++frame)
       area += cell_area(image_of_[frame]);

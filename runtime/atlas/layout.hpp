@@ -47,6 +47,8 @@ class Layout {
  private:
   [[nodiscard]] Rectangle size_of(uint32_t image) const;
   bool place_first(uint32_t group_count, uint32_t width);
+  [[nodiscard]] uint64_t placed_area() const;
+  bool top_up_from(uint32_t first_group);
   bool top_up(const Group& group);
 
   const leaven_atlas_options& options_;

@@ -14,23 +14,40 @@ static_assert(std::endian::native == std::endian::little, "alpha must be the top
 constexpr uint32_t kColorMask = ~kAlphaMask;
 
 // While bleeding, a word holds a colour and, in place of alpha, how far that colour has come. The lesser word is then
-// the nearer colour. Sums are made in 64 bits, so they cannot wrap.
-constexpr uint64_t kStep = uint64_t{1} << 24;
-constexpr uint32_t kUnreached = kAlphaMask;
+// the nearer colour.
+constexpr uint32_t kStep = 1 << 24;
+constexpr uint32_t kReach = 250;
+constexpr uint32_t kUnreached = (kReach + 1) * kStep;
 
 bool is_visible(uint32_t pixel) { return pixel > kColorMask; }
 
-// Lets a row take colours from the row beside it and from its own pixels, walking from `x` in one direction.
-void spread(uint32_t* row, const uint32_t* beside, ptrdiff_t x, ptrdiff_t direction, uint32_t count) {
-  uint64_t carried = kUnreached;
-  for (; count > 0; --count, x += direction) {
-    const uint64_t own = row[x];
-    const uint64_t across = beside[x] + kStep;
-    const uint64_t nearer = own < across ? own : across;
-    carried += kStep;
-    carried = nearer < carried ? nearer : carried;
-    row[x] = static_cast<uint32_t>(carried);
+// Fills `count` words with the colour of the visible pixel just before them, walking one way.
+template <ptrdiff_t kDirection>
+void carry(uint32_t* first, uint32_t count, uint32_t pixel) {
+  const uint32_t reached = std::min(count, kReach);
+  uint32_t word = pixel & kColorMask;
+  for (ptrdiff_t i = 0; i < static_cast<ptrdiff_t>(reached); ++i) first[i * kDirection] = word += kStep;
+  for (ptrdiff_t i = reached; i < static_cast<ptrdiff_t>(count); ++i) first[i * kDirection] = kUnreached;
+}
+
+// Each run of clear pixels is shared between the visible ones at its ends.
+void spread_across(const uint32_t* source, uint32_t* row, uint32_t width) {
+  for (uint32_t x = 0; x < width;) {
+    for (; x < width && is_visible(source[x]); ++x) row[x] = source[x] & kColorMask;
+    const uint32_t begin = x;
+    while (x < width && !is_visible(source[x])) ++x;
+    if (begin == 0 && x == width) {
+      std::fill_n(row, width, kUnreached);
+    } else if (x > begin) {
+      const uint32_t middle = x == width ? x : (begin == 0 ? 0 : (begin + x) / 2);
+      if (begin > 0) carry<1>(row + begin, middle - begin, source[begin - 1]);
+      if (x < width) carry<-1>(row + x - 1, x - middle, source[x]);
+    }
   }
+}
+
+void take_nearer(uint32_t* row, const uint32_t* beside, size_t width) {
+  for (size_t x = 0; x < width; ++x) row[x] = std::min(row[x], beside[x] + kStep);
 }
 
 }  // namespace
@@ -65,28 +82,25 @@ Rectangle widened_to_visible(const Rectangle& bounds, const Pixels& pixels) {
   return right == 0 ? Rectangle{} : Rectangle{left, top, right - left, bottom - top};
 }
 
-// The two sweeps of Rosenfeld and Pfaltz (1966). An outer row stands in for its missing neighbour, to no effect.
+// This distance separates: along each row first, then down and up, where a whole row moves at once.
 void copy_with_bleed(const Pixels& from, const Pixels& to) {
   const uint32_t width = from.width;
   for (uint32_t y = 0; y < from.height; ++y) {
-    const uint32_t* source = from.row(y);
-    uint32_t* row = to.row(y);
-    for (uint32_t x = 0; x < width; ++x) row[x] = is_visible(source[x]) ? source[x] & kColorMask : kUnreached;
-    spread(row, to.row(y == 0 ? y : y - 1), 0, 1, width);
+    spread_across(from.row(y), to.row(y), width);
+    if (y > 0) take_nearer(to.row(y), to.row(y - 1), width);
   }
-  for (uint32_t y = from.height; y-- > 0;)
-    spread(to.row(y), to.row(y + 1 == from.height ? y : y + 1), width - 1, -1, width);
-  for (uint32_t y = 0; y < from.height; ++y) {
+  for (uint32_t y = from.height; y-- > 0;) {
     const uint32_t* source = from.row(y);
     uint32_t* row = to.row(y);
-    for (uint32_t x = 0; x < width; ++x) row[x] = (row[x] & kColorMask) | (source[x] & kAlphaMask);
+    if (y > 0) take_nearer(to.row(y - 1), row, width);
+    for (size_t x = 0; x < width; ++x) row[x] = (row[x] & kColorMask) | (source[x] & kAlphaMask);
   }
 }
 
 void copy_with_extrusion(const Pixels& from, const Pixels& to, uint32_t extrusion) {
   for (uint32_t y = 0; y < from.height; ++y) {
     uint32_t* row = to.row(y);
-    std::memmove(row, from.row(y), sizeof *row * from.width);  // at -Os, memcpy becomes a slow `rep movsb`
+    std::memcpy(row, from.row(y), sizeof *row * from.width);
     uint32_t* last = row + from.width - 1;
     for (uint32_t i = 1; i <= extrusion; ++i) {
       *(row - i) = *row;
@@ -97,20 +111,22 @@ void copy_with_extrusion(const Pixels& from, const Pixels& to, uint32_t extrusio
   uint32_t* top = to.row(0) - extrusion;
   uint32_t* bottom = to.row(from.height - 1) - extrusion;
   for (size_t i = 1; i <= extrusion; ++i) {
-    std::memmove(top - i * to.stride, top, bytes);
-    std::memmove(bottom + i * to.stride, bottom, bytes);
+    std::memcpy(top - i * to.stride, top, bytes);
+    std::memcpy(bottom + i * to.stride, bottom, bytes);
   }
 }
 
+// Sums of products, so that no multiplication waits for another.
 uint64_t hash_pixels(uint64_t state, const Pixels& pixels) {
   for (uint32_t y = 0; y < pixels.height; ++y) {
     const uint32_t* row = pixels.row(y);
-    for (uint32_t x = 0; x + 1 < pixels.width; x += 2) {
+    uint64_t sum = row[pixels.width - 1];
+    for (size_t x = 0; x + 1 < pixels.width; x += 2) {
       uint64_t pair = 0;
       std::memcpy(&pair, row + x, sizeof pair);
-      state = (std::rotl(state, 29) ^ pair) * 0x9E3779B97F4A7C15;
+      sum = std::rotl(sum, 29) + pair * 0x9E3779B97F4A7C15;
     }
-    state = scramble(state ^ row[pixels.width - 1]);
+    state = scramble(state ^ sum);
   }
   return combine(state, uint64_t{pixels.width} << 32 | pixels.height);
 }

@@ -35,7 +35,7 @@ bool is_opaque(const Pixels& pixels);
 Rectangle widened_to_visible(const Rectangle& bounds, const Pixels& pixels);
 
 // Copies, and gives each clear pixel the colour of the nearest visible one, counting steps across and down. One that is
-// over 254 steps from any becomes black.
+// over 250 steps from any becomes black.
 void copy_with_bleed(const Pixels& from, const Pixels& to);
 
 // Copies, and repeats the edges `extrusion` times outside `to`.
