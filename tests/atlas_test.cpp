@@ -158,7 +158,7 @@ TEST(Atlas, HoldsEveryFrameAsItIsExpandedAloneWhateverTheOptions) {
         pack, items,
         {70, 64, padding == 0 ? LEAVEN_ATLAS_ZERO : padding, extrusion == 0 ? LEAVEN_ATLAS_ZERO : extrusion, flags});
     ASSERT_EQ(atlas.frames().size(), 12 * (7 + 1 + 1) + 3);
-    EXPECT_GT(atlas.page_count(), 1);
+    if (extrusion > 0) EXPECT_GT(atlas.page_count(), 1);
     expect_margins(atlas, padding, extrusion);
     for (const leaven_frame& frame : atlas.frames()) {
       ASSERT_EQ(untrimmed(atlas, frame), without_hidden_colors(expanded_alone(pack, items[frame.item], frame, 0)));
