@@ -84,6 +84,9 @@ class Input {
   Pack pack_;
 };
 
+// N or WxH. A side that is not given is 0.
+std::pair<uint32_t, uint32_t> parse_size(std::string_view flag, std::string_view text);
+
 // For --background.
 Rgba8 parse_background(const std::string& text);
 
