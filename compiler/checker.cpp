@@ -148,7 +148,7 @@ class Checker {
     std::string_view advice;
     const bool has_mask = std::find(type->names.begin(), type->names.end(), "mask") != type->names.end();
     if (wanted <= ParamType::Grey && found.color)
-      advice = has_mask ? "; use its .mask" : "; use .luminance() or a channel such as .r";
+      advice = has_mask ? "; use its .mask" : "; use .luminance() or a channel such as .r or .a";
     if (type->text && (wanted == ParamType::Colors || wanted == ParamType::Images))
       advice = "; to read a file, write palette(\"name.gpl\")";
     if (wanted <= ParamType::Stamp && found.is(Kind::Part)) advice = "; turn it into pixels with .draw()";

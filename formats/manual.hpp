@@ -22,8 +22,8 @@ struct OperatorInfo {
 
   // Whether it is about pixels, and not about draws, lists or measures.
   [[nodiscard]] bool makes_rasters() const {
-    return result != Result::Number && result != Result::Colors && result != Result::Part &&
- group != "Random values" && group != "Animation";
+    return result != Result::Number && result != Result::Colors && result != Result::Part && group != "Random values" &&
+           group != "Animation";
   }
 };
 

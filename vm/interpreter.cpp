@@ -258,7 +258,7 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
       const Size size = {use_.asset->width, scope.square ? use_.asset->width : use_.asset->height};
       Call call(workshop_, size, blocks);
       replace(base, call.run(instruction, operands, key, scope.pin));
-      if (call.complaint() != nullptr) constrain(call.sources(), scope.pin, false, call.complaint());
+      if (call.complaint() != nullptr) constrain(call.sources() & ~kTimed, scope.pin, false, call.complaint());
   }
 }
 

@@ -72,13 +72,19 @@ Node* Lowerer::option_test(const Syntax& subject, const Syntax& option) {
                     ? "`animation is` belongs in the sprite that declares the animation; pass a function its result"
                     : "`is` tests a name that this asset or function gave a `choose`; pass a function its result");
   }
-  const auto found = std::find(names.begin(), names.end(), option.form == Form::Name ? option.text() : "");
-  if (found == names.end()) {
-    return fail(option.span, fmt::format("`{}` is never `{}`{}", subject.text(), option.span.text(),
-                                         suggest_or_list(option.span.text(), names, "it is one of")));
-  }
   const Span span = subject.span.through(option.span);
-  return apply("equal", span, {chosen, number(static_cast<float>(found - names.begin()), option.span)});
+  const bool several = option.form == Form::List && !option.children.empty();
+  Node* any = nullptr;
+  for (const Syntax& each : several ? Statements(option.children) : Statements(&option, 1)) {
+    const auto found = std::find(names.begin(), names.end(), each.form == Form::Name ? each.text() : "");
+    if (found == names.end()) {
+      return fail(each.span, fmt::format("`{}` is never `{}`{}", subject.text(), each.span.text(),
+                                         suggest_or_list(each.span.text(), names, "it is one of")));
+    }
+    Node* same = apply("equal", span, {chosen, number(static_cast<float>(found - names.begin()), each.span)});
+    any = any == nullptr ? same : apply("either", span, {any, same});
+  }
+  return any;
 }
 
 }  // namespace leaven::compiler

@@ -290,6 +290,7 @@ Sum Lowerer::PointSolver::wiggle(float low, float high, const Span& span) {
 }
 
 Node* Lowerer::PointSolver::outside(const Syntax& syntax) {
+  if (syntax.form == Form::List) return lowerer_.fail(syntax.span, "a point is two numbers, as in [4, 10]");
   if (const std::optional<Place> pin = first_pin_in(syntax)) {
     return lowerer_.fail(
         syntax.span,

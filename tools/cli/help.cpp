@@ -43,13 +43,17 @@ Row row_of(const manifest::Param& param) {
                                     "colours",
                                     "images",
                                     "values",
-                                    "list", "points", "point", "parts"};
+                                    "list",
+                                    "points",
+                                    "point",
+                                    "parts"};
   static_assert(std::size(kTypes) == static_cast<size_t>(ParamType::Parts) + 1);
   const ParamSpec& spec = param.spec;
   Row row = {param.name, kTypes[static_cast<int>(spec.type)], "", param.description};
   if (spec.type == ParamType::Choice) {
     const std::vector<std::string_view> words = choice_words(param);
-    return {row.name, fmt::format("{}", fmt::join(words, ", ")), spec.presence == Presence::Optional ? "none" : std::string(words[0]), row.description};
+    return {row.name, fmt::format("{}", fmt::join(words, ", ")),
+            spec.presence == Presence::Optional ? "none" : std::string(words[0]), row.description};
   }
   if (param.unit == manifest::Unit::Text || param.unit == manifest::Unit::Rule) row.takes = "text";
   if (param.per_instance) row.description += ". Drawn for each stamp";

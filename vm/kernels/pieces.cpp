@@ -132,7 +132,8 @@ class Canvas {
         return first + (gather(plane.data, index * plane.stride + across.second) - first) * across.share;
       };
       const F upper = row(down.first);
-      color[c] = clamp(upper + (row(down.second) - upper) * down.share, 0, c == 3 ? 1 : 16);
+      color[c] = clamp(upper + (row(down.second) - upper) * down.share, c == 3 ? 0 : -kBrightestPaint,
+                       c == 3 ? 1 : kBrightestPaint);
     }
   }
 
@@ -140,6 +141,7 @@ class Canvas {
     const float sharpness = hard_ ? 1e6F : 1 / pixel_;
     const float middle = hard_ ? kNudge * sharpness : 0.5F;
     const float per_bevel = 1 / max(piece.bevel, 1e-6F);
+    const float steepness = piece.steepness * min(piece.bevel / pixel_, 1.0F);  // it fades under a pixel
     const float per_reach = 1 / max(reach_, 1e-6F);
     const float casts = piece.steepness < 0 ? 0 : min(piece.line, 1.0F);
     const auto cover = [&](F inside) { return clamp(inside * sharpness + middle, 0, 1); };
@@ -180,7 +182,7 @@ class Canvas {
 
           const F kept = 1 - outer;
           const F height = clamp(inside * per_bevel, 0, 1);
-          const F tilt = (piece.faceted != 0 ? cover(piece.bevel - inside) : 1 - height) * piece.steepness;
+          const F tilt = (piece.faceted != 0 ? cover(piece.bevel - inside) : 1 - height) * steepness;
           const F side = x * piece.to_side[0] + (y * piece.to_side[1] + piece.to_side[2]);
           const F bulge = clamp(side, -1, 1) * (1 - abs(tilt));
           const F shadow = clamp(1 + (inside + line) * per_reach, 0, 1) * casts * load(out_[kPieceMask] + at);

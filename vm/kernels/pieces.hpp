@@ -59,6 +59,9 @@ struct Piece {
   uint32_t tiles;
 };
 
+// Keeps sums finite, so that a piece leaves the pixels beside it as they are.
+inline constexpr float kBrightestPaint = 1e9F;
+
 inline constexpr uint32_t kEdgeFloats = sizeof(Edge) / sizeof(float);
 inline constexpr uint32_t kPieceFloats = sizeof(Piece) / sizeof(float);
 

@@ -124,7 +124,7 @@ class PieceWriter {
     const Affine canvas = placed.paint_map(Affine{{paint.size.x, 0}, {0, paint.size.y}, paint.corner});
     for (int c = 0; c < 4; ++c) {
       const Scalar channel(&graph_, paint.channels[c]);
-      piece.color[c] = one_lane::clamp(channel.number(), 0, c == 3 ? 1 : 16);
+      piece.color[c] = one_lane::clamp(channel.number(), c == 3 ? 0 : -kBrightestPaint, c == 3 ? 1 : kBrightestPaint);
       if (channel.constant()) continue;
       const auto side = [this](Point axis) { return one_lane::clamp(axis.length() / canvas_.x, 0, kMaxSide); };
       const float aspect = one_lane::clamp(one_lane::divide(paint.size.y, paint.size.x), 1.0F / 1024, 1024);
@@ -163,7 +163,7 @@ Value give_rasters(Call& call, Scalar node, const Color& ink) {
                     {Field::normal, call.give(normal)},
                     {Field::height, level(kPieceHeight)},
                     {Field::border, level(kPieceBorder) * (1 / static_cast<float>(call.declared().width))},
-                    {Field::lines, level(kPieceLines)},
+                    {Field::lines, node.output(kPieceLines)},
                     {Field::shadow, level(kPieceShadow)},
                     {Field::shine, level(kPieceShine)}});
 }

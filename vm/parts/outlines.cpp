@@ -10,6 +10,9 @@ namespace {
 // An outline redraws its own wiggles this often before it asks for those that it is pinned to.
 constexpr uint32_t kOwnAttempts = 16;
 
+// The attempt in which every wiggle is at its middle.
+constexpr uint32_t kAtRest = kNone;
+
 struct Shape {
   bool box = false;
   bool mirrored = false;
@@ -20,8 +23,8 @@ struct Shape {
 // Runs the tokens of formats/layout_code.hpp.
 class LayoutReader {
  public:
-  LayoutReader(Call& call, Array<Corner>& points, uint64_t seed)
-      : call_(call), points_(points), seed_(seed), reader_(code_of(call)) {}
+  LayoutReader(Call& call, Array<Corner>& points, uint32_t attempt)
+      : call_(call), points_(points), attempt_(attempt), reader_(code_of(call)) {}
 
   // False if they are malformed, or memory runs out.
   bool run() {
@@ -112,13 +115,14 @@ class LayoutReader {
     const float span = token < byte_of(Token::Wiggle)
                            ? number()
                            : static_cast<float>(kWiggleSpans[(token - byte_of(Token::Wiggle)) / 16]);
-    const float unit = static_cast<float>(combine(seed_, key) >> 42) / 4194304;
+    if (attempt_ == kAtRest) return span / 2;
+    const float unit = static_cast<float>(combine(combine(call_.drawn_bits(), attempt_), key) >> 42) / 4194304;
     return call_.graph().asset_is(kSnapped) ? one_lane::floor(unit * (one_lane::floor(span) + 1)) : unit * span;
   }
 
   Call& call_;
   Array<Corner>& points_;
-  uint64_t seed_;
+  uint32_t attempt_;
   ByteReader reader_;
   uint32_t coordinates_ = 0;
   uint32_t values_used_ = 0;
@@ -134,16 +138,15 @@ class Outliner {
         corners_(call.workshop().heap),
         outline_(call.workshop().heap) {}
 
+  // A moving outline must have the same wiggles in every frame, so only the constraints may redraw them. It may also
+  // be flat on purpose, as one that grows from nothing is.
   Value build() {
-    const bool timed = (call_.sources() & kTimed) != 0;
+    const bool moves = (call_.sources() & kTimed) != 0;
+    const bool excused = moves && !try_outline(kAtRest);
     bool sound = false;
-    for (uint32_t attempt = 0; attempt < kOwnAttempts && !sound; ++attempt) {
-      LayoutReader layout(call_, points_, combine(call_.drawn_bits(), attempt));
-      if (!layout.run() || !list_corners(layout.corners) || !flatten(corners_, shape_.filled, outline_)) return {};
-      sound = !shape_.filled || is_sound(layout.anticlockwise);
-      if (timed) return give();  // its draws hold for every frame, so no one frame may change them
-    }
-    if (!sound) {
+    for (uint32_t attempt = 0; attempt < (moves ? 1 : kOwnAttempts) && !sound; ++attempt) sound = try_outline(attempt);
+    if (malformed_) return {};
+    if (!sound && !excused) {
       call_.reject(
           shape_.box
               ? "seed %: the box at byte % has no width or height, or is inside out, after % attempts"
@@ -153,6 +156,13 @@ class Outliner {
   }
 
  private:
+  bool try_outline(uint32_t attempt) {
+    LayoutReader layout(call_, points_, attempt);
+    malformed_ =
+        malformed_ || !layout.run() || !list_corners(layout.corners) || !flatten(corners_, shape_.filled, outline_);
+    return !malformed_ && (!shape_.filled || is_sound(layout.anticlockwise));
+  }
+
   bool list_corners(uint32_t count) {
     corners_.truncate(0);
     if (shape_.box) {
@@ -210,6 +220,7 @@ class Outliner {
   Array<Corner> points_;
   Array<Corner> corners_;
   Array<Point> outline_;
+  bool malformed_ = false;
 };
 
 }  // namespace
