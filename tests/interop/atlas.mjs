@@ -80,7 +80,8 @@ async function play({ title, pack, seeds, clips }, format, flags, spoil = (text)
   const page = await browser.newPage();
   const complaints = [];
   page.on('console', (message) => {
-    if (['warning', 'error'].includes(message.type()) && !/GPU stall/.test(message.text())) complaints.push(message.text());
+    const serious = ['warning', 'error'].includes(message.type()) && !/GPU stall/.test(message.text());
+    if (serious) complaints.push(message.text());
   });
   await page.goto(`http://127.0.0.1:${server.address().port}/index.html`);
   const job = { format, folder, stems: texts.map((path) => basename(path, '.json')), clips, pixelsAt: `/${title}.raw` };
@@ -119,7 +120,8 @@ try {
     ['a ping-pong that only loops', 'phaser', (text) => text.replace('"yoyo": true', '"yoyo": false')],
     ['a tag one frame short', 'aseprite', (text) => text.replace('"to": 5', '"to": 4')],
   ]) {
-    assert.notEqual((await play(few, format, ['--asset', 'hopper'], spoil)).wrong.length, 0, `${fault} goes unnoticed`);
+    const { wrong } = await play(few, format, ['--asset', 'hopper'], spoil);
+    assert.equal(new Set(wrong.map(({ name }) => name)).size, 1, `${fault} should spoil just one clip`);
     console.log(`${fault} is noticed in ${format}`);
   }
 

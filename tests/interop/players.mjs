@@ -128,7 +128,7 @@ function worstDifference(drawn, rendered, { width, height }) {
   return worst;
 }
 
-// Plays every clip, looking in the middle of each frame's time. Each sprite stands where `leaven render` puts its anchor.
+// Plays every clip, looking halfway through each frame. A sprite stands where `leaven render` puts its anchor.
 export async function play({ format, folder, stems, clips, pixelsAt }) {
   const engine = await { pixi, phaser, aseprite }[format](folder, stems);
   const rendered = new Uint8Array(await (await fetch(pixelsAt)).arrayBuffer());
