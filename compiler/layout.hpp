@@ -43,6 +43,17 @@ struct Layout {
     }
     return nullptr;
   }
+
+  [[nodiscard]] bool wiggles() const {
+    for (const LayoutPoint& point : points) {
+      for (const Sum& axis : point.axes) {
+        for (const Addend& addend : axis.addends) {
+          if (addend.value == nullptr) return true;
+        }
+      }
+    }
+    return false;
+  }
 };
 
 }  // namespace leaven::compiler

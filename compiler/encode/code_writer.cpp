@@ -31,6 +31,12 @@ void write_operator(const Node& node, Chunk& code) {
   if (optional > 0) code.varint(mask);
 }
 
+// Its site is never used, so a function needs no scope of its own for it.
+bool is_rigid_outline(const Node& node) {
+  const Layout* layout = node.op == nullptr || node.in.empty() ? nullptr : node.in[0]->layout.get();
+  return layout != nullptr && !layout->wiggles();
+}
+
 // Whether writing it at each use takes no more bytes than keeping it and copying it.
 bool cheap_to_repeat(const Node& node, uint32_t uses) {
   if (node.code == Code::Operator) return node.op->params.empty();
@@ -66,7 +72,7 @@ CodeWriter::CodeWriter(const Routine& routine, Linkage& linkage)
   for (const Node& node : routine.nodes) {
     if (!state(&node).live) continue;
     choose_kept(node);
-    if (has_site(node)) sites_.push_back(&node);
+    if (has_site(node) && !is_rigid_outline(node)) sites_.push_back(&node);
     if (node.routine != nullptr) needs_.push_back(node.routine);
     needs_.insert(needs_.end(), node.settings.begin(), node.settings.end());
   }
