@@ -20,7 +20,9 @@ double turn_of(const Told& a, const Told& b, const Told& c) {
 }
 
 // The angles of a polygon that neither crosses itself nor flips add up to one full turn, which is clockwise for +1.
-double windings_of(const std::vector<Told>& corners) {
+double windings_of(std::vector<Told> corners) {
+  corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
+  if (corners.front() == corners.back()) corners.pop_back();
   double total = 0;
   for (size_t i = 0; i < corners.size(); ++i) {
     const Told& a = corners[i];

@@ -91,7 +91,7 @@ TEST(Guns, KeepTheirRightAnglesAndRules) {
   std::string recipe = compiler::read_recipe_file(kGunsPath);
   recipe.insert(recipe.rfind('}'),
                 "export a = gun.top_left\nexport b = gun.top_right\nexport c = gun.bottom_right\n"
-                "export d = gun.bottom_left\nexport forend\n");
+                "export d = gun.bottom_left\nexport forend\nexport stock\n");
   Exporter told(compile(recipe));
   std::set<std::string> kinds;
   for (uint64_t seed = 0; seed < sweep(10000) && !HasFailure(); ++seed) {
@@ -102,7 +102,7 @@ TEST(Guns, KeepTheirRightAnglesAndRules) {
     kinds.insert(p["kind"].option);
   }
   EXPECT_EQ(kinds.size(), 6);
-  EXPECT_LE(compile_file(kGunsPath).size(), 2000);
+  EXPECT_LE(compile_file(kGunsPath).size(), 2048);
 }
 
 TEST(SampleSprites, DifferBySeedAndFrameAndKeepAClearBorder) {

@@ -1,6 +1,6 @@
 // What the builder of `draw` hands to its kernel. Lengths are in pixels at the declared size.
 //
-// The input is a shelf of the paints' planes. whole: pieces, the declared width, whether edges are hard. real: the
+// The input is a shelf of the paints' planes. whole: pieces, the declared width and height, whether edges are hard. real: the
 // reach of shadows, and the work of all pieces for each pixel of the canvas. data: the Pieces, from back to front.
 #pragma once
 
@@ -32,19 +32,23 @@ enum class PieceMode : uint32_t { Solid, Decal, Hole };
 
 struct Edge {
   float x, y;
-  float end_y;  // the next edge's `y` to the bit, so that a row meets exactly one of the two
   float run, rise;
-  float inverse_square;
-  float lean;  // its run for each unit of rise
+  float along_x, along_y;  // from an offset to the share of the edge that lies beside it
+  float low_y, high_y;     // the rows that cross it, to the bit, so that a row meets exactly one edge at a corner
+  float lean;              // its run for each unit of rise
+};
+
+struct PieceBounds {
+  float left, top, right, bottom;
 };
 
 struct Piece {
-  float left, top, right, bottom;  // with its line
+  PieceBounds bounds;  // with its line and shadow
   uint32_t first_edge;             // an offset into the tables
   uint32_t edge_count;
-  uint32_t filled;
   float radius;
   float line;
+  float reach;  // of its shadow
   float bevel;
   float steepness;
   uint32_t faceted;

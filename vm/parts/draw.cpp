@@ -44,7 +44,7 @@ class PieceWriter {
       : graph_(call.graph()),
         canvas_{static_cast<float>(call.declared().width), static_cast<float>(call.declared().height)},
         shelf_(graph_),
-        settings_{0, {0, static_cast<int32_t>(call.declared().width), graph_.asset_is(kCrisp) ? 1 : 0}, {reach}} {}
+        settings_{0, {0, static_cast<int32_t>(call.declared().width), static_cast<int32_t>(call.declared().height), graph_.asset_is(kCrisp) ? 1 : 0}, {reach}} {}
 
   Scalar write(const Array<Placed>& pieces, const Array<uint64_t>& order) {
     settings_.data = graph_.add_table(order.size() * kPieceFloats);
@@ -61,13 +61,13 @@ class PieceWriter {
     const auto node = get_from_table<PieceNode>(graph_, placed.node);
     const float scale = one_lane::min(placed.map.scale(), 1024);
     Piece piece = {};
-    piece.filled = node.filled;
     piece.radius = node.radius * scale;
     piece.mode = static_cast<PieceMode>(placed.finish[kMode]);
     piece.line = piece.mode == PieceMode::Decal ? 0 : placed.finish[kLine];
     piece.bevel = one_lane::min(placed.finish[kBevel], node.depth * scale * (placed.finish[kProfile] != 0 ? 4 : 1));
     piece.steepness = placed.finish[kSteepness];
     piece.faceted = placed.finish[kProfile] != 0 ? 1 : 0;
+    piece.reach = piece.mode == PieceMode::Solid && piece.line > 0 && piece.steepness >= 0 ? settings_.real[0] : 0;
     piece.shine = placed.finish[kShine];
     const Point across = placed.map.turn(node.across);
     const Point per_side = across * one_lane::divide(1, across.dot(across));
@@ -76,41 +76,33 @@ class PieceWriter {
     const float curvature[5] = {per_side.x, per_side.y, -per_side.dot(middle), bulge.x, bulge.y};
     for (int i = 0; i < 5; ++i)
       (i < 3 ? piece.to_side[i] : piece.bulge[i - 3]) = one_lane::clamp(curvature[i], -1e9F, 1e9F);
-    write_edges(placed, node.count, piece);
+    write_edges(placed, node, piece);
     set_paint(placed, piece);
     return piece;
   }
 
-  void write_edges(const Placed& placed, uint32_t points, Piece& piece) {
-    piece.edge_count = piece.filled != 0 || points == 1 ? points : points - 1;
+  // No row crosses an open line, so it has no inside.
+  void write_edges(const Placed& placed, const PieceNode& node, Piece& piece) {
+    piece.edge_count = node.filled != 0 || node.count == 1 ? node.count : node.count - 1;
     piece.first_edge = graph_.add_table(piece.edge_count * kEdgeFloats);
     if (piece.first_edge == kNone) return;
+    const float margin = piece.radius + piece.line + piece.reach;
     Point start = limited(placed.map(point_of(graph_, placed.node, 0)));
     Bounds bounds;
-    bounds.include(start, piece.radius + piece.line);
+    bounds.include(start, margin);
     for (uint32_t i = 0; i < piece.edge_count; ++i) {
-      const Point end = limited(placed.map(point_of(graph_, placed.node, i + 1 == points ? 0 : i + 1)));
-      const Point along = end - start;
-      const Edge edge = {start.x,
-                         start.y,
-                         end.y,
-                         along.x,
-                         along.y,
-                         1 / one_lane::max(along.dot(along), 1e-12F),
-                         one_lane::divide(along.x, along.y)};
+      const Point end = limited(placed.map(point_of(graph_, placed.node, i + 1 == node.count ? 0 : i + 1)));
+      const Point run = end - start;
+      const Point along = run * (1 / one_lane::max(run.dot(run), 1e-12F));
+      const float low_y = node.filled != 0 ? one_lane::min(start.y, end.y) : kUnlimited;
+      const float lean = one_lane::clamp(one_lane::divide(run.x, run.y), -1e12F, 1e12F);
+      const Edge edge = {start.x, start.y, run.x, run.y, along.x, along.y, low_y, one_lane::max(start.y, end.y), lean};
       std::memcpy(graph_.table(piece.first_edge + i * kEdgeFloats), &edge, sizeof edge);
-      bounds.include(end, piece.radius + piece.line);
+      bounds.include(end, margin);
       start = end;
     }
-    piece.left = bounds.low.x;
-    piece.top = bounds.low.y;
-    piece.right = bounds.high.x;
-    piece.bottom = bounds.high.y;
-
-    const auto share = [this](float length, float side) {
-      return one_lane::min((length + 2 * settings_.real[0]) / side, 1);
-    };
-    const float area = share(bounds.size().x, canvas_.x) * share(bounds.size().y, canvas_.y);
+    piece.bounds = {bounds.low.x, bounds.low.y, bounds.high.x, bounds.high.y};
+    const float area = one_lane::min(bounds.size().x / canvas_.x, 1) * one_lane::min(bounds.size().y / canvas_.y, 1);
     settings_.real[1] += area * static_cast<float>(20 * piece.edge_count + 200);
     settings_.seed += piece.edge_count + 10;
   }

@@ -90,6 +90,7 @@ float inset(Array<Point>& outline, float radius, Array<Point>& spare) {
     const Point in = direction(outline[before(i, count)], outline[i]);
     const Point out = direction(outline[i], outline[after(i, count)]);
     spare[i] = Point{-(in.y + out.y), in.x + out.x} * (inward / max(1 + in.dot(out), 0.01F));
+    if (spare[i].length() > 2) spare[i] = spare[i] * (2 / spare[i].length());  // a sharp tip grows blunt, not short
   }
   for (uint32_t i = 0; i < count; ++i) {
     const Point edge = outline[after(i, count)] - outline[i];
