@@ -93,7 +93,7 @@ class Checker {
       case ParamType::Stamp: return fits(ParamType::Layers, type);
       case ParamType::Data:
       case ParamType::Layout: return true;
-      case ParamType::Point: return is_point(type);
+      case ParamType::Point: return fits(ParamType::Numbers, type) && type->sized && type->items.size() == 2;
       case ParamType::Parts: return holds_parts(*type, 2);
       case ParamType::Points:
         return type->is(Kind::List) && !type->items.empty() &&
@@ -152,6 +152,7 @@ class Checker {
     if (type->text && (wanted == ParamType::Colors || wanted == ParamType::Images))
       advice = "; to read a file, write palette(\"name.gpl\")";
     if (wanted <= ParamType::Stamp && found.is(Kind::Part)) advice = "; turn it into pixels with .draw()";
+    if (wanted == ParamType::Parts && found.is(Kind::List)) advice = "; a socket is named, as in `at: body.muzzle`";
     if (wanted == ParamType::Parts && found.raster)
       advice = "; make one with `part { ... }` or `box`, and `paint` rasters on it";
     if (wanted < ParamType::Grey && found.raster)
@@ -224,15 +225,22 @@ class Checker {
     return result;
   }
 
+  static Span written_at(const Routine& asset, Form form, std::string_view name) {
+    for (const Syntax& statement : (*asset.syntax)[0].children) {
+      if (statement.form == form && statement.text() == name) return statement[0].span;
+    }
+    return asset.syntax->name;
+  }
+
   const Type* outputs_of(Routine& asset) {
     TypeList items;
     std::vector<std::string_view> names;
     const std::vector<Node*>& results = asset.regions[0].results;
     const size_t outputs = results.size() - asset.exports.size();
-    for (size_t i = 0; i < asset.exports.size(); ++i) check_export(asset.exports[i], *results[outputs + i]);
+    for (size_t i = 0; i < asset.exports.size(); ++i) check_export(asset.exports[i], single(type_of(results[outputs + i])), written_at(asset, Form::Export, asset.exports[i].name));
     for (const Node* result : std::span(results).first(outputs)) {
       OutputInfo& output = asset.outputs[items.size()];
-      expect(ParamType::Image, type_of(result), result->span, fmt::format("the output `{}`", output.name));
+      expect(ParamType::Image, type_of(result), written_at(asset, Form::Output, output.name), fmt::format("the output `{}`", output.name));
       output.color = single(type_of(result))->color;
       items.push_back(types_.image(output.color, true));
       names.push_back(output.name);
@@ -240,16 +248,15 @@ class Checker {
     return items.empty() ? types_.unknown() : types_.record(items, names);
   }
 
-  void check_export(ExportInfo& entry, const Node& node) {
-    const Type* type = single(type_of(&node));
+  void check_export(ExportInfo& entry, const Type* type, const Span& span) {
     const bool point = type->is(Kind::List) && type->sized && type->items.size() == 2 && fits(ParamType::Numbers, type);
     if (type->is(Kind::Unknown) || entry.kind == ExportKind::Choice) return;
     if (entry.kind == ExportKind::Anchor) {
-      if (!point) fail(node.span, "an anchor is a point in pixels, as in [16, 30], but this is " + describe(*type));
+      if (!point) fail(span, "an anchor is a point in pixels, as in [16, 30], but this is " + describe(*type));
     } else if (point || (type->is(Kind::Image) && !type->raster)) {
       entry.kind = point ? ExportKind::Point : (type->color ? ExportKind::Color : ExportKind::Number);
     } else {
-      fail(node.span, fmt::format("the export `{}` must be a number, a colour, a point or a `choose`, but is {}",
+      fail(span, fmt::format("the export `{}` must be a number, a colour, a point or a `choose`, but is {}",
                                   entry.name, describe(*type)));
     }
   }
@@ -324,9 +331,15 @@ class Checker {
       in_some = true;
     }
     if (std::binary_search(part.names.begin(), part.names.end(), name)) return types_.point();
+    if (!in_some) {
+      const bool of_image = name == "color" || name == "normal" || name == "mask" || name == "a" || name == "border";
+      if (of_image)
+        return fail(node.span, fmt::format("a part has no `{}`; turn it into pixels with .draw() first", name));
+    }
     if (in_some)
-      return fail(node.span,
-                  fmt::format("only some of the parts that this may be have a point `{}`; give it to all", name));
+      return fail(node.span, fmt::format("only some of the parts that this may be have a point `{}`; give it to all, "
+                                         "or read it before a `repeat` or `row`",
+                                         name));
     return fail(node.span,
                 fmt::format("this part has no point `{}`{}", name, suggest_or_list(name, part.names, "it has")));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string_view>
 #include <vector>
@@ -33,9 +34,9 @@ struct LayoutPoint {
 };
 
 struct Layout {
-  std::vector<LayoutPoint> points;  // the corners, then the sockets
-  bool anticlockwise = false;
-  std::set<std::string_view> read;  // the names that the checker has seen read; the others cost no bytes
+  std::vector<LayoutPoint> points;            // the corners, then the sockets
+  std::optional<bool> anticlockwise = false;  // if the compiler can tell
+  std::set<std::string_view> read;            // the names that the checker has seen read; the others cost no bytes
 
   [[nodiscard]] const LayoutPoint* find(std::string_view name) const {
     for (const LayoutPoint& point : points) {

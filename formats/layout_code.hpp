@@ -24,6 +24,7 @@ enum class Token : uint8_t {
   Name          = 0x9C,  // n             gives the last point that field id
   Sockets       = 0x9D,  //               later points are no corners
   Anticlockwise = 0x9E,  //               the corners go that way round
+  EitherWay     = 0x9F,  //               they go as they do at rest, or clockwise if the values are drawn
   FreeWiggle    = 0xA0,  // ..0xAF, key, number: its span
   Wiggle        = 0xB0,  // ..0xFF, key   each sixteen have one of kWiggleSpans
 };

@@ -43,13 +43,17 @@ TEST(Animation, EveryFrameHasTheDrawsThatTheConstraintsSettled) {
   }
 }
 
-TEST(Animation, AnOutlineThatBendsKeepsOneWiggleAndStaysSound) {
-  Exporter told(kMoves +
-                "p = part { a: [0 ~ 4, 0], b: [3 + 9 * progress, 0], [3, 6] }\nexport a = p.a\nexport b = p.b");
+TEST(Animation, AnOutlineThatBendsKeepsOneWiggleAndIsSoundInEveryFrame) {
+  Exporter told(kMoves + R"(
+    p = part { a: [0 ~ 6, 0], b: [12 - 9 * progress, 0], [3, 6] }
+    export a = p.a
+    export grown = box(0, 0 ~ 1, width: 9 * progress, height: 4).right
+    export late = if animation is nod { w = -6..8; box(0, 0, width: w, height: 4).top_right.x } else { 0 })");
   for (uint64_t seed = 0; seed < 40; ++seed) {
     EXPECT_LT(told(seed)["a"].x, 3);
     EXPECT_EQ(told(seed, 1, 4)["a"], told(seed)["a"]);
-    EXPECT_EQ(told(seed, 1, 4)["b"].x, 12);
+    EXPECT_EQ(told(seed, 1, 4)["grown"].x, 9);
+    EXPECT_GT(told(seed, 2, 0)["late"].x, 0);
   }
 }
 
@@ -120,6 +124,12 @@ TEST(Choose, FollowsItsWeightsAndRules) {
   };
   EXPECT_THAT(shares, testing::ElementsAre(share("wire long", 2), share("wood long", 3), share("wood scoped", 6),
                                            share("wood stub", 3)));
+}
+
+TEST(Choose, NeverTakesAnOptionOfNoWeight) {
+  Exporter told("export k = choose { x, y }\nexport j = choose { a * (k is x), b * (k is x) }");
+  for (uint64_t seed = 0; seed < 20; ++seed) EXPECT_EQ(told(seed)["k"].option, "x");
+  EXPECT_THAT(Exporter("export j = choose { a * 0 }").failure(0), HasSubstr("a weight of 0"));
 }
 
 TEST(Choose, AnOptionKeepsItsDrawsWhenOthersAreAdded) {

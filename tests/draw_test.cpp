@@ -135,6 +135,16 @@ TEST(Draw, CrispPartsAreHardSymmetricAndRingedByOnePixel) {
   EXPECT_LT(area_in(lines), 125);
 }
 
+TEST(Draw, PartsStretchWithTheCanvasAndKeepTheirTips) {
+  const Bytecode slab = compile(sized_sprite("out m = box(10, 20, 30, 30).paint(line: 0).draw().mask", kStage));
+  const Image wide = render(slab, {.width = 160, .height = 20})["m"];
+  EXPECT_NEAR(area_in(wide), 40 * 5, 4);
+  EXPECT_EQ(wide.at(40, 12), 1);
+  EXPECT_EQ(drawn_field("part(round: 2) { [2, 10], [70, 15.5], [2, 21] }.paint(line: 0)", "mask").at(66, 15), 1);
+  EXPECT_THAT(pixel_of(drawn_field("part { [9, 0], [30, 21], [0, 30] }.paint(bevel: 0)", "normal", true), 19, 10),
+              is_rgba(0.5F, 0.5F, 1));
+}
+
 TEST(Draw, LooksAlikeAtEverySizeAndIsTheSameOnEveryInstructionSet) {
   const Bytecode bytecode =
       compile(sized_sprite("out c = disc(0, 0, 9).paint(noise().ramp(#f00, #ff0)).row(9, 7.3, 2).attach(box(0, 0, 3, "

@@ -164,6 +164,44 @@ TEST(Parts, AnOutlineThatCannotBeSoundIsAnError) {
   EXPECT_THAT(Exporter("export t = box(0, 0, width: 0, height: 4).top").failure(0), HasSubstr("no width"));
 }
 
+TEST(Parts, EitherDirectionServesWhereNoDrawCouldTurnIt) {
+  for (const std::string width :
+       {"5..9", "pick(5, 9)", "gaussian(9, 1)", "choose { a: 5, b: 9 }", "size", "max(size, 1)"})
+    EXPECT_EQ(Exporter("param size = 7\nw = " + width + "\nexport t = part { [0, 0], [0, w], [w, w] }.top").failure(1),
+              "")
+        << width;
+  EXPECT_THAT(Exporter("w = max(5..9, 1)\nexport t = part { [0, 0], [0, w], [w, w] }.top").failure(1),
+              HasSubstr("clockwise"));
+}
+
+TEST(Parts, AConstraintOnOneLeavesTheRestAndItsPaintAlone) {
+  const std::string discs =
+      "export tint = 0..1\na = disc(0, 0, 1..3).paint(keyframes(tint, 1))\nb = disc(0, 0, 5..10)\nexport reach = "
+      "a.right\n";
+  Exporter one(discs + "require a.right > 2");
+  Exporter both(discs + "require a.right > 2\nrequire b.right > 9");
+  Exporter neither(discs);
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    EXPECT_EQ(one(seed), both(seed));
+    EXPECT_EQ(one(seed)["tint"], neither(seed)["tint"]);
+  }
+  Exporter measured("tint = 0..1\nrequire highest(disc(9, 9, 8).paint(tint).draw().color.r) > 0.9\nexport tint");
+  for (uint64_t seed = 0; seed < 5; ++seed) EXPECT_GT(measured(seed)["tint"].x, 0.89);
+}
+
+TEST(Parts, ASocketIsTheSameWhicheverOthersAreRead) {
+  const std::string part = "p = part { [0, 0], [9, 0], [0, 9], socket a: [20.3 ~ 1, 0], socket b: [a.x - 20.2, 0] }";
+  for (uint64_t seed = 0; seed < 5; ++seed)
+    EXPECT_EQ(Exporter(part + exporting("p", {"b"}))(seed)["b"],
+              Exporter(part + exporting("p", {"a", "b"}))(seed)["b"]);
+}
+
+TEST(Parts, NoOneStepOutlastsTheBudget) {
+  const Bytecode lists =
+      compile("sprite s { p = nothing; a = repeat 65536 { p }; out c = (repeat 65536 { a }).draw() }");
+  EXPECT_EQ(error_of(lists, {.options = {.max_steps = 500'000}}).status, LEAVEN_OVER_WORK_BUDGET);
+}
+
 TEST(Parts, DrawsSurviveEditsAndUnreadNamesAreFree) {
   const std::string points = "heel: [0 ~ 2, 0 ~ 2], toe: [30 ~ 2, 0 ~ 2], tip: [0 ~ 2, 30 ~ 2]";
   const auto tip = [](const std::string& inside, const std::string& more = "") {

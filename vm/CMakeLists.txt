@@ -14,6 +14,9 @@ leaven_game_target(leaven_vm)
 if(LEAVEN_GNU_LIKE)
   # This code runs once for each instruction, not for each pixel, so its size matters more than its speed.
   target_compile_options(leaven_vm PRIVATE $<$<CONFIG:Release>:-Os>)
+  # A sprite is small enough that the interpreter's inner loop takes a third of its time.
+  set_source_files_properties(call.cpp decoder.cpp interpreter.cpp value.cpp operators/maths.cpp raster/graph.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 endif()
 
 # The kernels are compiled once for each instruction set.

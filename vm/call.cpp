@@ -30,7 +30,7 @@ bool Call::accept_items(const ParamSpec& spec, ParamType type, Value& compound) 
 
 // Among several, one may be a list itself.
 bool Call::accept_parts(const Value& list, bool inner) {
-  workshop_.graph.add_effort(list.count);
+  if (!workshop_.graph.afford(list.count)) return false;
   for (uint32_t i = 0; i < list.count && list.tag == Tag::List; ++i) {
     const Value item = workshop_.store.item(list, i);
     sources_ = workshop_.draws.join(sources_, item.sources);
@@ -93,14 +93,21 @@ Value Call::run(const Instruction& instruction, const Value* operands, uint64_t 
     }
     arguments_[i] = *operands++;
     if (!accept(spec, spec.type, arguments_[i])) return {};
+    if (i == 0) first_sources_ = sources_;
   }
   if (workshop_.heap.error.failed()) return {};
-  if ((op.flags & kDraws) != 0) drawn_ = workshop_.draws.draw(key, pin, sources_);
+  key_ = key;
+  pin_ = pin;
   Value result = op.build(*this);
   if ((op.flags & kWithin) != 0 && arguments_[op.param_count - 1].given())
     result = limit_to(arguments_[op.param_count - 1], result);
   result.sources = workshop_.draws.join(result.sources, sources_);
   return result;
+}
+
+uint64_t Call::drawn_bits() const {
+  if (!std::exchange(has_drawn_, true)) drawn_ = workshop_.draws.draw(key_, pin_, sources_);
+  return drawn_;
 }
 
 Value Call::stamp(const Argument& given, uint32_t index, bool& alike) {

@@ -26,6 +26,7 @@ struct Workshop {
   Renderer renderer;
   Options options;
   Moment moment;
+  bool outlines_move = false;  // one with draws behind it has depended on the frame
   uint64_t work_spent = 0;
 };
 
@@ -82,12 +83,13 @@ class Call {
   }
   [[nodiscard]] Argument argument(size_t index) const { return {workshop_.store, arguments_[index]}; }
 
-  [[nodiscard]] uint64_t drawn_bits() const { return drawn_; }
-  [[nodiscard]] float drawn_unit() const { return static_cast<float>(drawn_ >> 40) / 16777216; }
+  // The draw is made when it is first asked for, so a call that needs none depends on none.
+  [[nodiscard]] uint64_t drawn_bits() const;
+  [[nodiscard]] float drawn_unit() const { return static_cast<float>(drawn_bits() >> 40) / 16777216; }
 
   // One number, or with `per`, one for each different value of that.
   [[nodiscard]] Scalar drawn_unit(const Argument& per) const {
-    return per.given() ? random(per.scalar(), drawn_) : drawn_unit();
+    return per.given() ? random(per.scalar(), drawn_bits()) : drawn_unit();
   }
 
   // An image or a record of them from a Stamp argument, or Absent. Sets `alike` if every index gives the same.
@@ -101,6 +103,9 @@ class Call {
   void reject(const char* complaint) { complaint_ = complaint; }
   [[nodiscard]] const char* complaint() const { return complaint_; }
   [[nodiscard]] Sources sources() const { return sources_; }
+
+  // Leaves the result with the draws of the first argument alone, and gives those of all.
+  Sources set_sources_aside() { return std::exchange(sources_, first_sources_); }
 
   // Works out rasters now, for a builder that needs their values.
   [[nodiscard]] bool render(const Domain& domain, const Sink* sinks, uint32_t count) const;
@@ -146,8 +151,12 @@ class Call {
   Size declared_;
   BlockRunner& blocks_;
   Value arguments_[kMaxOperatorParams];
-  Sources sources_ = 0;
-  uint64_t drawn_ = 0;
+  mutable Sources sources_ = 0;
+  Sources first_sources_ = 0;
+  uint64_t key_ = 0;
+  uint64_t pin_ = 0;
+  mutable uint64_t drawn_ = 0;
+  mutable bool has_drawn_ = false;
   const char* complaint_ = nullptr;
 };
 

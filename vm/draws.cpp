@@ -6,6 +6,7 @@ namespace leaven::vm {
 
 void Draws::begin_variant(bool track) {
   track_ = track;
+  frozen_ = false;
   keys_.truncate(0);
   index_.clear();
   sets_.truncate(0);
@@ -33,6 +34,7 @@ uint64_t Draws::draw(uint64_t key, uint64_t pin, Sources& sources) {
   ++made_;
   if (!track_) return combine(key, 0);
   uint32_t index = index_.find(key ^ pin);
+  if (frozen_) return combine(key, index == kNone ? 0 : keys_[index].attempt);
   if (index == kNone) {
     index = keys_.size();
     if (!has_room(index) || !keys_.push({pin, 0, 0}) || !index_.add(key ^ pin)) return 0;

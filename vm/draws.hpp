@@ -24,6 +24,10 @@ class Draws {
   void begin_variant(bool track);
   void begin_attempt();
 
+  // Once the constraints are settled, each draw keeps its attempt and nothing more is tracked.
+  void freeze() { frozen_ = true; }
+  [[nodiscard]] bool frozen() const { return frozen_; }
+
   // Adds the draw to `sources`. `pin` names the `seed:` that pins it, or is 0.
   uint64_t draw(uint64_t key, uint64_t pin, Sources& sources);
   Sources join(Sources a, Sources b);
@@ -60,6 +64,7 @@ class Draws {
 
   Heap& heap_;
   bool track_ = false;
+  bool frozen_ = false;
   uint32_t made_ = 0;
   Array<Key> keys_;
   HashIndex index_;

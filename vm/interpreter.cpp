@@ -63,11 +63,14 @@ bool Interpreter::run(const Program& program, const Variant& variant, uint32_t o
   steps_ = 0;
   workshop_.graph.take_effort();
   const Routine& asset = program.routines()[variant.asset];
+  workshop_.graph.set_step_budget(workshop_.options.budget.steps);
+  const bool first_frame = variant.animation == 0 && variant.frame == 0;
   if (!variant.settled) {
     workshop_.draws.begin_variant(asset.constrained || only_param != kNone);
-    if (variant.animation == 0 && variant.frame == 0) return settle(only_param);
-    if (asset.constrained && !settle(kNone)) return false;
+    if ((asset.constrained || first_frame) && !settle(only_param)) return false;
+    if (first_frame && at_first_frame_) return true;
   }
+  workshop_.draws.freeze();
   attempt(moment_of(variant.animation, variant.frame), kNone);
   return !failed();
 }
@@ -83,6 +86,7 @@ void Interpreter::attempt(const Moment& moment, uint32_t only_param) {
   broken_ = kNoOffset;
   workshop_.graph.clear(program_->reader_at(0).position());
   workshop_.store.clear();
+  if (moment.progress == 0) workshop_.outlines_move = false;
   workshop_.draws.begin_attempt();
   stack_.truncate(0);
   globals_.truncate(0);
@@ -90,11 +94,26 @@ void Interpreter::attempt(const Moment& moment, uint32_t only_param) {
     only_param == kNone ? run_asset(0) : run_global(only_param);
 }
 
-// No constraint depends on time, so what holds on the first frame holds on all.
+// No `require` depends on time, but an outline may move, or belong to one animation. This stops at a frame that fails.
+void Interpreter::try_frames(uint32_t only_param) {
+  const Routine& asset = program_->routines()[variant_.asset];
+  attempt({}, only_param);
+  at_first_frame_ = true;
+  for (uint32_t animation = 0; animation < asset.animation_count && asset.constrained && only_param == kNone;
+       ++animation) {
+    for (uint32_t frame = animation == 0 ? 1 : 0; frame < program_->animation(asset, animation).frames; ++frame) {
+      if (failed() || broken_ != kNoOffset) return;
+      if (frame > 0 && !workshop_.outlines_move) break;
+      attempt(moment_of(animation, frame), kNone);
+      at_first_frame_ = false;
+    }
+  }
+}
+
 bool Interpreter::settle(uint32_t only_param) {
   for (attempts_ = 1;; ++attempts_) {
     const uint32_t last_broken = broken_;
-    attempt({}, only_param);
+    try_frames(only_param);
     Error& error = workshop_.heap.error;
     if (error.status == Status::OverWorkBudget && attempts_ > 1) {  // the retries used it up
       error = {};
@@ -299,10 +318,7 @@ void Interpreter::run_loop(const Instruction& instruction, const Scope& inner, f
 
 bool Interpreter::charge(uint64_t steps) {
   steps_ += steps + workshop_.graph.take_effort();
-  const uint64_t budget = workshop_.options.budget.steps;
-  if (steps_ > budget)
-    workshop_.heap.error.fail(Status::OverWorkBudget, "the recipe runs for more than its budget of % steps",
-                              digits(budget));
+  if (steps_ > workshop_.options.budget.steps) workshop_.graph.refuse_steps();
   return !failed();
 }
 
@@ -368,13 +384,18 @@ void Interpreter::require(const Value& condition, const Scope& scope) {
   const Observer& observer = workshop_.options.observer;
   if (observer.tested != nullptr) observer.tested(observer.user, offset_, held);
   const Sources sources = workshop_.draws.join(condition.sources, scope.control);
-  if ((sources & kTimed) == 0)
-    return constrain(sources, scope.pin, held, "seed %: the `require` at byte % still fails after % attempts");
-  workshop_.heap.error.fail(Status::BadArgument,
-                            "a `require` may not depend on the frame or the animation, since all share their draws");
+  if ((sources & kTimed) != 0) {
+    workshop_.heap.error.fail(Status::BadArgument,
+                              "a `require` may not depend on the frame or the animation, since all share their draws");
+    return;
+  }
+  constrain(sources, scope.pin, held,
+            sources == 0 ? "seed %: the `require` at byte % fails, and depends on no draw that could be tried again"
+                         : "seed %: the `require` at byte % still fails after % attempts");
 }
 
 void Interpreter::constrain(Sources sources, uint64_t pin, bool held, const char* complaint) {
+  if (workshop_.draws.frozen()) return;
   if (!held && (broken_ == kNoOffset || sources == 0)) {
     broken_ = offset_;
     complaint_ = complaint;
@@ -382,7 +403,7 @@ void Interpreter::constrain(Sources sources, uint64_t pin, bool held, const char
   if (sources != 0) {
     workshop_.draws.constrain(sources, pin, held);
   } else if (!held) {
-    unsatisfied("seed %: the `require` at byte % fails, and depends on no draw that could be tried again");
+    unsatisfied(complaint);
   }
 }
 

@@ -57,6 +57,7 @@ class Interpreter {
   class OperatorScope;
 
   bool settle(uint32_t only_param);
+  void try_frames(uint32_t only_param);
   void attempt(const Moment& moment, uint32_t only_param);
   [[nodiscard]] Moment moment_of(uint32_t animation, uint32_t frame) const;
   bool begin_asset(const Routine& asset, const Scope& scope, const Moment& moment);
@@ -100,6 +101,7 @@ class Interpreter {
   uint32_t attempts_ = 0;
   uint32_t broken_ = kNoOffset;  // the first constraint that failed in this attempt
   const char* complaint_ = nullptr;
+  bool at_first_frame_ = false;  // the stack and the graph are those of the first frame
 };
 
 }  // namespace leaven::vm

@@ -17,8 +17,9 @@ bool has_token(float number, int lowest, Token first, Token end) {
 
 class LayoutWriter {
  public:
-  // A coordinate with the same addends as an earlier one is a copy of that, so a pin holds to the bit.
-  void write(const Sum& sum) {
+  // A coordinate with the same addends as an earlier one is a copy of that, so a pin holds to the bit. None is a
+  // copy of a socket, whose presence depends on the other recipes in the pack.
+  void write(const Sum& sum, bool of_socket) {
     const size_t back = nearest_like(sum);
     size_t done = 0;
     if (back > 0) {
@@ -37,7 +38,7 @@ class LayoutWriter {
       out.code.number(sum.constant);
     }
     for (; done < sum.addends.size(); ++done) add(sum.addends[done]);
-    written_.push_back(&sum);
+    written_.push_back(of_socket ? &no_sum_ : &sum);
   }
 
   [[nodiscard]] bool takes_value(const Sum& sum) const {
@@ -100,6 +101,7 @@ class LayoutWriter {
   }
 
   std::vector<const Sum*> written_;
+  Sum no_sum_;
 };
 
 }  // namespace
@@ -111,14 +113,14 @@ EncodedLayout encode_layout(const Layout& layout, const std::function<uint32_t(s
     const bool read = layout.read.contains(point.name);
     if (point.socket && !read && !writer.takes_value(point.axes[0]) && !writer.takes_value(point.axes[1])) continue;
     if (point.socket && !std::exchange(in_sockets, true)) writer.token(Token::Sockets);
-    for (const Sum& axis : point.axes) writer.write(axis);
+    for (const Sum& axis : point.axes) writer.write(axis, point.socket);
     if (point.curve) writer.token(Token::Curve);
     if (read) {
       writer.token(Token::Name);
       writer.out.code.varint(field_id(point.name));
     }
   }
-  if (layout.anticlockwise) writer.token(Token::Anticlockwise);
+  if (layout.anticlockwise != false) writer.token(layout.anticlockwise ? Token::Anticlockwise : Token::EitherWay);
   return std::move(writer.out);
 }
 

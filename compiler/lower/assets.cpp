@@ -67,6 +67,7 @@ bool Lowerer::asset_setting(const Syntax& syntax) {
 void Lowerer::declare_animation(const Syntax& syntax) {
   if (routine_.animations.size() == kMaxAnimations)
     fail(syntax.name, fmt::format("a sprite may have at most {} animations", kMaxAnimations));
+  if (syntax.text() == "all") fail(syntax.name, "`--animation all` means every animation; choose another name");
   routine_.flags |= kAnimated;
   AnimationInfo& animation = routine_.animations.emplace_back();
   animation.name = syntax.text();
@@ -117,6 +118,10 @@ void Lowerer::export_value(const Syntax& syntax) {
   ExportInfo entry = {syntax.text()};
   if (syntax.text() == "anchor") {
     entry.kind = ExportKind::Anchor;
+    for (const Syntax& part : syntax[0].form == Form::List ? Statements(syntax[0].children) : Statements()) {
+      if (part.literal.suffix == Suffix::Pixels)
+        fail(part.span, "an anchor is measured in pixels already; leave out the `px`");
+    }
     const auto is_share = [](const Syntax& part) { return literal_number(part) == 0.5F; };
     if (syntax[0].form == Form::List && std::any_of(syntax[0].children.begin(), syntax[0].children.end(), is_share))
       diagnostics_.warning(syntax[0].span, "an anchor is in pixels from the top left, and not a share of the size");
@@ -136,6 +141,13 @@ void Lowerer::warn_of_lost_changes() {
   for (const Node& node : routine_.nodes) {
     for (const Node* operand : node.in) used[operand->id] = true;
     for (const Region* body : node.bodies) used[body->results[0]->id] = true;
+  }
+  for (const std::string_view setting : {"crisp", "snap", "anchor"}) {
+    const Local* named = (routine_.flags & kSprite) != 0 ? local(setting) : nullptr;
+    if (named != nullptr && !used[named->node->id] && named->node->origin != Origin::Broken)
+      diagnostics_.warning(
+          named->node->statement->span,
+          fmt::format("this only names a value; to set the sprite's `{}`, leave out the `=`", setting));
   }
   for (const OutputInfo& output : routine_.outputs) {
     const Node& last = *local(output.name)->node;

@@ -50,6 +50,7 @@ std::optional<Lowerer::Callee> Lowerer::find_callee(const Span& name, const Modu
   };
   if (Routine* function = of_kind(RoutineKind::Function)) return Callee{name, nullptr, function};
   if (const OperatorInfo* op = find_operator(name.text()); op != nullptr && !op->has(kSyntax)) return Callee{name, op};
+  if (name.text() == "part" || name.text() == "box") return std::nullopt;
   if (Routine* asset = of_kind(RoutineKind::Asset)) return Callee{name, nullptr, asset};
   return std::nullopt;
 }

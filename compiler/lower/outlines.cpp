@@ -103,12 +103,27 @@ std::optional<float> middle_of_field(const Node& field, int& steps) {
   return middle_of(point->axes[of_point ? field.names[0][0] - 'x' : edge % 2], steps);
 }
 
+// Of a param or constant that is a number or a plain random form.
+std::optional<float> written_middle(const Syntax& declaration) {
+  if (declaration.children.empty()) return std::nullopt;
+  const Syntax& value = declaration[0];
+  if (value.form != Form::Range) return literal_number(value.form == Form::Spread ? value[0] : value);
+  const std::optional<float> low = literal_number(value[0]);
+  const std::optional<float> high = literal_number(value[1]);
+  return low && high ? std::optional((*low + *high) / 2) : std::nullopt;
+}
+
 std::optional<float> middle_of(const Node& node, int& steps) {
   if (node.is_number()) return node.literal.number;
   if (--steps < 0) return std::nullopt;
   if (node.code == Code::Field) return middle_of_field(node, steps);
+  if (node.code == Code::Switch) return middle_of(*node.bodies[0]->results[0], steps);
+  if (node.code == Code::Call && node.routine->kind != RoutineKind::Function)
+    return written_middle(*node.routine->syntax);
   if (node.op == nullptr || node.in.empty()) return std::nullopt;
   const std::string_view op = node.op->name;
+  if (op == "pick" && node.in[0]->code == Code::List && !node.in[0]->in.empty())
+    return middle_of(*node.in[0]->in[0], steps);
   const std::optional<float> a = middle_of(*node.in[0], steps);
   const std::optional<float> b = node.in.size() > 1 ? middle_of(*node.in[1], steps) : 0;
   if (!a || !b) return std::nullopt;
@@ -116,7 +131,7 @@ std::optional<float> middle_of(const Node& node, int& steps) {
   if (op == "multiply" || op == "negate") return *a * (op == "negate" ? -1 : *b);
   if (op == "range" || op == "whole_range") return (*a + *b) / 2;
   if (op == "divide" && *b != 0) return *a / *b;
-  return op == "spread" && node.in.size() == 2 ? a : std::nullopt;
+  return (op == "spread" && node.in.size() == 2) || (op == "gaussian" && node.params[0] == 0) ? a : std::nullopt;
 }
 
 std::optional<float> middle_of(const Sum& sum, int& steps) {
@@ -129,14 +144,14 @@ std::optional<float> middle_of(const Sum& sum, int& steps) {
   return total;
 }
 
-// Where that cannot be told, the corners must go clockwise. A mirrored half closes along the axis.
-bool runs_anticlockwise(const Layout& layout, bool mirrored) {
+// A mirrored half closes along the axis.
+std::optional<bool> runs_anticlockwise(const Layout& layout, bool mirrored) {
   std::vector<std::pair<float, float>> corners;
   for (const LayoutPoint& point : layout.points) {
     if (point.socket) break;
     const std::optional<float> x = compiler::middle_of(point.axes[0]);
     const std::optional<float> y = compiler::middle_of(point.axes[1]);
-    if (!x || !y) return false;
+    if (!x || !y) return std::nullopt;
     corners.emplace_back(*x, *y);
   }
   if (mirrored) corners.insert(corners.end(), {{0, corners.back().second}, {0, corners[0].second}});
@@ -177,12 +192,17 @@ Node* Lowerer::call_part(const Span& name, Statements arguments) {
   });
   if (entries.children.size() > kMaxPoints)
     return fail(name, fmt::format("a part may have at most {} points", kMaxPoints));
+  for (const Syntax& entry : entries.children) {
+    if (entry.children.back().form == Form::Repeat)
+      return fail(entry.span,
+                  "a part's points are written out; to repeat, make a part in each lap and `attach` the list");
+  }
   if (corners < (has("width") ? 1 : (has("mirror") ? 2 : 3)))
     return fail(name, "a part needs three corners; for a line or a dot, write `part(width: 2) { ... }`");
 
   const Scoped once(per_instance_, false);
   Layout layout = PointSolver(*this, entries.children).solve();
-  layout.anticlockwise = !has("width") && runs_anticlockwise(layout, has("mirror"));
+  if (!has("width")) layout.anticlockwise = runs_anticlockwise(layout, has("mirror"));
   return outline(name, std::move(layout), settings);
 }
 
@@ -223,7 +243,7 @@ Node* Lowerer::outline(const Span& name, Layout layout, const std::vector<const 
   if (name.text() == "box") labels.insert(labels.begin(), std::begin(kMeasureNames), std::end(kMeasureNames));
   for (const Syntax* setting : settings) {
     if (setting->text() != "seed" && std::find(labels.begin(), labels.end(), setting->text()) == labels.end()) {
-      return fail(setting->span, fmt::format("`{}` takes no such argument{}", name.text(),
+      return fail(setting->span, fmt::format("`{}` takes no argument `{}`{}", name.text(), setting->span.text(),
                                              suggest_or_list(setting->text(), labels, "it has")));
     }
     if (!match_named(callee, *setting, matched)) return broken();

@@ -291,6 +291,13 @@ Sum Lowerer::PointSolver::wiggle(float low, float high, const Span& span) {
 
 Node* Lowerer::PointSolver::outside(const Syntax& syntax) {
   if (syntax.form == Form::List) return lowerer_.fail(syntax.span, "a point is two numbers, as in [4, 10]");
+  for (const Entry& entry : entries_) {
+    const Syntax* mention = mention_of(entry.label, syntax);
+    if (mention != nullptr && mention->form == Form::Name && !first_pin_in(syntax) &&
+        lowerer_.local(entry.label) == nullptr && lowerer_.find_value(mention->name) == nullptr)
+      return lowerer_.fail(
+          mention->span, fmt::format("inside its own part, work with `{0}.x` and `{0}.y`, one at a time", entry.label));
+  }
   if (const std::optional<Place> pin = first_pin_in(syntax)) {
     return lowerer_.fail(
         syntax.span,

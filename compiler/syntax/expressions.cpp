@@ -55,6 +55,8 @@ Syntax Parser::infix(const Span& start, Syntax first, int level) {
     if (level == kComparison && run.children.size() > 1)
       fail(peek().span, "comparisons do not chain; write a < b and b < c");
     const Span symbol = next().span;
+    if (symbol.text() == "is" && peek().is("not"))
+      fail(peek().span, "the `not` comes first, as in `not kind is rifle`");
     Syntax operand = expression(level + 1);
     run.children.push_back(make(Form::Operand, since(symbol), symbol, std::move(operand)));
   }
@@ -98,6 +100,7 @@ Syntax Parser::chain() {
       steps.children.push_back({Form::Member, member, member});
     } else if (continues("(")) {
       if (!callable) fail(peek().span, "only a name can be called; to multiply, write *");
+      const Scoped points(in_points_, in_points_ || steps.children.back().text() == "box");
       steps.children.push_back(bracketed(Form::Arguments, ")", &Parser::argument));
     } else if (continues("[")) {
       steps.children.push_back(bracketed(Form::Subscript, "]", &Parser::item));
@@ -237,6 +240,7 @@ Syntax Parser::option() {
 }
 
 Syntax Parser::point() {
+  const Scoped points(in_points_, true);
   Syntax entry = {Form::Point};
   const bool has_kind = peek().is("socket") || peek().is("curve") || peek().is("edge");
   if (has_kind && (peek(1).kind == TokenKind::Name || peek(1).is("["))) entry.alias = next().span;
@@ -249,6 +253,8 @@ Syntax Parser::point() {
   } else if (peek(1).is(":")) {
     entry.name = name("a point");
     next();
+    if ((peek().is("curve") || peek().is("socket")) && peek(1).is("["))
+      fail(peek().span, fmt::format("this word comes first, as in `{} {}: [...]`", peek().span.text(), entry.text()));
   }
   entry.children.push_back(expression());
   return entry;
@@ -280,7 +286,7 @@ Syntax Parser::bracketed(Form form, std::string_view closer, Syntax (Parser::*re
     if (!take(",") && !(form == Form::Record && peek().starts_line && peek(1).is(":"))) break;
   }
   close(opener, closer);
-  check_comma(commas);
+  if (!in_points_) check_comma(commas);
   all.span = since(opener.span);
   return all;
 }

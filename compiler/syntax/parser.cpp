@@ -56,7 +56,7 @@ const Token& Parser::next() {
 bool Parser::take(std::string_view text) { return peek().is(text) && next().kind != TokenKind::End; }
 
 void Parser::fail(const Span& span, const std::string& message) {
-  diagnostics_.error(span, message + decimal_comma_hint(span));
+  diagnostics_.error(span, in_points_ ? message : message + decimal_comma_hint(span));
   throw Abandon();
 }
 
@@ -183,10 +183,13 @@ Syntax Parser::statement() {
 
 std::optional<Syntax> Parser::sprite_statement() {
   const bool followed = !peek(1).starts_line && peek(1).kind == TokenKind::Name && !is_keyword(peek(1).span.text());
-  const bool spaced_list = !peek(1).starts_line && peek(1).is("[") && peek(1).span.begin > peek().span.end;
-  if (peek().is("anchor") && (followed || spaced_list)) {
+  if (peek().is("anchor") && !peek(1).starts_line &&
+      (peek(1).kind != TokenKind::Symbol || peek(1).is("[") || peek(1).is("("))) {
     const Span word = next().span;
-    return Syntax{Form::Export, {}, word, {}, {}, {expression()}};
+    const Scoped points(in_points_, true);
+    Syntax point = peek().is("(") && peek(2).is(",") ? Syntax() : expression();
+    if (point.form == Form::Broken || continues(",")) fail(word, "an anchor is one point, as in `anchor [16, 30]`");
+    return Syntax{Form::Export, {}, word, {}, {}, {std::move(point)}};
   }
   if (!peek().is("animation") || !followed) return std::nullopt;
   next();

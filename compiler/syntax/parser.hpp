@@ -88,7 +88,8 @@ class Parser {
   size_t at_ = 0;
   Mode mode_;
   uint32_t depth_ = 0;
-  Span declared_;  // the name that the current statement binds, once it is known
+  bool in_points_ = false;  // where `0,5` is surely two numbers
+  Span declared_;           // the name that the current statement binds, once it is known
 };
 
 bool is_keyword(std::string_view word);

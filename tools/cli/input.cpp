@@ -133,6 +133,7 @@ std::vector<Job> Input::jobs(const Arguments& arguments) const {
   Names assets;
   Names outputs;
   std::vector<Job> jobs;
+  std::string_view lacking;
   for (uint32_t asset = 0; asset < pack_.asset_count(); ++asset) {
     const leaven_asset_info info = pack_.asset(asset);
     assets.emplace_back(info.name);
@@ -147,10 +148,12 @@ std::vector<Job> Input::jobs(const Arguments& arguments) const {
     for (uint32_t output = 0; output < info.output_count; ++output) {
       if (is_chosen(arguments.outputs, pack_.output(asset, output).name)) job.outputs.push_back(output);
     }
+    if (job.outputs.empty() && !arguments.assets.empty()) lacking = info.name;
     if (!job.outputs.empty()) jobs.push_back(std::move(job));
   }
   for (const std::string& name : arguments.assets) require_known("asset", name, assets);
   for (const std::string& name : arguments.outputs) require_known("output", name, outputs);
+  if (!lacking.empty()) throw Failure(fmt::format("`{}` has none of the outputs that --output names", lacking));
   for (const std::string& text : arguments.settings) apply_setting(text, jobs);
   choose_frames(*this, arguments, jobs);
   return jobs;

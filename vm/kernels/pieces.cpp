@@ -20,6 +20,10 @@ struct Span {
   int end;
 };
 
+F value_at(const Gradient& gradient, F x, float y) {
+  return x * gradient.per_x + (y * gradient.per_y + gradient.at_origin);
+}
+
 // One of a paint's coordinates: the two pixels around it, and the share of the second.
 struct Taps {
   I first;
@@ -86,7 +90,8 @@ class Canvas {
     const int rows = rows_.end - rows_.first + 2;
     for (int column = 0; column < field_width_; column += kLanes) {
       const F x = x_at(columns_.first - 1 + column);
-      for (int row = 0; row < rows; row += kRowsAtOnce) measure_rows(piece, x, rows_.first - 1 + row, field_ + row * kFieldStride + column);
+      for (int row = 0; row < rows; row += kRowsAtOnce)
+        measure_rows(piece, x, rows_.first - 1 + row, field_ + row * kFieldStride + column);
     }
     for (int row = 0; row < rows; ++row) {
       for (int column = 0; column < kMostLanes; column += kLanes)
@@ -130,8 +135,8 @@ class Canvas {
 
   // All the planes of a paint are of one size.
   void read_paint(const Piece& piece, const Plane& plane, F x, float y, F (&color)[4]) const {
-    const Taps across = taps_at(x * piece.to_u[0] + (y * piece.to_u[1] + piece.to_u[2]), plane.width, piece.tiles != 0, hard_);
-    const Taps down = taps_at(x * piece.to_v[0] + (y * piece.to_v[1] + piece.to_v[2]), plane.height, piece.tiles != 0, hard_);
+    const Taps across = taps_at(value_at(piece.to_u, x, y), plane.width, piece.tiles != 0, hard_);
+    const Taps down = taps_at(value_at(piece.to_v, x, y), plane.height, piece.tiles != 0, hard_);
     const I rows[2] = {down.first * plane.stride, down.second * plane.stride};
     const bool paired = lane_bits(across.second != across.first + 1) == 0;
     for (int c = 0; c < 4; ++c) {
@@ -149,7 +154,8 @@ class Canvas {
         return first + (second - first) * across.share;
       };
       const F upper = along(rows[0]);
-      color[c] = clamp(upper + (along(rows[1]) - upper) * down.share, c == 3 ? 0 : -kBrightestPaint, c == 3 ? 1 : kBrightestPaint);
+      color[c] = clamp(upper + (along(rows[1]) - upper) * down.share, c == 3 ? 0 : -kBrightestPaint,
+                       c == 3 ? 1 : kBrightestPaint);
     }
   }
 
@@ -159,30 +165,32 @@ class Canvas {
   // starts with the pixels that share a side with those, so it has no gap and no doubled corner.
   [[nodiscard]] F reached(const float* field, float line, float side) const {
     if (!hard_) return cover(load(field) * side + line);
-    const auto at = [&](ptrdiff_t offset) { return (load(field + offset) + kNudge) * side - kNudge; };
+    const auto at = [&](ptrdiff_t offset) { return load(field + offset) * side + (side - 1) * kNudge; };
     if (line < pixel_ / 2) return cover(at(0));
-    return cover(max(max(max(at(-1), at(1)), max(at(-kFieldStride), at(kFieldStride))), at(0)) + max(line - pixel_, 0.0F));
+    return cover(max(max(max(at(-1), at(1)), max(at(-kFieldStride), at(kFieldStride))), at(0)) +
+                 max(line - pixel_, 0.0F));
   }
 
   [[nodiscard]] F held(int output, ptrdiff_t at) const { return load(out_[output] + at); }
-  void blend(int output, ptrdiff_t at, F kept, F added) const { store(out_[output] + at, held(output, at) * kept + added); }
+  void blend(int output, ptrdiff_t at, F kept, F added) const {
+    store(out_[output] + at, held(output, at) * kept + added);
+  }
 
   [[gnu::flatten]] void composite(const Piece piece, int width) const {
     const Plane* paint = nullptr;
     for (const int32_t place : piece.planes) paint = place < 0 ? paint : planes_ + place;
-    const float margin = piece.line + piece.reach + pixel_;
     for (int row = rows_.first; row < rows_.end; ++row) {
       for (int column = 0; column < width; column += kLanes) {
         const float* field = field_ + (row - rows_.first + 1) * kFieldStride + column + 1;
         const F inside = load(field);
-        if (lane_bits(inside > -margin) == 0) continue;
         const ptrdiff_t at = ptrdiff_t{row} * kBatchWidth + columns_.first + column;
         const F outer = reached(field, piece.line, 1);
         if (piece.reach > 0) {
-          const F shadow = clamp(1 + (inside + piece.line) * per_reach_, 0, 1) * min(piece.line, 1.0F) * held(kPieceMask, at);
+          const F shadow =
+              clamp(1 + (inside + piece.line) * per_reach_, 0, 1) * min(piece.line, 1.0F) * held(kPieceMask, at);
           store(out_[kPieceShadow] + at, max(shadow, held(kPieceShadow, at)));
         }
-        if (lane_bits(outer > 0) == 0) continue;
+        if (lane_bits(outer > 0) == 0) continue;  // such lanes would stay exactly as they are
 
         const F inner = cover(inside);
         F color[4] = {splat(piece.color[0]), splat(piece.color[1]), splat(piece.color[2]), splat(piece.color[3])};
@@ -199,7 +207,7 @@ class Canvas {
           for (int c = 0; c < 3; ++c) blend(kPieceRed + c, at, 1 - opacity, color[c] * painted);
           blend(kPieceAlpha, at, 1 - opacity, opacity);
           blend(kPieceLines, at, 1 - opacity, outer - inner);
-          raise(piece, field, at, x * piece.to_side[0] + (y_at(row) * piece.to_side[1] + piece.to_side[2]), inner, outer);
+          raise(piece, field, at, value_at(piece.to_side, x, y_at(row)), inner, outer);
         }
       }
     }
@@ -222,8 +230,8 @@ class Canvas {
     const F bulge = clamp(side, -1, 1) * (1 - abs(tilt));
     const F kept = 1 - outer;
     blend(kPieceMask, at, kept, outer);
-    blend(kPieceTiltX, at, kept, (out_x * tilt + bulge * piece.bulge[0]) * inner);
-    blend(kPieceTiltY, at, kept, (out_y * tilt + bulge * piece.bulge[1]) * inner);
+    blend(kPieceTiltX, at, kept, (out_x * tilt + bulge * piece.bulge_x) * inner);
+    blend(kPieceTiltY, at, kept, (out_y * tilt + bulge * piece.bulge_y) * inner);
     blend(kPieceHeight, at, kept, height * inner);
     blend(kPieceBorder, at, kept, max(inside, F{}) * inner);
     blend(kPieceShine, at, kept, inner * piece.shine);

@@ -1,7 +1,8 @@
 // What the builder of `draw` hands to its kernel. Lengths are in pixels at the declared size.
 //
-// The input is a shelf of the paints' planes. whole: pieces, the declared width and height, whether edges are hard. real: the
-// reach of shadows, and the work of all pieces for each pixel of the canvas. data: the Pieces, from back to front.
+// The input is a shelf of the paints' planes. whole: pieces, the declared width and height, whether edges are hard.
+// real: the reach of shadows, and the work of all pieces for each pixel of the canvas. data: the Pieces, from back to
+// front.
 #pragma once
 
 #include "vm/kernels/kernels.hpp"
@@ -38,13 +39,18 @@ struct Edge {
   float lean;              // its run for each unit of rise
 };
 
+// A value that runs evenly over the canvas.
+struct Gradient {
+  float per_x, per_y, at_origin;
+};
+
 struct PieceBounds {
   float left, top, right, bottom;
 };
 
 struct Piece {
-  PieceBounds bounds;  // with its line and shadow
-  uint32_t first_edge;             // an offset into the tables
+  PieceBounds bounds;   // with its line and shadow
+  uint32_t first_edge;  // an offset into the tables
   uint32_t edge_count;
   float radius;
   float line;
@@ -52,14 +58,15 @@ struct Piece {
   float bevel;
   float steepness;
   uint32_t faceted;
-  float to_side[3];  // from x, y and 1 to -1 and 1 at its long sides
-  float bulge[2];    // its tilt where that is 1
+  Gradient to_side;  // -1 and 1 at its long sides
+  float bulge_x;     // its tilt where that is 1
+  float bulge_y;
   float shine;
   PieceMode mode;
   float color[4];
   int32_t planes[4];  // each channel's place on the shelf, or -1 if it is flat
-  float to_u[3];      // from x, y and 1
-  float to_v[3];
+  Gradient to_u;
+  Gradient to_v;
   uint32_t tiles;
 };
 

@@ -17,9 +17,14 @@ Value per_channel(Call& call, int count, Formula formula) {
   return call.give(result);
 }
 
-// One instance of per_channel serves all the formulas that need no draw.
+// One instance of per_channel serves all the formulas that need no draw. Most calls have no colour, and skip it.
 Value apply(Call& call, size_t count, Scalar (*formula)(Scalar, Scalar, Scalar)) {
-  return per_channel(call, static_cast<int>(count), formula);
+  Scalar grey[3];
+  for (size_t i = 0; i < count; ++i) {
+    if (call.argument(i).value().tag != Tag::Scalar) return per_channel(call, static_cast<int>(count), formula);
+    grey[i] = call.argument(i).scalar();
+  }
+  return Call::give(formula(grey[0], grey[1], grey[2]));
 }
 
 Scalar truth(Scalar x) { return select(x, 1, 0); }
@@ -151,6 +156,8 @@ Value build_pick(Call& call) {
 
 Value build_choose(Call& call) {
   const auto [count, weights] = call.arguments(params::of_choose);
+  if (weights.given() && total_of(weights, count.whole()) == 0)
+    call.reject("seed %: every option of the `choose` at byte % has a weight of 0");
   return Call::give(static_cast<float>(drawn_index(call, weights, count.whole())));
 }
 

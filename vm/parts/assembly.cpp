@@ -12,7 +12,8 @@ Point point_in(const Store& store, const Value& list) {
 
 Value joined(Call& call, const Value& behind, const Value& in_front) {
   Store& store = call.workshop().store;
-  if (call.graph().heap().error.failed()) return {};
+  const uint64_t points = behind.count + in_front.count;
+  if (!call.graph().afford(points * points / 64)) return {};
   Bounds bounds = bounds_of(store, behind);
   if (const Bounds other = bounds_of(store, in_front); !other.empty()) {
     bounds.include(other.low);
@@ -44,13 +45,14 @@ Bounds moved_bounds(Call& call, const Value& part, const Affine& map) {
     return bounds;
   }
   Array<Placed> pieces(graph.heap());
-  if (!list_pieces(graph, part.code, pieces)) return {};
+  Sources unused = 0;
+  if (!list_pieces(call.workshop(), part.code, pieces, unused)) return {};
   for (const Placed& placed : pieces) {
     const auto piece = get_from_table<PieceNode>(graph, placed.node);
     const Affine whole = map(placed.map);
     for (uint32_t i = 0; i < piece.count; ++i)
       bounds.include(whole(point_of(graph, placed.node, i)), piece.radius * whole.scale());
-    graph.add_effort(piece.count / 4);
+    if (!graph.afford(piece.count / 4)) break;
   }
   return bounds;
 }
@@ -136,6 +138,7 @@ Value build_paint(Call& call) {
     node.corner = tile.given() ? Point{} : bounds.low;
     node.size = tile.given() ? Point{tile.number(), tile.number()} : bounds.size();
   }
+  node.sources = call.set_sources_aside();
   part.code = put_in_table(call.graph(), node);
   return part;
 }

@@ -11,12 +11,11 @@
 namespace leaven::vm {
 namespace {
 
-// Each batch tests every piece. A small canvas rounds each up to a vector's worth of a few rows.
+// Each batch tests every piece. However thin one is, it may take a few rows or a vector's worth of columns.
 uint64_t piece_cost(const Settings& settings, const Domain& domain) {
-  const auto pixels = static_cast<float>(round_up(domain.width, kBatchWidth) * round_up(domain.height, kBatchHeight));
-  const auto edges = static_cast<float>(settings.seed);
-  return static_cast<uint64_t>(min(settings.real[1] + (edges * 2000 + 1e4F) / sqrt(pixels * 64), 1e9F).number()) +
-         settings.whole[0] / 16;
+  const float thinnest = 4 / static_cast<float>(domain.height) + 16 / static_cast<float>(domain.width);
+  const float of_thin = 20 * static_cast<float>(settings.seed) * one_lane::min(thinnest, 1);
+  return static_cast<uint64_t>(one_lane::min(settings.real[1] + of_thin, 1e9F)) + settings.whole[0] / 16;
 }
 
 const Kernel kPieces = {.role = Role::Positional,
@@ -44,13 +43,16 @@ class PieceWriter {
       : graph_(call.graph()),
         canvas_{static_cast<float>(call.declared().width), static_cast<float>(call.declared().height)},
         shelf_(graph_),
-        settings_{0, {0, static_cast<int32_t>(call.declared().width), static_cast<int32_t>(call.declared().height), graph_.asset_is(kCrisp) ? 1 : 0}, {reach}} {}
+        settings_{0,
+                  {0, static_cast<int32_t>(call.declared().width), static_cast<int32_t>(call.declared().height),
+                   graph_.asset_is(kCrisp) ? 1 : 0},
+                  {reach}} {}
 
   Scalar write(const Array<Placed>& pieces, const Array<uint64_t>& order) {
     settings_.data = graph_.add_table(order.size() * kPieceFloats);
     for (const uint64_t key : order) {
       const Piece piece = piece_of(pieces[static_cast<uint32_t>(key)]);
-      if (graph_.heap().error.failed()) return {};
+      if (!graph_.afford(1)) return {};
       std::memcpy(graph_.table(settings_.data + settings_.whole[0]++ * kPieceFloats), &piece, sizeof piece);
     }
     return make_node(graph_, kPieces, settings_, shelf_.list());
@@ -69,16 +71,19 @@ class PieceWriter {
     piece.faceted = placed.finish[kProfile] != 0 ? 1 : 0;
     piece.reach = piece.mode == PieceMode::Solid && piece.line > 0 && piece.steepness >= 0 ? settings_.real[0] : 0;
     piece.shine = placed.finish[kShine];
-    const Point across = placed.map.turn(node.across);
-    const Point per_side = across * one_lane::divide(1, across.dot(across));
-    const Point bulge = across * one_lane::divide(placed.finish[kBulge], across.length());
-    const Point middle = placed.map(node.middle);
-    const float curvature[5] = {per_side.x, per_side.y, -per_side.dot(middle), bulge.x, bulge.y};
-    for (int i = 0; i < 5; ++i)
-      (i < 3 ? piece.to_side[i] : piece.bulge[i - 3]) = one_lane::clamp(curvature[i], -1e9F, 1e9F);
+    set_bulge(placed, node, piece);
     write_edges(placed, node, piece);
     set_paint(placed, piece);
     return piece;
+  }
+
+  static void set_bulge(const Placed& placed, const PieceNode& node, Piece& piece) {
+    const Point across = limited(placed.map.turn(node.across));
+    const Point per_side = limited(across * one_lane::divide(1, across.dot(across)));
+    const Point bulge = limited(across * one_lane::divide(placed.finish[kBulge], across.length()));
+    piece.to_side = {per_side.x, per_side.y, -per_side.dot(limited(placed.map(node.middle)))};
+    piece.bulge_x = bulge.x;
+    piece.bulge_y = bulge.y;
   }
 
   // No row crosses an open line, so it has no inside.
@@ -123,9 +128,8 @@ class PieceWriter {
       piece.planes[c] = shelf_.place(channel, side(canvas.x), side(canvas.y), aspect);
     }
     const Affine back = canvas.inverse();
-    const float rows[6] = {back.x.x, back.y.x, back.origin.x, back.x.y, back.y.y, back.origin.y};
-    std::copy_n(rows, 3, piece.to_u);
-    std::copy_n(rows + 3, 3, piece.to_v);
+    piece.to_u = {back.x.x, back.y.x, back.origin.x};
+    piece.to_v = {back.x.y, back.y.y, back.origin.y};
     piece.tiles = paint.tiles;
   }
 
@@ -166,7 +170,8 @@ Value build_draw(Call& call) {
   const auto [given, ink, shadow, layer] = call.arguments(params::of_draw);
   const Value part = whole_part(call, given.value());
   Array<Placed> pieces(call.workshop().heap);
-  if (!part.given() || !list_pieces(call.graph(), part.code, pieces)) return {};
+  Sources of_paints = 0;
+  if (!part.given() || !list_pieces(call.workshop(), part.code, pieces, of_paints)) return {};
   Array<uint64_t> order(call.workshop().heap);
   for (uint32_t i = 0; i < pieces.size(); ++i) {
     if (!layer.given() || pieces[i].layer == layer.number()) order.push(draw_order(pieces[i].layer, i));
@@ -174,8 +179,10 @@ Value build_draw(Call& call) {
   std::make_heap(order.begin(), order.end());
   std::sort_heap(order.begin(), order.end());
   const Color near_black = {{0.07F, 0.06F, 0.1F}, 1, false};
-  return give_rasters(call, PieceWriter(call, shadow.number()).write(pieces, order),
-                      ink.given() ? ink.color() : near_black);
+  const Scalar node = PieceWriter(call, shadow.number()).write(pieces, order);
+  Value rasters = give_rasters(call, node, ink.given() ? ink.color() : near_black);
+  rasters.sources = of_paints;
+  return rasters;
 }
 
 }  // namespace leaven::vm

@@ -48,7 +48,8 @@ class LayoutReader {
   }
 
   uint32_t corners = kNone;  // the rest are sockets
-  bool anticlockwise = false;
+  Token direction = {};
+  bool wiggles = false;
 
  private:
   static Bytes code_of(const Call& call) {
@@ -96,7 +97,8 @@ class LayoutReader {
       case Token::Curve: points_.back().curve = true; break;
       case Token::Name: points_.back().field = reader_.varint() & kMaxFieldId; break;
       case Token::Sockets: corners = points_.size(); break;
-      case Token::Anticlockwise: anticlockwise = true; break;
+      case Token::Anticlockwise:
+      case Token::EitherWay: direction = token; break;
       default: reader_.fail();
     }
   }
@@ -115,6 +117,7 @@ class LayoutReader {
     const float span = token < byte_of(Token::Wiggle)
                            ? number()
                            : static_cast<float>(kWiggleSpans[(token - byte_of(Token::Wiggle)) / 16]);
+    wiggles = true;
     if (attempt_ == kAtRest) return span / 2;
     const float unit = static_cast<float>(combine(combine(call_.drawn_bits(), attempt_), key) >> 42) / 4194304;
     return call_.graph().asset_is(kSnapped) ? one_lane::floor(unit * (one_lane::floor(span) + 1)) : unit * span;
@@ -142,25 +145,36 @@ class Outliner {
   // be flat on purpose, as one that grows from nothing is.
   Value build() {
     const bool moves = (call_.sources() & kTimed) != 0;
-    const bool excused = moves && !try_outline(kAtRest);
+    const bool values_drawn = (call_.sources() & ~kTimed) != 0;
+    const Token direction = lay_out(kAtRest);
+    anticlockwise_ =
+        direction == Token::Anticlockwise || (direction == Token::EitherWay && !values_drawn && area_of(outline_) < 0);
+    const bool excused = moves && !is_sound();
     bool sound = false;
-    for (uint32_t attempt = 0; attempt < (moves ? 1 : kOwnAttempts) && !sound; ++attempt) sound = try_outline(attempt);
-    if (malformed_) return {};
-    if (!sound && !excused) {
-      call_.reject(
-          shape_.box
-              ? "seed %: the box at byte % has no width or height, or is inside out, after % attempts"
-              : "seed %: the outline at byte % crosses or touches itself, or runs anticlockwise, after % attempts");
+    for (uint32_t attempt = 0; attempt < (moves || !wiggles_ ? 1 : kOwnAttempts) && !sound; ++attempt) {
+      if (wiggles_) lay_out(attempt);
+      sound = is_sound();
     }
+    if (malformed_) return {};
+    if (moves && (wiggles_ || values_drawn) && shape_.filled) call_.workshop().outlines_move = true;
+    if (!sound && !excused) call_.reject(complaint());
     return give();
   }
 
  private:
-  bool try_outline(uint32_t attempt) {
+  [[nodiscard]] const char* complaint() const {
+    if (shape_.box) return "seed %: the box at byte % has no width or height, or is inside out";
+    if (!call_.graph().afford(outline_.size() * outline_.size() / 16) || area_of(outline_) == 0 || !is_simple(outline_))
+      return "seed %: the outline at byte % crosses or touches itself";
+    return "seed %: the outline at byte % is inside out; list its corners clockwise";
+  }
+
+  Token lay_out(uint32_t attempt) {
     LayoutReader layout(call_, points_, attempt);
     malformed_ =
         malformed_ || !layout.run() || !list_corners(layout.corners) || !flatten(corners_, shape_.filled, outline_);
-    return !malformed_ && (!shape_.filled || is_sound(layout.anticlockwise));
+    wiggles_ = layout.wiggles;
+    return layout.direction;
   }
 
   bool list_corners(uint32_t count) {
@@ -180,12 +194,12 @@ class Outliner {
     return !call_.workshop().heap.error.failed();
   }
 
-  bool is_sound(bool anticlockwise) {
+  [[nodiscard]] bool is_sound() const {
+    if (malformed_ || !shape_.filled) return !malformed_;
     if (shape_.box) return points_[0].at.x < points_[1].at.x && points_[0].at.y < points_[1].at.y;
-    Graph& graph = call_.graph();
-    graph.add_effort(outline_.size() * outline_.size() / 16);
     const float area = area_of(outline_);
-    return (anticlockwise ? area < 0 : area > 0) && is_simple(outline_);
+    return (anticlockwise_ ? area < 0 : area > 0) && call_.graph().afford(outline_.size() * outline_.size() / 16) &&
+           is_simple(outline_);
   }
 
   Value give() {
@@ -221,6 +235,8 @@ class Outliner {
   Array<Corner> corners_;
   Array<Point> outline_;
   bool malformed_ = false;
+  bool wiggles_ = false;
+  bool anticlockwise_ = false;
 };
 
 }  // namespace

@@ -19,14 +19,14 @@ void apply_paint(const PaintedNode& paint, Placed& placed) {
 
 }  // namespace
 
-bool list_pieces(Graph& graph, uint32_t root, Array<Placed>& pieces) {
+bool list_pieces(Workshop& workshop, uint32_t root, Array<Placed>& pieces, Sources& of_paints) {
+  Graph& graph = workshop.graph;
   Error& error = graph.heap().error;
   Array<Placed> waiting(graph.heap());
   Placed at = {root};
-  for (uint32_t visits = 0; !error.failed() && (at.node != kNone || waiting.size() > 0); ++visits) {
+  for (uint32_t visits = 0; (at.node != kNone || waiting.size() > 0) && graph.afford(1); ++visits) {
     if (visits == kMaxVisits)
       return error.fail(Status::OverWorkBudget, "this part is made in more than % steps", digits(kMaxVisits));
-    graph.add_effort(1);
     if (at.node == kNone) {
       at = waiting.back();
       waiting.truncate(waiting.size() - 1);
@@ -50,7 +50,10 @@ bool list_pieces(Graph& graph, uint32_t root, Array<Placed>& pieces) {
         at.map = at.map(moved.map);
         break;
       }
-      default: apply_paint(get_from_table<PaintedNode>(graph, at.node), at);
+      default:
+        const auto paint = get_from_table<PaintedNode>(graph, at.node);
+        of_paints = workshop.draws.join(of_paints, paint.sources);
+        apply_paint(paint, at);
     }
   }
   return !error.failed();

@@ -48,6 +48,8 @@ struct PaintedNode {
   Point corner;  // of the colour's canvas
   Point size;
   uint32_t tiles = 0;
+  Sources sources =
+      0;  // kept from the part until it is drawn, so that a constraint on its shape leaves its paint alone
 };
 
 // A piece with all that its ancestors say of it.
@@ -78,7 +80,7 @@ inline Point point_of(const Graph& graph, uint32_t piece, uint32_t index) {
 }
 
 // In the order in which they were joined.
-bool list_pieces(Graph& graph, uint32_t root, Array<Placed>& pieces);
+bool list_pieces(Workshop& workshop, uint32_t root, Array<Placed>& pieces, Sources& of_paints);
 
 // The first items of a part's value are its bounds, and the rest its points.
 inline constexpr uint32_t kBoundsItems = 4;

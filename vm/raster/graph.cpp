@@ -25,10 +25,9 @@ uint32_t Graph::add_table(uint32_t count) {
   return !heap_.error.failed() && numbers_.extend(count, 0) ? offset : kNone;
 }
 
-uint64_t Graph::take_effort() {
-  const uint64_t effort = effort_;
-  effort_ = 0;
-  return effort;
+bool Graph::refuse_steps() {
+  return heap_.error.fail(Status::OverWorkBudget, "the recipe runs for more than its budget of % steps",
+                          digits(step_budget_));
 }
 
 // Where a gather reads makes no difference to whether its plane has an end.

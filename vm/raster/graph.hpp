@@ -4,6 +4,8 @@
 #include "vm/memory.hpp"
 #include "vm/raster/kernel.hpp"
 
+#include <utility>
+
 namespace leaven::vm {
 
 inline constexpr uint32_t kMaxNodes = 1U << 18;
@@ -65,8 +67,13 @@ class Graph {
   [[nodiscard]] Tables tables() const { return {numbers_.begin(), payload_}; }
 
   // Nodes added or looked at since the last call, which the interpreter charges as steps.
-  uint64_t take_effort();
+  uint64_t take_effort() { return std::exchange(effort_, 0); }
   void add_effort(uint64_t effort) { effort_ += effort; }
+
+  // Adds effort, and says whether to go on: one instruction may not spend more than a whole budget either.
+  bool afford(uint64_t effort) { return (effort_ += effort) <= step_budget_ ? !heap_.error.failed() : refuse_steps(); }
+  void set_step_budget(uint64_t steps) { step_budget_ = steps; }
+  bool refuse_steps();
 
  private:
   [[nodiscard]] bool ends_at_canvas(const Node& node) const;
@@ -79,6 +86,7 @@ class Graph {
   uint32_t origin_ = 0;
   uint32_t asset_flags_ = 0;
   uint64_t effort_ = 0;
+  uint64_t step_budget_ = 0;
 };
 
 }  // namespace leaven::vm
