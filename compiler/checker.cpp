@@ -1,8 +1,8 @@
 #include "compiler/checker.hpp"
 
+#include "compiler/fitting.hpp"
 #include "compiler/lower/embedding.hpp"
 #include "compiler/syntax/parser.hpp"
-#include "compiler/types.hpp"
 
 #include <fmt/core.h>
 
@@ -66,99 +66,10 @@ class Checker {
     return types_.unknown();
   }
 
-  static const Type* single(const Type* type) { return type->is(Kind::Record) ? type->items[0] : type; }
-
-  // A list of parts may stand among others.
-  static bool holds_parts(const Type& type, int depth) {
-    if (!type.is(Kind::List) || depth == 0) return type.is(Kind::Part) || type.is(Kind::Unknown);
-    return std::all_of(type.items.begin(), type.items.end(),
-                       [&](const Type* item) { return holds_parts(*item, depth - 1); });
-  }
-
-  bool fits(ParamType wanted, const Type* type) {
-    if (wanted < ParamType::Layers) type = single(type);
-    if (type->is(Kind::Unknown)) return true;
-    if (type->text && (wanted == ParamType::Colors || wanted == ParamType::Images)) return false;
-    const auto all_fit = [&](ParamType each) {
-      return std::all_of(type->items.begin(), type->items.end(), [&](const Type* item) { return fits(each, item); });
-    };
-    const auto is_point = [&](const Type* item) {
-      return fits(ParamType::Numbers, item) && (!item->is(Kind::List) || !item->sized || item->items.size() == 2);
-    };
-    const auto is_raster = [](const Type* item) { return single(item)->raster; };
-    switch (wanted) {
-      case ParamType::Grey: return type->is(Kind::Image) && !type->color;
-      case ParamType::Image: return type->is(Kind::Image);
-      case ParamType::Layers: return type->is(Kind::Image) || (type->is(Kind::Record) && all_fit(ParamType::Image));
-      case ParamType::Stamp: return fits(ParamType::Layers, type);
-      case ParamType::Data:
-      case ParamType::Layout: return true;
-      case ParamType::Point: return fits(ParamType::Numbers, type) && type->sized && type->items.size() == 2;
-      case ParamType::Parts: return holds_parts(*type, 2);
-      case ParamType::Points:
-        return type->is(Kind::List) && !type->items.empty() &&
-               std::all_of(type->items.begin(), type->items.end(), is_point);
-      case ParamType::Colors:
-        return fits(ParamType::Images, type) && std::none_of(type->items.begin(), type->items.end(), is_raster);
-      case ParamType::Numbers: return type->is(Kind::List) && all_fit(ParamType::Number);
-      case ParamType::Images: return type->is(Kind::List) && !type->items.empty() && all_fit(ParamType::Image);
-      case ParamType::Items: return type->is(Kind::List) && !type->items.empty();
-      case ParamType::List: return type->is(Kind::List);
-      default: return type->is(Kind::Image) && !type->color && !type->raster;
-    }
-  }
-
-  // Describes a value that does not fit, down to the item that is the cause.
-  std::string fault_in(ParamType wanted, const Type& type) {
-    if (wanted < ParamType::Layers) return describe(*single(&type));
-    const bool layers = wanted == ParamType::Layers || wanted == ParamType::Stamp;
-    if (type.text || !type.is(layers ? Kind::Record : Kind::List)) return describe(type);
-    ParamType each = wanted == ParamType::Numbers || wanted == ParamType::Point ? ParamType::Number : ParamType::Image;
-    if (wanted == ParamType::Points) each = ParamType::Numbers;
-    if (wanted == ParamType::Parts) each = wanted;
-    for (const Type* item : type.items) {
-      if (!fits(each, item) || (wanted == ParamType::Colors && single(item)->raster))
-        return describe(type) + " that holds " + fault_in(each, *item);
-    }
-    return describe(type) +
-           (wanted == ParamType::Points && !type.items.empty() ? " with a point that is not two numbers" : "");
-  }
-
   bool expect(ParamType wanted, const Type* type, const Span& span, std::string_view what,
               std::string_view raster_advice = "") {
     if (fits(wanted, type)) return true;
-    constexpr std::string_view kWanted[] = {"a number",
-                                            "a whole number",
-                                            "one of its words",
-                                            "a number or a grey raster",
-                                            "a number, colour or raster",
-                                            "an image or a record of images",
-                                            "an image, a record of images, or a block that gives one",
-                                            "a file",
-                                            "text or a list of numbers",
-                                            "a list of points, as in [[0.1, 0.2], [0.8, 0.5]]",
-                                            "two or more flat colours",
-                                            "two or more colours or numbers",
-                                            "two or more choices, or a list of them",
-                                            "a list",
-                                            "points",
-                                            "a point, as in [4, 10] or body.muzzle",
-                                            "a part or a list of parts"};
-    const Type& found = *single(type);
-    std::string_view advice;
-    const bool has_mask = std::find(type->names.begin(), type->names.end(), "mask") != type->names.end();
-    if (wanted <= ParamType::Grey && found.color)
-      advice = has_mask ? "; use its .mask" : "; use .luminance() or a channel such as .r or .a";
-    if (type->text && (wanted == ParamType::Colors || wanted == ParamType::Images))
-      advice = "; to read a file, write palette(\"name.gpl\")";
-    if (wanted <= ParamType::Stamp && found.is(Kind::Part)) advice = "; turn it into pixels with .draw()";
-    if (wanted == ParamType::Parts && found.is(Kind::List)) advice = "; a socket is named, as in `at: body.muzzle`";
-    if (wanted == ParamType::Parts && found.raster)
-      advice = "; make one with `part { ... }` or `box`, and `paint` rasters on it";
-    if (wanted < ParamType::Grey && found.raster)
-      advice = raster_advice.empty() ? "; it cannot differ from pixel to pixel" : raster_advice;
-    fail(span, fmt::format("{} needs {}, but this is {}{}", what, kWanted[static_cast<int>(wanted)],
-                           fault_in(wanted, *type), advice));
+    fail(span, fmt::format("{} {}", what, misfit(wanted, type, raster_advice)));
     return false;
   }
 
@@ -173,6 +84,13 @@ class Checker {
 
   void expect_number(const Node& node, size_t operand, std::string_view what, std::string_view advice = "") {
     expect(ParamType::Number, type_of(node.in[operand]), place_of(node, operand), what, advice);
+  }
+
+  bool expect_coordinates(const Node& list) {
+    bool all = true;
+    for (size_t i = 0; i < list.in.size(); ++i)
+      all = expect(ParamType::Number, type_of(list.in[i]), place_of(list, i), "a coordinate") && all;
+    return all;
   }
 
   const Type* joined(const Type* a, const Type* b, const Span& span, std::string_view what) {
@@ -237,10 +155,13 @@ class Checker {
     std::vector<std::string_view> names;
     const std::vector<Node*>& results = asset.regions[0].results;
     const size_t outputs = results.size() - asset.exports.size();
-    for (size_t i = 0; i < asset.exports.size(); ++i) check_export(asset.exports[i], single(type_of(results[outputs + i])), written_at(asset, Form::Export, asset.exports[i].name));
+    for (size_t i = 0; i < asset.exports.size(); ++i)
+      check_export(asset.exports[i], single(type_of(results[outputs + i])),
+                   written_at(asset, Form::Export, asset.exports[i].name));
     for (const Node* result : std::span(results).first(outputs)) {
       OutputInfo& output = asset.outputs[items.size()];
-      expect(ParamType::Image, type_of(result), written_at(asset, Form::Output, output.name), fmt::format("the output `{}`", output.name));
+      expect(ParamType::Image, type_of(result), written_at(asset, Form::Output, output.name),
+             fmt::format("the output `{}`", output.name));
       output.color = single(type_of(result))->color;
       items.push_back(types_.image(output.color, true));
       names.push_back(output.name);
@@ -249,15 +170,15 @@ class Checker {
   }
 
   void check_export(ExportInfo& entry, const Type* type, const Span& span) {
-    const bool point = type->is(Kind::List) && type->sized && type->items.size() == 2 && fits(ParamType::Numbers, type);
+    const bool point = fits(ParamType::Point, type);
     if (type->is(Kind::Unknown) || entry.kind == ExportKind::Choice) return;
     if (entry.kind == ExportKind::Anchor) {
       if (!point) fail(span, "an anchor is a point in pixels, as in [16, 30], but this is " + describe(*type));
     } else if (point || (type->is(Kind::Image) && !type->raster)) {
       entry.kind = point ? ExportKind::Point : (type->color ? ExportKind::Color : ExportKind::Number);
     } else {
-      fail(span, fmt::format("the export `{}` must be a number, a colour, a point or a `choose`, but is {}",
-                                  entry.name, describe(*type)));
+      fail(span, fmt::format("the export `{}` must be a number, a colour, a point or a `choose`, but is {}", entry.name,
+                             describe(*type)));
     }
   }
 
@@ -470,10 +391,7 @@ class Checker {
                                          : fmt::format("`{}` of `{}`", param.name, op.name);
       ParamType type = param.spec.type;
       if (op.result == Result::Part && type == ParamType::Numbers) {
-        for (const Node* value : node.in[i]->in)
-          known = expect(ParamType::Number, type_of(value),
-                         value->statement == node.statement ? value->span : node.span, "a coordinate") &&
-                  known;
+        known = expect_coordinates(*node.in[i]) && known;
         continue;
       }
       if (type == ParamType::Stamp) in[i] = stamp_of(in[i]);

@@ -157,7 +157,7 @@ void mutate(const std::vector<Bytecode>& originals, Target target) {
 
 TEST(Mutation, OfBytecodeIsSurvived) {
   std::vector<Bytecode> payloads;
-  for (const char* folder : {"samples/materials", "samples/operators", "tests/language"}) {
+  for (const char* folder : {"samples/materials", "samples/operators", "samples/sprites", "tests/language"}) {
     for (const auto& path : recipes_in(folder))
       payloads.push_back(compiler::Compilation({path}).linked().payload.bytes);
   }

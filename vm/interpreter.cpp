@@ -57,81 +57,6 @@ class Interpreter::OperatorScope final : public BlockRunner {
   Scope scope_;
 };
 
-bool Interpreter::run(const Program& program, const Variant& variant, uint32_t only_param) {
-  program_ = &program;
-  variant_ = variant;
-  steps_ = 0;
-  workshop_.graph.take_effort();
-  const Routine& asset = program.routines()[variant.asset];
-  workshop_.graph.set_step_budget(workshop_.options.budget.steps);
-  const bool first_frame = variant.animation == 0 && variant.frame == 0;
-  if (!variant.settled) {
-    workshop_.draws.begin_variant(asset.constrained || only_param != kNone);
-    if ((asset.constrained || first_frame) && !settle(only_param)) return false;
-    if (first_frame && at_first_frame_) return true;
-  }
-  workshop_.draws.freeze();
-  attempt(moment_of(variant.animation, variant.frame), kNone);
-  return !failed();
-}
-
-Moment Interpreter::moment_of(uint32_t animation, uint32_t frame) const {
-  if (frame == 0) return {animation};
-  const Animation& playing = program_->animation(program_->routines()[variant_.asset], animation);
-  const uint32_t steps = playing.frames - (playing.loop == Loop::Repeat ? 0 : 1);
-  return {animation, static_cast<float>(frame) / static_cast<float>(steps), static_cast<float>(frame) / playing.rate};
-}
-
-void Interpreter::attempt(const Moment& moment, uint32_t only_param) {
-  broken_ = kNoOffset;
-  workshop_.graph.clear(program_->reader_at(0).position());
-  workshop_.store.clear();
-  if (moment.progress == 0) workshop_.outlines_move = false;
-  workshop_.draws.begin_attempt();
-  stack_.truncate(0);
-  globals_.truncate(0);
-  if (begin_asset(program_->routines()[variant_.asset], {variant_.seed}, moment))
-    only_param == kNone ? run_asset(0) : run_global(only_param);
-}
-
-// No `require` depends on time, but an outline may move, or belong to one animation. This stops at a frame that fails.
-void Interpreter::try_frames(uint32_t only_param) {
-  const Routine& asset = program_->routines()[variant_.asset];
-  attempt({}, only_param);
-  at_first_frame_ = true;
-  for (uint32_t animation = 0; animation < asset.animation_count && asset.constrained && only_param == kNone;
-       ++animation) {
-    for (uint32_t frame = animation == 0 ? 1 : 0; frame < program_->animation(asset, animation).frames; ++frame) {
-      if (failed() || broken_ != kNoOffset) return;
-      if (frame > 0 && !workshop_.outlines_move) break;
-      attempt(moment_of(animation, frame), kNone);
-      at_first_frame_ = false;
-    }
-  }
-}
-
-bool Interpreter::settle(uint32_t only_param) {
-  for (attempts_ = 1;; ++attempts_) {
-    const uint32_t last_broken = broken_;
-    try_frames(only_param);
-    Error& error = workshop_.heap.error;
-    if (error.status == Status::OverWorkBudget && attempts_ > 1) {  // the retries used it up
-      error = {};
-      broken_ = last_broken;
-      return unsatisfied("seed %: the `require` at byte % still failed when the budget ran out, after % attempts");
-    }
-    if (failed() || broken_ == kNoOffset) return !failed();
-    if (attempts_ == kMaxAttempts) return unsatisfied(complaint_);
-    workshop_.draws.redraw_failed_groups();
-  }
-}
-
-bool Interpreter::unsatisfied(const char* pattern) {
-  Error& error = workshop_.heap.error;
-  if (!failed()) error.offset = broken_;
-  return error.fail(Status::Unsatisfied, pattern, digits(variant_.seed), digits(broken_), digits(attempts_));
-}
-
 void Interpreter::enter(const AssetUse& use) {
   use_ = use;
   workshop_.moment = use.moment;
@@ -176,30 +101,6 @@ void Interpreter::run_asset(uint32_t base) {
     if (!output || (asset.flags & kCrisp) == 0 || failed()) continue;
     const Color pixels = crisp_pixels(workshop_.graph, workshop_.store.color(value), asset.width, asset.height);
     value = joined(workshop_.store.make(pixels), value.sources);
-  }
-}
-
-bool Interpreter::check_export(const Export& entry, Value& value) {
-  if (entry.kind == ExportKind::Choice)
-    value.term = floor(clamp(as_number(value).number(), 0, static_cast<float>(entry.option_count - 1))).term;
-  const bool fits = entry.kind == ExportKind::Point ? value.tag == Tag::List && value.count == 2
-                                                    : entry.kind == ExportKind::Color && value.tag == Tag::Color;
-  if (!fits) return entry.kind != ExportKind::Point && value.is_number();
-  for (uint32_t i = 0; i < value.count; ++i) {
-    if (!first_field(workshop_, workshop_.store.item(value, i)).is_number()) return false;
-  }
-  return true;
-}
-
-void Interpreter::exported(uint32_t index, float value[4]) const {
-  const Routine& asset = *use_.asset;
-  const Value& given = stack_[asset.output_count + index];
-  const bool color = program_->exported(asset, index).kind == ExportKind::Color;
-  for (uint32_t i = 0; i < 4; ++i) {
-    float number = i == 0 ? given.number() : 0;
-    if (color) number = workshop_.store.field(given, static_cast<uint32_t>(Field::r) + i).number();
-    if (given.tag == Tag::List && i < 2) number = first_field(workshop_, workshop_.store.item(given, i)).number();
-    value[i] = number == number ? clamp(number, -kUnlimited, kUnlimited).number() + 0.0F : 0;
   }
 }
 
@@ -377,34 +278,6 @@ Value Interpreter::text(Bytes letters) {
   for (uint32_t i = 0; i < list.count; ++i)
     workshop_.store.item(list, i) = Store::make(static_cast<float>(letters.begin[i]));
   return list;
-}
-
-void Interpreter::require(const Value& condition, const Scope& scope) {
-  const bool held = condition.number() != 0;
-  const Observer& observer = workshop_.options.observer;
-  if (observer.tested != nullptr) observer.tested(observer.user, offset_, held);
-  const Sources sources = workshop_.draws.join(condition.sources, scope.control);
-  if ((sources & kTimed) != 0) {
-    workshop_.heap.error.fail(Status::BadArgument,
-                              "a `require` may not depend on the frame or the animation, since all share their draws");
-    return;
-  }
-  constrain(sources, scope.pin, held,
-            sources == 0 ? "seed %: the `require` at byte % fails, and depends on no draw that could be tried again"
-                         : "seed %: the `require` at byte % still fails after % attempts");
-}
-
-void Interpreter::constrain(Sources sources, uint64_t pin, bool held, const char* complaint) {
-  if (workshop_.draws.frozen()) return;
-  if (!held && (broken_ == kNoOffset || sources == 0)) {
-    broken_ = offset_;
-    complaint_ = complaint;
-  }
-  if (sources != 0) {
-    workshop_.draws.constrain(sources, pin, held);
-  } else if (!held) {
-    unsatisfied(complaint);
-  }
 }
 
 Value Interpreter::record(const Instruction& instruction, uint32_t base) {

@@ -56,13 +56,19 @@ class Interpreter {
 
   class OperatorScope;
 
+  // variant.cpp
   bool settle(uint32_t only_param);
   void try_frames(uint32_t only_param);
   void attempt(const Moment& moment, uint32_t only_param);
   [[nodiscard]] Moment moment_of(uint32_t animation, uint32_t frame) const;
+  bool check_export(const Export& entry, Value& value);
+  void require(const Value& condition, const Scope& scope);
+  void constrain(Sources sources, uint64_t pin, bool held, const char* complaint);
+  bool unsatisfied(const char* pattern);
+
+  // interpreter.cpp
   bool begin_asset(const Routine& asset, const Scope& scope, const Moment& moment);
   void enter(const AssetUse& use);
-  bool check_export(const Export& entry, Value& value);
   void set_param(uint32_t routine, Value value);
   void run_asset(uint32_t base);
   void run_body(Bytes code, uint32_t base, const Scope& scope, uint32_t results = 1);
@@ -76,8 +82,6 @@ class Interpreter {
   [[nodiscard]] Instruction definition_of(const Value& block) const;
   void run_block(uint32_t base, const Scope& scope);
   Value text(Bytes letters);
-  void require(const Value& condition, const Scope& scope);
-  void constrain(Sources sources, uint64_t pin, bool held, const char* complaint);
   Value record(const Instruction& instruction, uint32_t base);
   Value field(const Value& of, uint32_t id);
   Value index(const Value& list, const Value& position);
@@ -86,7 +90,6 @@ class Interpreter {
   void replace(uint32_t base, const Value& value);
   bool charge(uint64_t steps);
   void mismatch();
-  bool unsatisfied(const char* pattern);
   [[nodiscard]] bool failed() const { return workshop_.heap.error.failed(); }
 
   Workshop& workshop_;

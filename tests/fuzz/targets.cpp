@@ -24,7 +24,11 @@ void expand_all(const Pack& pack, bool from_compiler) {
     std::vector<leaven_target> targets;
     for (uint32_t i = 0; i < pack.asset(asset).output_count; ++i) targets.push_back({i, LEAVEN_RGBA8, pixels});
     leaven_error error;
-    context.expand(pack, {asset, 1, 5, 3, targets.data(), static_cast<uint32_t>(targets.size())}, &error);
+    leaven_value exports[kMaxExports];
+    const uint32_t animation = std::max(pack.asset(asset).animation_count, 1U) - 1;
+    const uint32_t frame = pack.animation(asset, animation).frame_count / 2;
+    const auto target_count = static_cast<uint32_t>(targets.size());
+    context.expand(pack, {asset, 1, 5, 3, targets.data(), target_count, nullptr, 0, animation, frame, exports}, &error);
     insist(!from_compiler || error.status != LEAVEN_BAD_BYTECODE, error.message);
     insist((error.status == LEAVEN_OK) == (error.message[0] == 0), "an error has a message, and success has none");
     float value[4];

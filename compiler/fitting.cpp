@@ -1,0 +1,105 @@
+#include "compiler/fitting.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace leaven::compiler {
+namespace {
+
+using Kind = Type::Kind;
+
+// A list of parts may stand among others.
+bool holds_parts(const Type& type, int depth) {
+  if (!type.is(Kind::List) || depth == 0) return type.is(Kind::Part) || type.is(Kind::Unknown);
+  return std::all_of(type.items.begin(), type.items.end(),
+                     [&](const Type* item) { return holds_parts(*item, depth - 1); });
+}
+
+// Describes a value that does not fit, down to the item that is the cause.
+std::string fault_in(ParamType wanted, const Type& type) {
+  if (wanted < ParamType::Layers) return describe(*single(&type));
+  const bool layers = wanted == ParamType::Layers || wanted == ParamType::Stamp;
+  if (type.text || !type.is(layers ? Kind::Record : Kind::List)) return describe(type);
+  ParamType each = wanted == ParamType::Numbers || wanted == ParamType::Point ? ParamType::Number : ParamType::Image;
+  if (wanted == ParamType::Points) each = ParamType::Numbers;
+  if (wanted == ParamType::Parts) each = wanted;
+  for (const Type* item : type.items) {
+    if (!fits(each, item) || (wanted == ParamType::Colors && single(item)->raster))
+      return describe(type) + " that holds " + fault_in(each, *item);
+  }
+  return describe(type) +
+         (wanted == ParamType::Points && !type.items.empty() ? " with a point that is not two numbers" : "");
+}
+
+}  // namespace
+
+bool fits(ParamType wanted, const Type* type) {
+  if (wanted < ParamType::Layers) type = single(type);
+  if (type->is(Kind::Unknown)) return true;
+  if (type->text && (wanted == ParamType::Colors || wanted == ParamType::Images)) return false;
+  const auto all_fit = [&](ParamType each) {
+    return std::all_of(type->items.begin(), type->items.end(), [&](const Type* item) { return fits(each, item); });
+  };
+  const auto is_point = [&](const Type* item) {
+    return fits(ParamType::Numbers, item) && (!item->is(Kind::List) || !item->sized || item->items.size() == 2);
+  };
+  const auto is_raster = [](const Type* item) { return single(item)->raster; };
+  switch (wanted) {
+    case ParamType::Grey: return type->is(Kind::Image) && !type->color;
+    case ParamType::Image: return type->is(Kind::Image);
+    case ParamType::Layers: return type->is(Kind::Image) || (type->is(Kind::Record) && all_fit(ParamType::Image));
+    case ParamType::Stamp: return fits(ParamType::Layers, type);
+    case ParamType::Data:
+    case ParamType::Layout: return true;
+    case ParamType::Point: return fits(ParamType::Numbers, type) && type->sized && type->items.size() == 2;
+    case ParamType::Parts: return holds_parts(*type, 2);
+    case ParamType::Points:
+      return type->is(Kind::List) && !type->items.empty() &&
+             std::all_of(type->items.begin(), type->items.end(), is_point);
+    case ParamType::Colors:
+      return fits(ParamType::Images, type) && std::none_of(type->items.begin(), type->items.end(), is_raster);
+    case ParamType::Numbers: return type->is(Kind::List) && all_fit(ParamType::Number);
+    case ParamType::Images: return type->is(Kind::List) && !type->items.empty() && all_fit(ParamType::Image);
+    case ParamType::Items: return type->is(Kind::List) && !type->items.empty();
+    case ParamType::List: return type->is(Kind::List);
+    default: return type->is(Kind::Image) && !type->color && !type->raster;
+  }
+}
+
+std::string misfit(ParamType wanted, const Type* type, std::string_view raster_advice) {
+  constexpr std::string_view kWanted[] = {"a number",
+                                          "a whole number",
+                                          "one of its words",
+                                          "a number or a grey raster",
+                                          "a number, colour or raster",
+                                          "an image or a record of images",
+                                          "an image, a record of images, or a block that gives one",
+                                          "a file",
+                                          "text or a list of numbers",
+                                          "a list of points, as in [[0.1, 0.2], [0.8, 0.5]]",
+                                          "two or more flat colours",
+                                          "two or more colours or numbers",
+                                          "two or more choices, or a list of them",
+                                          "a list",
+                                          "points",
+                                          "a point, as in [4, 10] or body.muzzle",
+                                          "a part or a list of parts"};
+  static_assert(std::size(kWanted) == static_cast<size_t>(ParamType::Parts) + 1);
+  const Type& found = *single(type);
+  std::string_view advice;
+  const bool has_mask = std::find(type->names.begin(), type->names.end(), "mask") != type->names.end();
+  if (wanted <= ParamType::Grey && found.color)
+    advice = has_mask ? "; use its .mask" : "; use .luminance() or a channel such as .r or .a";
+  if (type->text && (wanted == ParamType::Colors || wanted == ParamType::Images))
+    advice = "; to read a file, write palette(\"name.gpl\")";
+  if (wanted <= ParamType::Stamp && found.is(Kind::Part)) advice = "; turn it into pixels with .draw()";
+  if (wanted == ParamType::Parts && found.is(Kind::List)) advice = "; a socket is named, as in `at: body.muzzle`";
+  if (wanted == ParamType::Parts && found.raster)
+    advice = "; make one with `part { ... }` or `box`, and `paint` rasters on it";
+  if (wanted < ParamType::Grey && found.raster)
+    advice = raster_advice.empty() ? "; it cannot differ from pixel to pixel" : raster_advice;
+  return fmt::format("needs {}, but this is {}{}", kWanted[static_cast<int>(wanted)], fault_in(wanted, *type), advice);
+}
+
+}  // namespace leaven::compiler

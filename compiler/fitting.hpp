@@ -1,0 +1,16 @@
+// Whether a value suits a parameter, and what to say if it does not.
+#pragma once
+
+#include "compiler/types.hpp"
+
+namespace leaven::compiler {
+
+// Where one value is needed, a record stands for its first field.
+inline const Type* single(const Type* type) { return type->is(Type::Kind::Record) ? type->items[0] : type; }
+
+bool fits(ParamType wanted, const Type* type);
+
+// "needs a number, but this is a colour", and any advice. `raster_advice` is for a raster in place of a number.
+std::string misfit(ParamType wanted, const Type* type, std::string_view raster_advice);
+
+}  // namespace leaven::compiler
