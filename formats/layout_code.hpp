@@ -10,7 +10,7 @@ namespace leaven {
 
 // n is a varint, and a number is an instruction of number_codec.hpp.
 // clang-format off
-enum class Token : uint8_t {
+enum class LayoutToken : uint8_t {
   Whole         = 0x00,  // ..0x6F        starts at the token plus kLowestWhole
   Copy          = 0x70,  // ..0x7B        starts at the same axis of the point 1 to 12 back
   FarCopy       = 0x7C,  // n             starts at the coordinate n + 1 back
@@ -37,6 +37,6 @@ inline constexpr uint32_t kWiggleKeyBits = 12;
 inline constexpr uint32_t kMaxPoints = 256;
 inline constexpr float kFarthestPoint = 65536;
 
-constexpr uint32_t byte_of(Token token) { return static_cast<uint32_t>(token); }
+constexpr uint32_t byte_of(LayoutToken token) { return static_cast<uint32_t>(token); }
 
 }  // namespace leaven

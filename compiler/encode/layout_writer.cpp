@@ -10,7 +10,7 @@ namespace leaven::compiler {
 namespace {
 
 // Whether `number` is whole, and among those that the tokens from `first` up to `end` stand for.
-bool has_token(float number, int lowest, Token first, Token end) {
+bool has_token(float number, int lowest, LayoutToken first, LayoutToken end) {
   const float place = number - static_cast<float>(lowest);
   return number == std::floor(number) && place >= 0 && place < static_cast<float>(byte_of(end) - byte_of(first));
 }
@@ -28,13 +28,13 @@ class LayoutWriter {
       add_constant(sum.constant - earlier.constant);
       done = earlier.addends.size();
     } else if (!sum.addends.empty() && sum.addends[0].value != nullptr && sum.addends[0].factor == 1) {
-      token(Token::Value);
+      token(LayoutToken::Value);
       out.values.push_back(sum.addends[done++].value);
       add_constant(sum.constant);
-    } else if (has_token(sum.constant, kLowestWhole, Token::Whole, Token::Copy)) {
-      token(Token::Whole, static_cast<int>(sum.constant) - kLowestWhole);
+    } else if (has_token(sum.constant, kLowestWhole, LayoutToken::Whole, LayoutToken::Copy)) {
+      token(LayoutToken::Whole, static_cast<int>(sum.constant) - kLowestWhole);
     } else {
-      token(Token::Number);
+      token(LayoutToken::Number);
       out.code.number(sum.constant);
     }
     for (; done < sum.addends.size(); ++done) add(sum.addends[done]);
@@ -48,7 +48,7 @@ class LayoutWriter {
                        [](const Addend& addend) { return addend.value != nullptr; });
   }
 
-  void token(Token first, uint32_t offset = 0) { out.code.byte(byte_of(first) + offset); }
+  void token(LayoutToken first, uint32_t offset = 0) { out.code.byte(byte_of(first) + offset); }
 
   EncodedLayout out;
 
@@ -70,32 +70,33 @@ class LayoutWriter {
   }
 
   void copy(size_t back) {
-    if (back % 2 == 0 && back / 2 <= byte_of(Token::FarCopy) - byte_of(Token::Copy))
-      return token(Token::Copy, back / 2 - 1);
-    token(Token::FarCopy);
+    if (back % 2 == 0 && back / 2 <= byte_of(LayoutToken::FarCopy) - byte_of(LayoutToken::Copy))
+      return token(LayoutToken::Copy, back / 2 - 1);
+    token(LayoutToken::FarCopy);
     out.code.varint(back - 1);
   }
 
   void add_constant(float number) {
     if (number == 0) return;
-    if (has_token(number, kLowestStep, Token::Step, Token::AddNumber))
-      return token(Token::Step, static_cast<int>(number) - kLowestStep);
-    token(Token::AddNumber);
+    if (has_token(number, kLowestStep, LayoutToken::Step, LayoutToken::AddNumber))
+      return token(LayoutToken::Step, static_cast<int>(number) - kLowestStep);
+    token(LayoutToken::AddNumber);
     out.code.number(number);
   }
 
   void add(const Addend& addend) {
     if (addend.factor != 1) {
-      token(Token::Times);
+      token(LayoutToken::Times);
       out.code.number(addend.factor);
     }
     if (addend.value != nullptr) {
-      token(Token::AddValue);
+      token(LayoutToken::AddValue);
       return out.values.push_back(addend.value);
     }
     const uint8_t* common = std::find(std::begin(kWiggleSpans), std::end(kWiggleSpans), addend.span);
     const bool free = common == std::end(kWiggleSpans);
-    token(free ? Token::FreeWiggle : Token::Wiggle, (free ? 0 : 16 * (common - kWiggleSpans)) + (addend.key >> 8));
+    token(free ? LayoutToken::FreeWiggle : LayoutToken::Wiggle,
+          (free ? 0 : 16 * (common - kWiggleSpans)) + (addend.key >> 8));
     out.code.byte(addend.key & 0xFF);
     if (free) out.code.number(addend.span);
   }
@@ -112,15 +113,16 @@ EncodedLayout encode_layout(const Layout& layout, const std::function<uint32_t(s
   for (const LayoutPoint& point : layout.points) {
     const bool read = layout.read.contains(point.name);
     if (point.socket && !read && !writer.takes_value(point.axes[0]) && !writer.takes_value(point.axes[1])) continue;
-    if (point.socket && !std::exchange(in_sockets, true)) writer.token(Token::Sockets);
+    if (point.socket && !std::exchange(in_sockets, true)) writer.token(LayoutToken::Sockets);
     for (const Sum& axis : point.axes) writer.write(axis, point.socket);
-    if (point.curve) writer.token(Token::Curve);
+    if (point.curve) writer.token(LayoutToken::Curve);
     if (read) {
-      writer.token(Token::Name);
+      writer.token(LayoutToken::Name);
       writer.out.code.varint(field_id(point.name));
     }
   }
-  if (layout.anticlockwise != false) writer.token(layout.anticlockwise ? Token::Anticlockwise : Token::EitherWay);
+  if (layout.anticlockwise != false)
+    writer.token(layout.anticlockwise ? LayoutToken::Anticlockwise : LayoutToken::EitherWay);
   return std::move(writer.out);
 }
 

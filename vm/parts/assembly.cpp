@@ -109,8 +109,8 @@ Value build_centered(Call& call) {
   const Bounds bounds = bounds_of(call.workshop().store, part);
   if (bounds.empty()) return part;
   const Point canvas = {static_cast<float>(call.declared().width), static_cast<float>(call.declared().height)};
-  const auto share = [&](float side, float length) {
-    const float room = one_lane::max(side - 2 * margin.number(), 0);
+  const auto share = [spare = 2 * margin.number()](float side, float length) {
+    const float room = one_lane::max(side - spare, 0);
     return length > room ? room / length : 1;
   };
   const float scale = min(share(canvas.x, bounds.size().x), share(canvas.y, bounds.size().y));

@@ -32,12 +32,12 @@ class LayoutReader {
     call_.graph().add_effort(call_.argument(0).size() / 4);
     while (!reader_.done()) {
       const uint32_t token = reader_.byte();
-      if (token <= byte_of(Token::Value)) {
+      if (token <= byte_of(LayoutToken::Value)) {
         start(token);
       } else if (coordinates_ == 0) {
         reader_.fail();
-      } else if (token >= byte_of(Token::Curve) && token < byte_of(Token::FreeWiggle)) {
-        mark(static_cast<Token>(token));
+      } else if (token >= byte_of(LayoutToken::Curve) && token < byte_of(LayoutToken::FreeWiggle)) {
+        mark(static_cast<LayoutToken>(token));
       } else {
         float& sum = coordinate(coordinates_ - 1);
         sum = limited(sum + term(token));
@@ -48,7 +48,7 @@ class LayoutReader {
   }
 
   uint32_t corners = kNone;  // the rest are sockets
-  Token direction = {};
+  LayoutToken direction = {};
   bool wiggles = false;
 
  private:
@@ -76,13 +76,13 @@ class LayoutReader {
 
   void start(uint32_t token) {
     float first = static_cast<float>(token) + kLowestWhole;
-    if (token == byte_of(Token::Value)) {
+    if (token == byte_of(LayoutToken::Value)) {
       first = next_value();
-    } else if (token == byte_of(Token::Number)) {
+    } else if (token == byte_of(LayoutToken::Number)) {
       first = number();
-    } else if (token >= byte_of(Token::Copy)) {
+    } else if (token >= byte_of(LayoutToken::Copy)) {
       const uint32_t back =
-          token == byte_of(Token::FarCopy) ? reader_.varint() + 1 : 2 * (token - byte_of(Token::Copy) + 1);
+          token == byte_of(LayoutToken::FarCopy) ? reader_.varint() + 1 : 2 * (token - byte_of(LayoutToken::Copy) + 1);
       first = back <= coordinates_ ? coordinate(coordinates_ - back) : refuse();
     }
     if (coordinates_ == 2 * kMaxPoints || (coordinates_ % 2 == 0 && !points_.push({}))) {
@@ -92,31 +92,32 @@ class LayoutReader {
     }
   }
 
-  void mark(Token token) {
+  void mark(LayoutToken token) {
     switch (token) {
-      case Token::Curve: points_.back().curve = true; break;
-      case Token::Name: points_.back().field = reader_.varint() & kMaxFieldId; break;
-      case Token::Sockets: corners = points_.size(); break;
-      case Token::Anticlockwise:
-      case Token::EitherWay: direction = token; break;
+      case LayoutToken::Curve: points_.back().curve = true; break;
+      case LayoutToken::Name: points_.back().field = reader_.varint() & kMaxFieldId; break;
+      case LayoutToken::Sockets: corners = points_.size(); break;
+      case LayoutToken::Anticlockwise:
+      case LayoutToken::EitherWay: direction = token; break;
       default: reader_.fail();
     }
   }
 
   float term(uint32_t token) {
-    if (token >= byte_of(Token::FreeWiggle)) return scaled(wiggle(token));
-    if (token == byte_of(Token::AddValue)) return next_value();
-    if (token == byte_of(Token::AddNumber)) return number();
-    if (token != byte_of(Token::Times)) return static_cast<float>(token - byte_of(Token::Step)) + kLowestStep;
+    if (token >= byte_of(LayoutToken::FreeWiggle)) return scaled(wiggle(token));
+    if (token == byte_of(LayoutToken::AddValue)) return next_value();
+    if (token == byte_of(LayoutToken::AddNumber)) return number();
+    if (token != byte_of(LayoutToken::Times))
+      return static_cast<float>(token - byte_of(LayoutToken::Step)) + kLowestStep;
     factor_ = number();
     return 0;
   }
 
   float wiggle(uint32_t token) {
     const uint32_t key = (token & 15) << 8 | reader_.byte();
-    const float span = token < byte_of(Token::Wiggle)
+    const float span = token < byte_of(LayoutToken::Wiggle)
                            ? number()
-                           : static_cast<float>(kWiggleSpans[(token - byte_of(Token::Wiggle)) / 16]);
+                           : static_cast<float>(kWiggleSpans[(token - byte_of(LayoutToken::Wiggle)) / 16]);
     wiggles = true;
     if (attempt_ == kAtRest) return span / 2;
     const float unit = static_cast<float>(combine(combine(call_.drawn_bits(), attempt_), key) >> 42) / 4194304;
@@ -146,9 +147,9 @@ class Outliner {
   Value build() {
     const bool moves = (call_.sources() & kTimed) != 0;
     const bool values_drawn = (call_.sources() & ~kTimed) != 0;
-    const Token direction = lay_out(kAtRest);
-    anticlockwise_ =
-        direction == Token::Anticlockwise || (direction == Token::EitherWay && !values_drawn && area_of(outline_) < 0);
+    const LayoutToken direction = lay_out(kAtRest);
+    anticlockwise_ = direction == LayoutToken::Anticlockwise ||
+                     (direction == LayoutToken::EitherWay && !values_drawn && area_of(outline_) < 0);
     const bool excused = moves && !is_sound();
     bool sound = false;
     for (uint32_t attempt = 0; attempt < (moves || !wiggles_ ? 1 : kOwnAttempts) && !sound; ++attempt) {
@@ -169,7 +170,7 @@ class Outliner {
     return "seed %: the outline at byte % is inside out; list its corners clockwise";
   }
 
-  Token lay_out(uint32_t attempt) {
+  LayoutToken lay_out(uint32_t attempt) {
     LayoutReader layout(call_, points_, attempt);
     malformed_ =
         malformed_ || !layout.run() || !list_corners(layout.corners) || !flatten(corners_, shape_.filled, outline_);
