@@ -1,6 +1,7 @@
 // The points of a `part` or `box`, with their pins resolved: each coordinate is a plain sum.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -28,7 +29,7 @@ struct Sum {
 
 struct LayoutPoint {
   std::string_view name;
-  Sum axes[2];
+  std::array<Sum, 2> axes;
   bool curve = false;
   bool socket = false;
 };

@@ -5,10 +5,10 @@
 namespace leaven::test {
 namespace {
 
-constexpr Size kStage = {80, 40};  // more than one batch each way
+constexpr Size kEasel = {80, 40};  // more than one batch each way
 
 Image drawn_field(const std::string& part, const std::string& field = "color", bool crisp = false) {
-  return sprite_formula("(" + part + ").draw()." + field, kStage, crisp);
+  return sprite_formula("(" + part + ").draw()." + field, kEasel, crisp);
 }
 
 double area_in(const Image& mask) { return mask.mean() * mask.width * mask.height; }
@@ -62,7 +62,7 @@ TEST(Draw, ShapesHaveTheirAreas) {
 
 TEST(Draw, InkLiesOutsideAPieceAndOverThoseBehind) {
   const std::string parts = "box(10, 10, 70, 30).paint(#f00).attach(box(30, 15, 66, 25).paint(#00ff0080, line: 2))";
-  const Image color = sprite_formula(parts + ".draw(ink: #00f)", kStage);
+  const Image color = sprite_formula(parts + ".draw(ink: #00f)", kEasel);
   const std::pair<int, std::vector<float>> row[] = {{8, {0, 0, 0, 0}},
                                                     {9, {0, 0, 1, 1}},
                                                     {10, {1, 0, 0, 1}},
@@ -83,7 +83,7 @@ TEST(Draw, LayersDecalsAndInnerPaintTakeTheirTurns) {
   const std::string green = "box(20, 0, 60, 40).paint(#0f0)";
   EXPECT_THAT(pixel_of(drawn_field(red + ".attach(" + green + ")"), 30, 9), is_rgba(0, 1, 0));
   EXPECT_THAT(pixel_of(drawn_field(red + ".attach(" + green + ", layer: -1).paint(#00f)"), 30, 9), is_rgba(1, 0, 0));
-  EXPECT_EQ(sprite_formula(red + ".attach(" + green + ", layer: -1).draw(layer: -1)", kStage), drawn_field(green));
+  EXPECT_EQ(sprite_formula(red + ".attach(" + green + ", layer: -1).draw(layer: -1)", kEasel), drawn_field(green));
   const Image decal = drawn_field(red + ".attach(" + green + ".paint(mode: decal))");
   EXPECT_THAT(pixel_of(decal, 30, 9), is_rgba(0, 1, 0));
   EXPECT_EQ(pixel_of(decal, 40, 9), pixel_of(drawn_field(red), 40, 9)) << "the ink";
@@ -136,7 +136,7 @@ TEST(Draw, CrispPartsAreHardSymmetricAndRingedByOnePixel) {
 }
 
 TEST(Draw, PartsStretchWithTheCanvasAndKeepTheirTips) {
-  const Bytecode slab = compile(sized_sprite("out m = box(10, 20, 30, 30).paint(line: 0).draw().mask", kStage));
+  const Bytecode slab = compile(sized_sprite("out m = box(10, 20, 30, 30).paint(line: 0).draw().mask", kEasel));
   const Image wide = render(slab, {.width = 160, .height = 20})["m"];
   EXPECT_NEAR(area_in(wide), 40 * 5, 4);
   EXPECT_EQ(wide.at(40, 12), 1);
@@ -149,7 +149,7 @@ TEST(Draw, LooksAlikeAtEverySizeAndIsTheSameOnEveryInstructionSet) {
   const Bytecode bytecode =
       compile(sized_sprite("out c = disc(0, 0, 9).paint(noise().ramp(#f00, #ff0)).row(9, 7.3, 2).attach(box(0, 0, 3, "
                            "30), angle: 1).centered().draw().shaded()",
-                           kStage));
+                           kEasel));
   EXPECT_GT(psnr_averaged_down(render(bytecode, {.width = 320})["c"], render(bytecode, {.width = 160})["c"]), 28);
   for (const leaven_simd simd : available_simd())
     EXPECT_EQ(render(bytecode, {.width = 150, .threads = 2, .options = {.simd = simd}}),

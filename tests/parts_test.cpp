@@ -131,7 +131,7 @@ TEST(Parts, ABoxStaysARectangleHoweverItIsGivenAndMoved) {
                   exporting("p", {"top_left", "top_right", "bottom_right", "bottom_left"}));
     for (uint64_t seed = 0; seed < sweep(10000) && !HasFailure(); ++seed) {
       auto p = told(seed);
-      const Told a = p["top_left"], b = p["top_right"], c = p["bottom_right"], d = p["bottom_left"];
+      const auto [a, b, c, d] = std::array{p["top_left"], p["top_right"], p["bottom_right"], p["bottom_left"]};
       EXPECT_NEAR(std::hypot(a.x - c.x, a.y - c.y), std::hypot(b.x - d.x, b.y - d.y), 1e-4);
       EXPECT_NEAR(std::hypot(a.x + c.x - b.x - d.x, a.y + c.y - b.y - d.y), 0, 1e-4);
       EXPECT_GT(turn_of(a, b, c), -1e-4);

@@ -36,8 +36,12 @@ std::string way_between(const Syntax& from, const Syntax& to, std::vector<const 
   };
   if (const Syntax* mention = mention_of(to.text(), from[0])) return step(*mention);
   for (const Syntax*& next : untried) {
-    const Syntax* mention = next == nullptr ? nullptr : mention_of(next->text(), from[0]);
-    const std::string rest = mention == nullptr ? "" : way_between(*std::exchange(next, nullptr), to, untried);
+    if (next == nullptr) continue;
+    const Syntax& binding = *next;
+    const Syntax* mention = mention_of(binding.text(), from[0]);
+    if (mention == nullptr) continue;
+    next = nullptr;
+    const std::string rest = way_between(binding, to, untried);
     if (!rest.empty()) return step(*mention) + rest;
   }
   return "";

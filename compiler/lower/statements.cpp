@@ -157,8 +157,9 @@ void Lowerer::statement(const Syntax& syntax) {
 }
 
 void Lowerer::bind(const Syntax& syntax) {
+  Scope& own = *scope_;
   bool sealed = false;
-  for (const Scope* scope = scope_; scope != nullptr && !scope->names.contains(syntax.text()); scope = scope->parent) {
+  for (const Scope* scope = &own; scope != nullptr && !scope->names.contains(syntax.text()); scope = scope->parent) {
     sealed = sealed || scope->sealed;
   }
   if (sealed && local(syntax.text()) != nullptr) {
@@ -169,7 +170,7 @@ void Lowerer::bind(const Syntax& syntax) {
   const Local* same = syntax[0].form == Form::Name ? local(syntax[0].text()) : nullptr;
   Local bound = same != nullptr && !same->block ? *same : Local();
   if (bound.node == nullptr) bound = syntax[0].form == Form::Choose ? choose(syntax[0]) : Local{value(syntax[0])};
-  scope_->names[syntax.text()] = bound;
+  own.names[syntax.text()] = bound;
 }
 
 // In the order of the text. A param or constant that is changed becomes a local name first.

@@ -4,7 +4,6 @@
 #include "vm/raster/resample.hpp"
 
 #include <bit>
-#include <cstring>
 
 namespace leaven::vm {
 namespace {
@@ -28,9 +27,8 @@ int32_t Shelf::place(Scalar plane, float width, float height, float aspect) {
   const uint64_t hash =
       combine(combine(std::bit_cast<uint64_t>(plane.term), std::bit_cast<uint64_t>(settings.real)), settings.seed);
   const uint32_t known = index_.find(hash);
-  const bool same_size =
-      known != kNone && std::memcmp(&entries_[known].settings, &settings, sizeof settings) ==
-                            0;  // NOLINT(bugprone-suspicious-memory-comparison): the bits decide the size
+  const float* sides = known == kNone ? nullptr : entries_[known].settings.real;
+  const bool same_size = sides != nullptr && sides[0] == width && sides[1] == height;  // a kernel relies on it
   if (same_size) return static_cast<int32_t>(known);
   if (entries_.push({plane.varies() ? plane : as_pixels(graph_, plane), settings})) index_.add(hash);
   return static_cast<int32_t>(entries_.size()) - 1;

@@ -117,7 +117,7 @@ class LayoutReader {
     const uint32_t key = (token & 15) << 8 | reader_.byte();
     const float span = token < byte_of(LayoutToken::Wiggle)
                            ? number()
-                           : static_cast<float>(kWiggleSpans[(token - byte_of(LayoutToken::Wiggle)) / 16]);
+                           : static_cast<float>(kWiggleSpans[(token - byte_of(LayoutToken::Wiggle)) >> 4]);
     wiggles = true;
     if (attempt_ == kAtRest) return span / 2;
     const float unit = static_cast<float>(combine(combine(call_.drawn_bits(), attempt_), key) >> 42) / 4194304;
