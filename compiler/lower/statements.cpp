@@ -170,7 +170,7 @@ void Lowerer::bind(const Syntax& syntax) {
   const Local* same = syntax[0].form == Form::Name ? local(syntax[0].text()) : nullptr;
   Local bound = same != nullptr && !same->block ? *same : Local();
   if (bound.node == nullptr) bound = syntax[0].form == Form::Choose ? choose(syntax[0]) : Local{value(syntax[0])};
-  own.names[syntax.text()] = bound;
+  own.names[syntax.text()] = bound;  // NOLINT(clang-analyzer-core.CallAndMessage): a routine always has a scope
 }
 
 // In the order of the text. A param or constant that is changed becomes a local name first.
