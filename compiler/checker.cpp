@@ -154,7 +154,7 @@ class Checker {
     TypeList items;
     std::vector<std::string_view> names;
     const std::vector<Node*>& results = asset.regions[0].results;
-    const size_t outputs = results.size() - asset.exports.size();
+    const size_t outputs = results.size() - asset.exports.size() - (asset.has_mesh() ? 1 : 0);
     for (size_t i = 0; i < asset.exports.size(); ++i)
       check_export(asset.exports[i], single(type_of(results[outputs + i])),
                    written_at(asset, Form::Export, asset.exports[i].name));
@@ -165,6 +165,10 @@ class Checker {
       output.color = single(type_of(result))->color;
       items.push_back(types_.image(output.color, true));
       names.push_back(output.name);
+    }
+    if (asset.has_mesh()) {
+      items.push_back(types_.mesh());
+      names.emplace_back("mesh");
     }
     return items.empty() ? types_.unknown() : types_.record(items, names);
   }
@@ -282,8 +286,10 @@ class Checker {
     steps_ += of.names.size() / 16;
     if (of.is(Kind::Unknown)) return &of;
     if (of.is(Kind::Part)) return part_field(node, of);
-    if (of.is(Kind::List) && of.sized && of.items.size() == 2 && (name == "x" || name == "y"))
-      return of.items[name == "x" ? 0 : 1];
+    const size_t axis = name.size() == 1 ? std::string_view("xyz").find(name) : std::string_view::npos;
+    if (of.is(Kind::List) && of.sized && of.items.size() >= 2 && axis < of.items.size()) return of.items[axis];
+    if (of.is(Kind::Mesh))
+      return fail(node.span, fmt::format("a mesh has no `{}`; measure it with .bounds(), or draw it with .render()", name));
     std::vector<std::string_view> names =
         of.is(Kind::Image) ? std::vector<std::string_view>{"r", "g", "b", "a"} : of.names;
     const auto at = static_cast<size_t>(std::find(names.begin(), names.end(), name) - names.begin());
@@ -413,6 +419,11 @@ class Checker {
     const bool raster = joined->raster;
     bool color = joined->color;
     if (op.result == Result::Number) return types_.image(false, false);
+    const Type* number = types_.image(false, false);
+    if (op.result == Result::Mesh) return types_.mesh();
+    if (op.result == Result::Point) return types_.point();
+    if (op.result == Result::Vector) return types_.list({number, number, number});
+    if (op.result == Result::Numbers) return types_.list({number}, false);
     if (op.result == Result::Colors) return types_.list({types_.image(true, false)}, false);
     if (op.result == Result::Element && !draws_per_value(node))
       return in[0]->is(Kind::List) && !in[0]->items.empty() ? element(in[0], node.span) : types_.unknown();
@@ -429,8 +440,8 @@ class Checker {
     TypeList items;
     for (const manifest::FieldRow& row : op.fields) {
       names.push_back(builtin_field_names()[static_cast<size_t>(row.field)]);
-      items.push_back(row.field == Field::color ? joined : types_.image(row.field == Field::normal, true));
-      if (row.field == Field::normal) items[0] = items.back();
+      items.push_back(row.holds == Result::Joined ? joined
+                                                  : types_.image(row.holds == Result::Color, row.holds != Result::Number));
     }
     return types_.record(items, names);
   }

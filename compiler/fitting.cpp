@@ -16,18 +16,41 @@ bool holds_parts(const Type& type, int depth) {
                      [&](const Type* item) { return holds_parts(*item, depth - 1); });
 }
 
+bool holds_meshes(const Type& type, uint32_t depth) {
+  if (type.is(Kind::Mesh) || type.is_nothing() || type.is(Kind::Unknown)) return true;
+  if (depth == kDeepestMeshList) return false;
+  const auto holds = [&](const Type* item) { return holds_meshes(*item, depth + 1); };
+  const auto named = std::find(type.names.begin(), type.names.end(), "mesh");
+  if (type.is(Kind::Record)) return named != type.names.end() && holds(type.items[named - type.names.begin()]);
+  return type.is(Kind::List) && std::all_of(type.items.begin(), type.items.end(), holds);
+}
+
+bool is_vector(const Type* type, size_t most) {
+  return fits(ParamType::Numbers, type) && !type->text &&
+         (!type->is(Kind::List) || !type->sized || (type->items.size() >= 3 && type->items.size() <= most));
+}
+
+std::string_view mesh_advice(ParamType wanted, const Type& found) {
+  if (wanted <= ParamType::Stamp && found.is(Kind::Mesh)) return "; turn it into pixels with .render(camera())";
+  if (wanted == ParamType::Parts && found.is(Kind::Mesh)) return "; meshes take `join`, `pose`, `material` and `render`";
+  if (wanted == ParamType::Meshes && found.is(Kind::Part)) return "; give it depth with .slab(), or start from `cube`";
+  return "";
+}
+
 // Describes a value that does not fit, down to the item that is the cause.
 std::string fault_in(ParamType wanted, const Type& type) {
   if (wanted < ParamType::Layers) return describe(*single(&type));
   const bool layers = wanted == ParamType::Layers || wanted == ParamType::Stamp;
   if (type.text || !type.is(layers ? Kind::Record : Kind::List)) return describe(type);
-  ParamType each = wanted == ParamType::Numbers || wanted == ParamType::Point ? ParamType::Number : ParamType::Image;
+  ParamType each = wanted == ParamType::Numbers || wanted == ParamType::Point || wanted == ParamType::Vector ? ParamType::Number : ParamType::Image;
   if (wanted == ParamType::Points) each = ParamType::Numbers;
-  if (wanted == ParamType::Parts) each = wanted;
+  if (wanted == ParamType::Vectors) each = ParamType::Vector;
+  if (wanted == ParamType::Parts || wanted == ParamType::Meshes) each = wanted;
   for (const Type* item : type.items) {
     if (!fits(each, item) || (wanted == ParamType::Colors && single(item)->raster))
       return describe(type) + " that holds " + fault_in(each, *item);
   }
+  if (wanted == ParamType::Vector) return fmt::format("a list of {}", type.items.size());
   return describe(type) +
          (wanted == ParamType::Points && !type.items.empty() ? " with a point that is not two numbers" : "");
 }
@@ -51,7 +74,14 @@ bool fits(ParamType wanted, const Type* type) {
     case ParamType::Layers: return type->is(Kind::Image) || (type->is(Kind::Record) && all_fit(ParamType::Image));
     case ParamType::Stamp: return fits(ParamType::Layers, type);
     case ParamType::Data:
+    case ParamType::Model:
+    case ParamType::Any:
     case ParamType::Layout: return true;
+    case ParamType::Meshes: return holds_meshes(*type, 0);
+    case ParamType::Vector: return is_vector(type, 3);
+    case ParamType::Vectors:
+      return type->is(Kind::List) && !type->items.empty() &&
+             std::all_of(type->items.begin(), type->items.end(), [](const Type* item) { return is_vector(item, 4); });
     case ParamType::Point: return fits(ParamType::Numbers, type) && type->sized && type->items.size() == 2;
     case ParamType::Parts: return holds_parts(*type, 2);
     case ParamType::Points:
@@ -84,10 +114,15 @@ std::string misfit(ParamType wanted, const Type* type, std::string_view raster_a
                                           "a list",
                                           "points",
                                           "a point, as in [4, 10] or body.muzzle",
-                                          "a part or a list of parts"};
-  static_assert(std::size(kWanted) == static_cast<size_t>(ParamType::Parts) + 1);
+                                          "a part or a list of parts",
+"a mesh or a list of meshes",
+"a point in space, as in [0, 1, 0.5]",
+"a list of points in space, as in [[0, 0, 0], [0, 1, 0.5]]",
+"a file",
+"a value"};
+  static_assert(std::size(kWanted) == static_cast<size_t>(ParamType::Any) + 1);
   const Type& found = *single(type);
-  std::string_view advice;
+  std::string_view advice = mesh_advice(wanted, found);
   const bool has_mask = std::find(type->names.begin(), type->names.end(), "mask") != type->names.end();
   if (wanted <= ParamType::Grey && found.color)
     advice = has_mask ? "; use its .mask" : "; use .luminance() or a channel such as .r or .a";

@@ -86,12 +86,14 @@ struct Routine {
   uint32_t width = kDefaultSide;
   uint32_t height = kDefaultSide;
   uint32_t flags = 0;
+  uint32_t directions = 1;
   std::vector<OutputInfo> outputs;
   std::vector<ExportInfo> exports;
   std::vector<AnimationInfo> animations;
   std::vector<Routine*> params;  // declared inside an asset
 
   [[nodiscard]] std::string_view name() const { return syntax->text(); }
+  [[nodiscard]] bool has_mesh() const { return (flags & kMeshAsset) != 0; }
   [[nodiscard]] bool broken() const { return syntax->form == Form::Broken; }
   [[nodiscard]] bool is_param() const { return kind == RoutineKind::NumberParam || kind == RoutineKind::ColorParam; }
 };

@@ -83,6 +83,7 @@ Routine& Modules::declare(Module& module, const Syntax& declaration, Routine* ow
 void Modules::declare_members(Module& module, Routine& asset) {
   std::map<std::pair<Form, std::string_view>, uint32_t> lines;
   if (asset.syntax->alias_text() == "sprite") asset.flags = kSprite;
+  if (asset.syntax->alias_text() == "mesh") asset.flags = kSprite | kMeshAsset;
   for (const Syntax& statement : (*asset.syntax)[0].children) {
     if (statement.form < Form::Output || statement.form > Form::Size || statement.form == Form::Require) continue;
     const auto [known, fresh] = lines.emplace(std::pair(statement.form, statement.text()), statement.span.line());
@@ -92,12 +93,13 @@ void Modules::declare_members(Module& module, Routine& asset) {
     } else if (statement.form == Form::Param) {
       add_param(asset.params, declare(module, statement, &asset));
     } else if (statement.form == Form::Output) {
-      asset.outputs.push_back({statement.text()});
+      if (!asset.has_mesh() || statement.text() != "mesh") asset.outputs.push_back({statement.text()});
     } else if (statement.form == Form::Size) {
       asset.width = static_cast<uint32_t>(statement[0].literal.number);
       asset.height = static_cast<uint32_t>(statement[1].literal.number);
     }
   }
+  if (asset.has_mesh() && asset.outputs.empty()) asset.outputs.push_back({"color"});
 }
 
 void Modules::collect_fields(const Syntax& syntax) {
@@ -192,6 +194,11 @@ Routine* Modules::find(const Module& from, const Span& name, const std::function
     if (found != nullptr) break;
   }
   return found;
+}
+
+Routine* Modules::standard_function(std::string_view name) const {
+  const auto has_it = [name](const Module* module) { return module->names.contains(name); };
+  return (*std::find_if(standard_.begin(), standard_.end(), has_it))->names.at(name);
 }
 
 std::vector<const Routine*> Modules::visible_from(const Module& from) const {

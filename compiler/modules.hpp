@@ -40,6 +40,9 @@ class Modules {
   Routine* find(const Module& from, const Span& name, const std::function<bool(const Routine&)>& suits);
   [[nodiscard]] std::vector<const Routine*> visible_from(const Module& from) const;
 
+  // One that the library is known to have, whatever hides it.
+  [[nodiscard]] Routine* standard_function(std::string_view name) const;
+
   // Whether any record, asset or operator has such a field.
   [[nodiscard]] bool is_field(std::string_view name) const { return fields_.contains(name); }
 

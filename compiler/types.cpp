@@ -64,6 +64,7 @@ const Type* Types::join_anew(const Type* a, const Type* b) {
     const auto is_image = [](const Type* item) { return item->is(Kind::Image) || item->is(Kind::Unknown); };
     return std::all_of(b->items.begin(), b->items.end(), is_image) ? join(a, b->items[0]) : nullptr;
   }
+  if ((a->is(Kind::Mesh) && b->is_nothing()) || (b->is(Kind::Mesh) && a->is_nothing())) return mesh();
   if (a->kind != b->kind || a->is(Kind::Block)) return nullptr;
   if (a->is(Kind::Part)) return combine_parts(*a, *b, true);
   if (a->is(Kind::Image)) return image(a->color || b->color, a->raster || b->raster);
@@ -98,6 +99,7 @@ std::string describe(const Type& type) {
     case Kind::List: return type.text ? "text" : (type.items.empty() ? "an empty list" : "a list");
     case Kind::Record: return "a record";
     case Kind::Part: return "a part";
+    case Kind::Mesh: return "a mesh";
     case Kind::Block: return "a block";
     default: return "a value";
   }

@@ -10,7 +10,7 @@ namespace leaven::compiler {
 struct Frame;
 
 struct Type {
-  enum class Kind : uint8_t { Unknown, Image, List, Record, Block, Part };
+  enum class Kind : uint8_t { Unknown, Image, List, Record, Block, Part, Mesh };
 
   Kind kind = Kind::Unknown;  // Unknown fits everywhere: after an error, and in a function that nothing calls
   bool color = false;
@@ -26,6 +26,7 @@ struct Type {
   uint32_t depth = 0;
 
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
+  [[nodiscard]] bool is_nothing() const { return kind == Kind::Part && layouts.empty(); }
   [[nodiscard]] auto key() const { return std::tie(kind, color, raster, sized, items, names, serial, text, layouts); }
   bool operator<(const Type& other) const { return key() < other.key(); }
 };
@@ -45,6 +46,7 @@ class Types {
   const Type* block(const Node& node, Frame& frame);
 
   const Type* point() { return list({image(false, false), image(false, false)}); }
+  const Type* mesh() { return intern({Type::Kind::Mesh}); }
   const Type* part(Layout* layout = nullptr);
 
   // A part that holds both, or with `either`, one of the two.

@@ -24,6 +24,10 @@ inline constexpr uint32_t kMaxExports = 64;
 inline constexpr uint32_t kMaxAnimations = 256;
 inline constexpr uint32_t kMaxFrames = 1024;
 inline constexpr uint32_t kMaxOptions = 256;
+inline constexpr uint32_t kMaxModifiers = 256;
+inline constexpr uint32_t kMaxDirections = 360;
+inline constexpr uint32_t kDeepestMeshList = 4;
+inline constexpr float kFarthest = 1e6F;  // of a mesh from its origin
 inline constexpr uint32_t kMaxRoutines = 1U << 18;
 inline constexpr uint32_t kMaxFieldId = 0xFFFF;
 
@@ -56,6 +60,7 @@ enum class Code : uint8_t {
   Invoke  = 0x6F,  // n, site                      block, n arguments -> result
   Switch  = 0x70,  // n, n bodies                                   i -> the value of body i
   Layout  = 0x71,  // n, n bytes, see layout_code.hpp                 -> those bytes, for `part` or `box`
+  Model   = 0x72,  // n, n bytes                                      -> those bytes, for `model`
   Operator= 0x74,  // ..0xFF, see operators.def: [mask] [site], given arguments -> result
 };
 // clang-format on
@@ -78,6 +83,8 @@ enum AssetFlag : uint8_t {
   kSnapped = 1 << 3,        // its parts wiggle by whole pixels
   kCrisp = 1 << 4,          // it is worked out at its declared size, with hard edges
   kAnimated = 1 << 5,       // its header lists animations
+  kMeshAsset = 1 << 6,      // its last result is a mesh
+  kTurned = 1 << 7,         // its header ends with its count of directions
 };
 
 // The values are those of leaven_loop.
@@ -94,7 +101,8 @@ inline constexpr uint32_t kExportKinds = 5;
 // clang-format off
 #define LEAVEN_FIELDS(X) \
   X(mask) X(random) X(border) X(u) X(v) X(distance) X(r) X(g) X(b) X(a) X(color) X(width) X(height) X(second) \
-  X(x) X(y) X(left) X(top) X(right) X(bottom) X(normal) X(lines) X(shadow) X(shine)
+  X(x) X(y) X(left) X(top) X(right) X(bottom) X(normal) X(lines) X(shadow) X(shine) \
+  X(z) X(mesh) X(back) X(front) X(depth) X(volume) X(roughness) X(metallic) X(emission) X(occlusion) X(light) X(part)
 // clang-format on
 
 enum class Field : uint16_t {

@@ -28,6 +28,11 @@ enum class ParamType : uint8_t {
   Layout,   // the points of a part
   Point,    // [x, y]
   Parts,    // a part, or a list of them that stand together
+  Meshes,   // a mesh, a list of them that stand together, or a `mesh` asset
+  Vector,   // [x, y, z]
+  Vectors,  // a list of those, each of which may have a fourth number
+  Model,    // an embedded mesh
+  Any,      // what the compiler has put together
 };
 
 enum class Presence : uint8_t { Required, Defaulted, Optional };
@@ -51,8 +56,12 @@ enum class Result : uint8_t {
   Element,  // an element of the first argument
   Colors,   // a list of flat colours
   Part,     // a part, with the points of all its arguments
-  Record,   // the rasters that the row's fields() lists: grey, except that `color` is as Joined, or a colour beside a
-            // `normal`
+  Record,   // what the row's fields() lists
+  Mesh,
+  Point,     // [x, y]
+  Vector,    // [x, y, z]
+  Numbers,   // a list of numbers
+  Internal,  // the checker works it out
 };
 
 enum OperatorFlag : uint16_t {
@@ -87,7 +96,8 @@ enum class Unit : uint8_t {
   PaletteFile,
   PixelRows,
   Pixels,
-  Several
+  Several,
+  PartName
 };
 
 struct Param {
@@ -107,6 +117,11 @@ struct Param {
   [[nodiscard]] constexpr Param optional() const {
     Param param = *this;
     param.spec.presence = Presence::Optional;
+    return param;
+  }
+  [[nodiscard]] constexpr Param required() const {
+    Param param = *this;
+    param.spec.presence = Presence::Required;
     return param;
   }
   [[nodiscard]] constexpr Param in(float low, float high) const {
@@ -131,6 +146,13 @@ constexpr Param image(const char* name, const char* text) { return typed(ParamTy
 constexpr Param layers(const char* name, const char* text) { return typed(ParamType::Layers, name, text); }
 
 constexpr Param parts(const char* name, const char* text) { return typed(ParamType::Parts, name, text); }
+constexpr Param meshes(const char* name, const char* text) { return typed(ParamType::Meshes, name, text); }
+constexpr Param vector(const char* name, const char* text) {
+  return typed(ParamType::Vector, name, text).in(-kFarthest, kFarthest);
+}
+constexpr Param part_name(const char* name, const char* text) {
+  return typed(ParamType::Numbers, name, text).optional().in(0, 255).as(Unit::PartName);
+}
 
 constexpr Param choice(const char* name, const char* words, const char* text) {
   float last = 0;
@@ -140,6 +162,9 @@ constexpr Param choice(const char* name, const char* words, const char* text) {
 
 constexpr Param toggle(const char* name, const char* text) { return choice(name, "false true", text); }
 constexpr Param within() { return grey("within", "Where the step applies").optional().in(0, 1); }
+constexpr Param faces_within() {
+  return grey("within", "Selects the faces at whose middle this is over 0.5").optional();
+}
 
 constexpr Param per() {
   return grey("per", "Draws anew for each different value here, such as a brick's `random`").optional();
@@ -153,12 +178,13 @@ constexpr Param soft() { return grey("soft", "How far inward the edge fades").is
 struct FieldRow {
   Field field{};
   const char* description = nullptr;
+  Result holds = Result::Grey;  // or Color, Joined or Number
 };
 
 // The result column of a row: a Result, or fields(...).
 struct Gives {
   Result result = Result::Record;
-  std::array<FieldRow, 10> fields{};
+  std::array<FieldRow, 20> fields{};
 };
 
 inline constexpr Gives kJoined{Result::Joined};
@@ -170,6 +196,11 @@ inline constexpr Gives kNumber{Result::Number};
 inline constexpr Gives kElement{Result::Element};
 inline constexpr Gives kColors{Result::Colors};
 inline constexpr Gives kPart{Result::Part};
+inline constexpr Gives kMesh{Result::Mesh};
+inline constexpr Gives kPoint{Result::Point};
+inline constexpr Gives kVector{Result::Vector};
+inline constexpr Gives kNumbers{Result::Numbers};
+inline constexpr Gives kInternal{Result::Internal};
 
 template <class... Rows>
 constexpr Gives fields(Rows... rows) {
@@ -177,6 +208,9 @@ constexpr Gives fields(Rows... rows) {
 }
 
 constexpr FieldRow field(Field field, const char* text) { return {field, text}; }
+constexpr FieldRow color_field(Field field, const char* text) { return {field, text, Result::Color}; }
+constexpr FieldRow joined_field(Field field, const char* text) { return {field, text, Result::Joined}; }
+constexpr FieldRow number_field(Field field, const char* text) { return {field, text, Result::Number}; }
 
 inline constexpr Gives kShape = fields(field(Field::mask, "1 inside and 0 outside, antialiased"),
                                        field(Field::border, "The length from its edge, negative outside"));

@@ -20,10 +20,11 @@ struct OperatorInfo {
 
   [[nodiscard]] bool has(OperatorFlag flag) const { return (flags & flag) != 0; }
 
-  // Whether it is about pixels, and not about draws, lists or measures.
+  // Whether it is about the pixels of a canvas, and not about draws, lists, measures or meshes.
   [[nodiscard]] bool makes_rasters() const {
-    return result != Result::Number && result != Result::Colors && result != Result::Part && group != "Random values" &&
-           group != "Animation";
+    return result != Result::Number && result != Result::Colors && result != Result::Part && result <= Result::Record &&
+           group != "Random values" && group != "Animation" && group != "Formulas of a surface" &&
+           !group.ends_with("meshes");
   }
 };
 

@@ -5,6 +5,18 @@ add_library(leaven_vm STATIC
   kernels/dispatch.cpp
   operators/animation.cpp operators/oklch.cpp operators/shelf.cpp
   parts/assembly.cpp parts/draw.cpp parts/outlines.cpp parts/polygon.cpp parts/tree.cpp
+  operators/modifiers.cpp
+  mesh/archive.cpp mesh/assembly.cpp mesh/displace.cpp mesh/materials.cpp mesh/mesh.cpp mesh/reshape.cpp mesh/shape.cpp
+  mesh/sockets.cpp mesh/space.cpp mesh/surface.cpp mesh/triangles.cpp
+
+  mesh/cube.cpp mesh/faces.cpp mesh/primitives.cpp
+
+  mesh/model.cpp
+
+  mesh/breaking/fracture.cpp
+
+  mesh/drawing/render.cpp
+
   operators/bricks.cpp operators/color.cpp operators/descriptors.cpp operators/filters.cpp operators/font.cpp
   operators/growth.cpp operators/layouts.cpp operators/lighting.cpp operators/masks.cpp operators/maths.cpp
   operators/measure.cpp operators/paths.cpp operators/patterns.cpp operators/pictures.cpp operators/scatter.cpp
@@ -24,7 +36,7 @@ function(leaven_kernels name)
   add_library(leaven_kernels_${name} OBJECT
     kernels/blur.cpp kernels/cells.cpp kernels/dilate.cpp kernels/distance.cpp kernels/gather.cpp kernels/growth.cpp
     kernels/noise.cpp kernels/path.cpp kernels/pointwise.cpp kernels/quantize.cpp kernels/ranked_cells.cpp
-    kernels/pieces.cpp kernels/scatter.cpp kernels/transfer.cpp)
+    kernels/pieces.cpp kernels/scatter.cpp kernels/solid_noise.cpp kernels/transfer.cpp)
   leaven_game_target(leaven_kernels_${name})
   target_compile_options(leaven_kernels_${name} PRIVATE ${ARGN})
   # GCC interleaves independent chains of arithmetic only when asked to.

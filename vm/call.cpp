@@ -1,5 +1,7 @@
 #include "vm/call.hpp"
 
+#include "formats/hash.hpp"
+
 namespace leaven::vm {
 
 Value first_field(Workshop& workshop, Value value) {
@@ -39,11 +41,24 @@ bool Call::accept_parts(const Value& list, bool inner) {
   return list.tag == Tag::List;
 }
 
+// `nothing` serves as an empty mesh too.
+bool Call::accept_meshes(const Value& given, uint32_t depth) {
+  sources_ = workshop_.draws.join(sources_, given.sources);
+  if (given.tag == Tag::Mesh || (given.tag == Tag::Part && given.code == kNone)) return true;
+  if (depth == kDeepestMeshList || !workshop_.graph.afford(given.count)) return false;
+  if (given.tag == Tag::Record)
+    return accept_meshes(workshop_.store.field(given, static_cast<uint32_t>(Field::mesh)), depth + 1);
+  for (uint32_t i = 0; i < given.count && given.tag == Tag::List; ++i) {
+    if (!accept_meshes(workshop_.store.item(given, i), depth + 1)) return false;
+  }
+  return given.tag == Tag::List;
+}
+
 bool Call::accept(const ParamSpec& spec, ParamType type, Value& value) {
   if (type < ParamType::Layers) value = first_field(workshop_, value);
   sources_ = workshop_.draws.join(sources_, value.sources);
   const bool needs_items =
-      type == ParamType::Images || type == ParamType::Items || type == ParamType::Points || type == ParamType::Colors;
+      type == ParamType::Images || type == ParamType::Items || type == ParamType::Points || type == ParamType::Colors || type == ParamType::Vectors;
   if (needs_items && value.tag == Tag::List && value.count == 0) value = empty_list(workshop_);
   switch (type) {
     case ParamType::Image: return value.is_image();
@@ -55,6 +70,11 @@ bool Call::accept(const ParamSpec& spec, ParamType type, Value& value) {
     case ParamType::Layout: return value.tag == Tag::Layout;
     case ParamType::Parts: return value.tag == Tag::Part || accept_parts(value);
     case ParamType::Point: return value.count == 2 && accept(spec, ParamType::Numbers, value);
+    case ParamType::Meshes: return accept_meshes(value);
+    case ParamType::Vector: return value.count >= 3 && accept(spec, ParamType::Numbers, value);
+    case ParamType::Vectors: return value.tag == Tag::List && accept_items(spec, ParamType::Vector, value);
+    case ParamType::Model: return value.tag == Tag::Model;
+    case ParamType::Any: return true;
     case ParamType::Numbers: return value.tag == Tag::List && accept_items(spec, ParamType::Number, value);
     case ParamType::Colors:
     case ParamType::Images: return value.tag == Tag::List && accept_items(spec, ParamType::Image, value);
@@ -81,7 +101,7 @@ Value Call::limit_to(const Value& mask, const Value& result) {
 }
 
 Value Call::run(const Instruction& instruction, const Value* operands, uint64_t key, uint64_t pin) {
-  const Operator& op = *instruction.op;
+  const Operator& op = *(op_ = instruction.op);
   uint32_t mask = instruction.index;
   for (uint32_t i = 0; i < op.param_count; ++i) {
     const ParamSpec& spec = op.params[i];
@@ -110,10 +130,18 @@ uint64_t Call::drawn_bits() const {
   return drawn_;
 }
 
+uint64_t Call::drawn_bits(uint32_t index, Sources& sources) const {
+  return workshop_.draws.draw(combine(~key_, index), pin_, sources);
+}
+
 Value Call::stamp(const Argument& given, uint32_t index, bool& alike) {
   alike = true;
   if (given.value().tag != Tag::Block) return given.value();
-  Value made = blocks_.run_block(given.value(), index, alike);
+  const uint32_t draws = workshop_.draws.made();
+  const uint32_t takes_index = blocks_.arity_of(given.value()) != 0 ? 1 : 0;
+  const Value number = give(static_cast<float>(index));
+  Value made = blocks_.run_block(given.value(), index, &number, takes_index);
+  alike = takes_index == 0 && draws == workshop_.draws.made();
   return !workshop_.heap.error.failed() && accept({}, ParamType::Layers, made) ? made : Value{};
 }
 
@@ -122,12 +150,11 @@ Value Call::refuse(const char* message) const {
   return {};
 }
 
-bool Call::render(const Domain& domain, const Sink* sinks, uint32_t count) const {
-  Options options = workshop_.options;
-  options.jobs = {};
-  const bool done = !workshop_.heap.error.failed() &&
-                    workshop_.renderer.render(graph(), domain, sinks, count, options, workshop_.work_spent);
-  graph().add_effort(graph().size() / 16 + workshop_.renderer.plan().effort() + domain.width * domain.height / 16);
+bool Workshop::render(const Domain& domain, const Sink* sinks, uint32_t count) {
+  Options alone = options;
+  alone.jobs = {};
+  const bool done = !heap.error.failed() && renderer.render(graph, domain, sinks, count, alone, work_spent);
+  graph.add_effort(graph.size() / 16 + renderer.plan().effort() + domain.width * domain.height / 16);
   return done;
 }
 

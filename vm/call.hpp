@@ -1,6 +1,7 @@
 // One use of an operator: what its builder sees.
 #pragma once
 
+#include "vm/mesh/archive.hpp"
 #include "vm/program.hpp"
 #include "vm/raster/renderer.hpp"
 #include "vm/value.hpp"
@@ -12,18 +13,23 @@ struct Moment {
   uint32_t animation = 0;
   float progress = 0;
   float seconds = 0;
+  float direction = 0;  // an angle
 };
 
 // What the interpreter and the builders share while a variant is made.
 struct Workshop {
   explicit Workshop(Heap& memory)
-      : heap(memory), graph(memory), store(memory, graph), draws(memory), renderer(memory) {}
+      : heap(memory), graph(memory), store(memory, graph), draws(memory), renderer(memory), archive(graph) {}
+
+  // Works out rasters now, for a builder that needs their values.
+  [[nodiscard]] bool render(const Domain& domain, const Sink* sinks, uint32_t count);
 
   Heap& heap;
   Graph graph;
   Store store;
   Draws draws;
   Renderer renderer;
+  mesh::Archive archive;
   Options options;
   Moment moment;
   bool outlines_move = false;  // one with draws behind it has depended on the frame
@@ -55,7 +61,12 @@ class Argument {
 // How a builder has the interpreter run a block, with draws of its own for each index.
 class BlockRunner {
  public:
-  virtual Value run_block(const Value& block, uint32_t index, bool& alike) = 0;
+  // The arguments must lie outside the stack. Absent after an error.
+  virtual Value run_block(const Value& block, uint32_t index, const Value* arguments, uint32_t count) = 0;
+  [[nodiscard]] virtual uint32_t arity_of(const Value& block) const = 0;
+
+  // Has these draws made again, and fails with the complaint if that never helps.
+  virtual void redraw(Sources sources, const char* complaint) = 0;
 
  protected:
   ~BlockRunner() = default;
@@ -92,6 +103,11 @@ class Call {
     return per.given() ? random(per.scalar(), drawn_bits()) : drawn_unit();
   }
 
+  // Further draws, one for each index. They are added to `sources`, and not to the call's.
+  [[nodiscard]] uint64_t drawn_bits(uint32_t index, Sources& sources) const;
+
+  [[nodiscard]] BlockRunner& blocks() const { return blocks_; }
+
   // An image or a record of them from a Stamp argument, or Absent. Sets `alike` if every index gives the same.
   Value stamp(const Argument& given, uint32_t index, bool& alike);
 
@@ -107,10 +123,8 @@ class Call {
   // Leaves the result with the draws of the first argument alone, and gives those of all.
   Sources set_sources_aside() { return std::exchange(sources_, first_sources_); }
 
-  // Works out rasters now, for a builder that needs their values.
-  [[nodiscard]] bool render(const Domain& domain, const Sink* sinks, uint32_t count) const;
-
   [[nodiscard]] Workshop& workshop() const { return workshop_; }
+  [[nodiscard]] const Operator& op() const { return *op_; }
   [[nodiscard]] Graph& graph() const { return workshop_.graph; }
   [[nodiscard]] Size declared() const { return declared_; }
 
@@ -120,6 +134,7 @@ class Call {
 
   struct Named {
     Named(Field name, Scalar grey) : field(name), value(give(grey)) {}
+    Named(Field name, float number) : Named(name, Scalar(number)) {}
     Named(Field name, const Value& image) : field(name), value(image) {}
 
     Field field;
@@ -145,11 +160,13 @@ class Call {
   bool accept(const ParamSpec& spec, ParamType type, Value& value);
   bool accept_items(const ParamSpec& spec, ParamType type, Value& compound);
   bool accept_parts(const Value& list, bool inner = false);
+  bool accept_meshes(const Value& given, uint32_t depth = 0);
   Value limit_to(const Value& mask, const Value& result);
 
   Workshop& workshop_;
   Size declared_;
   BlockRunner& blocks_;
+  const Operator* op_ = nullptr;
   Value arguments_[kMaxOperatorParams];
   mutable Sources sources_ = 0;
   Sources first_sources_ = 0;

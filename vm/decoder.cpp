@@ -17,7 +17,7 @@ Instruction Program::decode(ByteReader& reader) const {
   } else if (code < Code::Field || code == Code::FarRef) {
     instruction.code = Code::Ref;
     instruction.index = code == Code::FarRef ? reader.varint() : opcode - static_cast<uint32_t>(Code::Ref);
-  } else if (code == Code::Text || code == Code::Data || code == Code::Layout) {
+  } else if (code == Code::Text || code == Code::Data || code == Code::Layout || code == Code::Model) {
     instruction.code = code;
     instruction.second = reader.body();
   } else if (code <= Code::FarField) {

@@ -16,6 +16,8 @@ uint64_t whole_seed(float number) {
   return static_cast<uint64_t>(static_cast<int64_t>(floor(clamp(number, -1e18F, 1e18F) + 0.5F).number()));
 }
 
+Tag tag_of_bytes(Code code) { return code == Code::Data ? Tag::Data : (code == Code::Layout ? Tag::Layout : Tag::Model); }
+
 Bytes chosen_body(const Instruction& instruction, float number) {
   if (instruction.code != Code::Switch)
     return instruction.code == Code::If && number == 0 ? instruction.second : instruction.body;
@@ -30,26 +32,29 @@ Bytes chosen_body(const Instruction& instruction, float number) {
 // Where an operator's block runs.
 class Interpreter::OperatorScope final : public BlockRunner {
  public:
-  OperatorScope(Interpreter& interpreter, const Scope& scope) : in_(interpreter), scope_(scope) {
-    scope_.square = true;
-  }
+  OperatorScope(Interpreter& interpreter, const Scope& scope) : in_(interpreter), scope_(scope) {}
 
-  Value run_block(const Value& block, uint32_t index, bool& alike) override {
+  Value run_block(const Value& block, uint32_t index, const Value* arguments, uint32_t count) override {
     const uint32_t offset = in_.offset_;
     const uint32_t base = in_.stack_.size();
-    const uint32_t draws = in_.workshop_.draws.made();
-    const bool takes_index = in_.definition_of(block).index != 0;
     in_.replace(base, block);
-    if (takes_index) in_.replace(base + 1, Store::make(static_cast<float>(index)));
+    for (uint32_t i = 0; i < count; ++i) in_.replace(in_.stack_.size(), arguments[i]);
     in_.depth_ += kBuilderDepth;
     if (!in_.failed()) in_.run_block(base, scope_.at(combine(~scope_.path, index)));
     in_.depth_ -= kBuilderDepth;
     if (in_.failed()) return {};
-    alike = !takes_index && draws == in_.workshop_.draws.made();
     in_.workshop_.graph.set_origin(in_.offset_ = offset);
     const Value made = in_.stack_.back();
     in_.stack_.truncate(base);
     return made;
+  }
+
+  [[nodiscard]] uint32_t arity_of(const Value& block) const override {
+    return block.tag == Tag::Block ? in_.definition_of(block).index : 0;
+  }
+
+  void redraw(Sources sources, const char* complaint) override {
+    in_.constrain(sources & ~kTimed, scope_.pin, false, complaint);
   }
 
  private:
@@ -92,12 +97,14 @@ void Interpreter::set_param(uint32_t routine, Value value) {
 void Interpreter::run_asset(uint32_t base) {
   const Routine& asset = *use_.asset;
   const Scope scope = use_.scope.at(combine_name(0, program_->name(asset.name)));
-  run_body(asset.code, base, scope, asset.output_count + asset.export_count);
-  for (uint32_t i = 0; base + i < stack_.size() && !failed(); ++i) {
+  run_body(asset.code, base, scope, asset.result_count());
+  if (asset.has_mesh() && !failed() && stack_.back().tag != Tag::Mesh) mismatch();
+  for (uint32_t i = 0; i < asset.output_count + asset.export_count && !failed(); ++i) {
     Value& value = stack_[base + i] = first_field(workshop_, stack_[base + i]);
     const bool output = i < asset.output_count;
     if (output ? !value.is_image() : !check_export(program_->exported(asset, i - asset.output_count), value))
       mismatch();
+    if (output && !failed() && workshop_.store.color(value).of_surface()) refuse_surface(workshop_.heap.error);
     if (!output || (asset.flags & kCrisp) == 0 || failed()) continue;
     const Color pixels = crisp_pixels(workshop_.graph, workshop_.store.color(value), asset.width, asset.height);
     value = joined(workshop_.store.make(pixels), value.sources);
@@ -156,7 +163,8 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
     case Code::Text: return replace(base, text(instruction.second));
     case Code::Data:
     case Code::Layout:
-      return replace(base, {instruction.code == Code::Data ? Tag::Data : Tag::Layout,
+    case Code::Model:
+      return replace(base, {tag_of_bytes(instruction.code),
                             0,
                             0,
                             {},
@@ -174,11 +182,14 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
     default:
       workshop_.graph.set_origin(instruction.offset);
       const uint64_t key = combine(combine(scope.seed, scope.path), instruction.site);
-      OperatorScope blocks(*this, scope.at(combine(scope.path, instruction.site)));
+      Scope inner = scope.at(combine(scope.path, instruction.site));
+      inner.square = scope.square || (instruction.op->flags & kRaster) != 0;
+      OperatorScope blocks(*this, inner);
       const Size size = {use_.asset->width, scope.square ? use_.asset->width : use_.asset->height};
       Call call(workshop_, size, blocks);
       replace(base, call.run(instruction, operands, key, scope.pin));
-      if (call.complaint() != nullptr) constrain(call.sources() & ~kTimed, scope.pin, false, call.complaint());
+      if (call.complaint() != nullptr) blocks.redraw(call.sources(), call.complaint());
+      if ((instruction.op->flags & kConstrains) != 0 && (call.sources() & kTimed) != 0) animations_differ_ = true;
   }
 }
 
@@ -189,6 +200,10 @@ void Interpreter::run_control(const Instruction& instruction, const Scope& scope
   Scope inner = {scope.seed, scope.path, workshop_.draws.join(scope.control, decider.sources), scope.pin, scope.square};
   const float number = decider.number();
   steps_ += instruction.index / 8;
+  if ((decider.sources & kTimed) != 0 && !workshop_.draws.frozen() && !animations_differ_) {
+    animations_differ_ = may_constrain(*program_, instruction);
+    steps_ += (instruction.body.size() + instruction.second.size()) / 4;
+  }
   if (instruction.code == Code::Repeat || instruction.code == Code::Collect) {
     run_loop(instruction, inner, number);
   } else {
@@ -238,7 +253,7 @@ void Interpreter::run_global(uint32_t routine) {
 void Interpreter::run_use(const Instruction& instruction, const Scope& scope, uint32_t base) {
   const Routine& asset = program_->routines()[instruction.index];
   const AssetUse outer = use_;
-  const Moment moment = {0, outer.moment.progress, outer.moment.seconds};
+  const Moment moment = {0, outer.moment.progress, outer.moment.seconds, outer.moment.direction};
   if (!begin_asset(asset, scope, moment)) return;
   ByteReader params(instruction.body);
   for (uint32_t i = base; i < stack_.size(); ++i) set_param(params.varint(), stack_[i]);
@@ -246,12 +261,15 @@ void Interpreter::run_use(const Instruction& instruction, const Scope& scope, ui
   run_asset(base);
   globals_.truncate(use_.globals);
   enter(outer);
-  if (!failed()) stack_.truncate(base + asset.output_count);
+  if (failed()) return;
+  const Value model = stack_.back();
+  stack_.truncate(base + asset.output_count);
   workshop_.graph.set_origin(instruction.offset);
   for (uint32_t i = base; i < stack_.size() && !failed(); ++i) {
     const Color sized = stretch(workshop_.graph, workshop_.store.color(stack_[i]), {asset.width, asset.height, true});
     stack_[i] = joined(workshop_.store.make(sized), stack_[i].sources);
   }
+  if (asset.has_mesh()) replace(stack_.size(), model);
   if (!failed()) replace(base, record(instruction, base));
 }
 

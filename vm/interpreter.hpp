@@ -31,6 +31,9 @@ class Interpreter {
 
   [[nodiscard]] Color result(uint32_t index) const { return workshop_.store.color(stack_[index]); }
 
+  // After a run of a `mesh` asset.
+  [[nodiscard]] const Value& mesh() const { return stack_.back(); }
+
   // After a run: the numbers of the asset's i-th export.
   void exported(uint32_t index, float value[4]) const;
 
@@ -104,6 +107,7 @@ class Interpreter {
   uint32_t attempts_ = 0;
   uint32_t broken_ = kNoOffset;  // the first constraint that failed in this attempt
   const char* complaint_ = nullptr;
+  bool animations_differ_ = false;  // another animation may meet constraints that the first does not
   bool at_first_frame_ = false;  // the stack and the graph are those of the first frame
 };
 

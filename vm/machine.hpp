@@ -25,6 +25,10 @@ class Machine {
   // The value that a param takes in a variant, before any constraint of the asset has its say.
   bool param_value(const Program& program, const Variant& variant, uint32_t param, float value[4]);
 
+  // After an expansion of a `mesh` asset, and until the next.
+  [[nodiscard]] const Value& mesh() const { return interpreter_.mesh(); }
+  [[nodiscard]] Workshop& workshop() { return workshop_; }
+
   [[nodiscard]] Heap& heap() { return heap_; }
   [[nodiscard]] const Plan& plan() const { return workshop_.renderer.plan(); }
 

@@ -37,6 +37,11 @@ void HashIndex::clear() {
   links_.truncate(0);
 }
 
+void HashIndex::truncate(uint32_t count) {
+  for (; links_.size() > count; links_.truncate(links_.size() - 1))
+    buckets_[links_.back().hash & (buckets_.size() - 1)] = links_.back().next;
+}
+
 void HashIndex::link(uint32_t index) {
   uint32_t& head = buckets_[links_[index].hash & (buckets_.size() - 1)];
   links_[index].next = head;

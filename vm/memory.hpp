@@ -96,6 +96,9 @@ class HashIndex {
   // Items are numbered in the order they are added.
   bool add(uint64_t hash);
 
+  // Keeps the first `count` items.
+  void truncate(uint32_t count);
+
   // The newest item with this hash, or kNone.
   [[nodiscard]] uint32_t find(uint64_t hash) const;
 

@@ -72,6 +72,7 @@ void Program::read_asset(ByteReader& reader, Routine& asset) {
   }
   if ((asset.flags & kExports) != 0) read_exports(reader, asset);
   if ((asset.flags & kAnimated) != 0) read_animations(reader, asset);
+  if ((asset.flags & kTurned) != 0) asset.direction_count = read_count(reader, kMaxDirections);
 }
 
 void Program::read_exports(ByteReader& reader, Routine& asset) {
@@ -111,7 +112,7 @@ void Program::read_routine(ByteReader& reader) {
   routine.kind = static_cast<RoutineKind>(head & 15);
   const uint32_t last_detail = routine.kind == RoutineKind::NumberParam
                                    ? kWholeParam
-                                   : (routine.kind == RoutineKind::Asset ? 2 * kAnimated - 1 : 0);
+                                   : (routine.kind == RoutineKind::Asset ? 2 * kTurned - 1 : 0);
   if (routine.kind == RoutineKind::Function) {
     routine.arity = detail;
   } else if (routine.kind > RoutineKind::Asset || detail > last_detail) {

@@ -49,7 +49,10 @@ struct Routine {
   uint32_t export_count = 0;
   uint32_t first_animation = 0;
   uint32_t animation_count = 0;
+  uint32_t direction_count = 1;
 
+  [[nodiscard]] bool has_mesh() const { return (flags & kMeshAsset) != 0; }
+  [[nodiscard]] uint32_t result_count() const { return output_count + export_count + (has_mesh() ? 1 : 0); }
   [[nodiscard]] bool is_param() const { return kind == RoutineKind::NumberParam || kind == RoutineKind::ColorParam; }
 };
 
@@ -131,6 +134,9 @@ class Program {
 
 // Checks the structure of a routine that is about to join the program, and sets `constrained`.
 bool verify(const Program& program, Routine& routine, Error& error);
+
+// Whether a verified instruction, or one of its bodies, can reach a constraint.
+bool may_constrain(const Program& program, const Instruction& instruction);
 
 // Sets the error for a fault in structure. Always returns false.
 bool malformed(Error& error, uint32_t offset, const char* fault);

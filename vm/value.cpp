@@ -28,7 +28,8 @@ Value Store::field(const Value& of, uint32_t id) const {
   const uint32_t channel = id - static_cast<uint32_t>(Field::r);
   if (of.is_image() && channel < 4) return make(channel == 3 ? color(of).alpha : color(of).rgb[channel]);
   const uint32_t axis = id - static_cast<uint32_t>(Field::x);
-  if (of.tag == Tag::List && of.count == 2 && axis < 2) return item(of, axis);
+  if (of.tag == Tag::List && of.count >= 2 && axis < 2) return item(of, axis);
+  if (of.tag == Tag::List && of.count >= 3 && id == static_cast<uint32_t>(Field::z)) return item(of, 2);
   graph_.add_effort(of.count / 16);
   for (uint32_t i = 0; i < of.count && (of.tag == Tag::Record || of.tag == Tag::Part); ++i) {
     if (item(of, i).field == id) return item(of, i);

@@ -32,6 +32,7 @@ void Interpreter::attempt(const Moment& moment, uint32_t only_param) {
   broken_ = kNoOffset;
   workshop_.graph.clear(program_->reader_at(0).position());
   workshop_.store.clear();
+  workshop_.archive.begin_attempt(workshop_.options.budget.memory, steps_ == 0 && !variant_.settled);
   if (moment.progress == 0) workshop_.outlines_move = false;
   workshop_.draws.begin_attempt();
   stack_.truncate(0);
@@ -43,8 +44,10 @@ void Interpreter::attempt(const Moment& moment, uint32_t only_param) {
 // No `require` depends on time, but an outline may move, or belong to one animation. This stops at a frame that fails.
 void Interpreter::try_frames(uint32_t only_param) {
   const Routine& asset = program_->routines()[variant_.asset];
+  animations_differ_ = false;
   attempt({}, only_param);
   at_first_frame_ = true;
+  if (!animations_differ_ && !workshop_.outlines_move) return;
   for (uint32_t animation = 0; animation < asset.animation_count && asset.constrained && only_param == kNone;
        ++animation) {
     for (uint32_t frame = animation == 0 ? 1 : 0; frame < program_->animation(asset, animation).frames; ++frame) {

@@ -78,14 +78,39 @@ struct Verifier {
       if (param >= program.routines().size() || !program.routines()[param].is_param()) return false;
     }
     const Routine& asset = callee(instruction);
-    return asset.kind == RoutineKind::Asset && asset.output_count == instruction.second_count && field_ids(instruction);
+    return asset.kind == RoutineKind::Asset && asset.result_count() - asset.export_count == instruction.second_count && field_ids(instruction);
   }
 };
 
+bool may_constrain(const Program& program, Bytes code) {
+  for (ByteReader reader(code); !reader.done();) {
+    if (may_constrain(program, program.decode(reader))) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
+bool may_constrain(const Program& program, const Instruction& instruction) {
+  switch (instruction.code) {
+    case Code::Require:
+    case Code::Invoke: return true;
+    case Code::Operator: return (instruction.op->flags & kConstrains) != 0;
+    case Code::Call:
+    case Code::CallAt:
+    case Code::Use: return program.routines()[instruction.index].constrained;
+    case Code::Switch:
+      for (ByteReader bodies(instruction.second); !bodies.done();) {
+        if (may_constrain(program, bodies.body())) return true;
+      }
+      return false;
+    case Code::If: return may_constrain(program, instruction.body) || may_constrain(program, instruction.second);
+    default: return may_constrain(program, instruction.body);
+  }
+}
+
 bool verify(const Program& program, Routine& routine, Error& error) {
-  const uint32_t results = routine.kind == RoutineKind::Asset ? routine.output_count + routine.export_count : 1;
+  const uint32_t results = routine.kind == RoutineKind::Asset ? routine.result_count() : 1;
   return Verifier{program, routine, error}.body(routine.code, routine.arity, 0, results, 0);
 }
 

@@ -169,6 +169,7 @@ void CodeWriter::write_instruction(const Node& node, Chunk& code) {
     case Code::Field:
       return near_or_far(code, Code::Field, kNearFields, Code::FarField, linkage_.field_id(node.names[0]));
     case Code::Text:
+    case Code::Model:
     case Code::Data: opcode(code, node.code); return code.body({{node.bytes.begin(), node.bytes.end()}});
     case Code::Layout:
       opcode(code, node.code);
@@ -185,8 +186,9 @@ void CodeWriter::write_instruction(const Node& node, Chunk& code) {
   for (const std::string_view name : node.names) code.varint(linkage_.field_id(name));
   if (node.code == Code::Use) {
     for (const Routine* param : node.settings) code.varint(linkage_.indices.at(param));
-    code.varint(node.routine->outputs.size());
+    code.varint(node.routine->outputs.size() + (node.routine->has_mesh() ? 1 : 0));
     for (const OutputInfo& output : node.routine->outputs) code.varint(linkage_.field_id(output.name));
+    if (node.routine->has_mesh()) code.varint(linkage_.field_id("mesh"));
   }
   for (const Region* body : node.bodies) {
     const uint32_t base = height_;

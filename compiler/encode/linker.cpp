@@ -135,6 +135,7 @@ class Linker {
     for (const Routine* param : params) out.varint(linkage_.indices.at(param));
     if (!routine.exports.empty()) write_exports(routine.exports);
     if (!routine.animations.empty()) write_animations(routine.animations);
+    if ((routine.flags & kTurned) != 0) out.varint(routine.directions);
   }
 
   void write_exports(const std::vector<ExportInfo>& exports) {

@@ -27,18 +27,28 @@ void Lowerer::lower_asset() {
   const auto is_seed = [](const Syntax& statement) { return statement.form == Form::Seed; };
   const auto seed = std::find_if(body.children.begin(), body.children.end(), is_seed);
   const auto lower_all = [&] {
+    Node* model = nullptr;
     for (auto next = body.children.begin(); next != body.children.end(); ++next) {
       const Scoped current(statement_, &*next);
       if (next->form == Form::Output) {
         bind(*next);
-        outputs_.push_back(local(next->text())->node);
+        if (routine_.has_mesh() && next->text() == "mesh") {
+          model = as_one_mesh(local("mesh")->node, (*next)[0].span);
+        } else {
+          outputs_.push_back(local(next->text())->node);
+        }
       } else if (next->form == Form::Export) {
         export_value(*next);
       } else if (next != seed && !asset_setting(*next)) {
         statement(*next);
       }
     }
+    if (routine_.has_mesh() && model == nullptr) {
+      model = complete ? fail(routine_.syntax->name, fmt::format("`{}` needs a line `out mesh = ...`", routine_.name())) : broken();
+    }
+    if (model != nullptr) exports_.push_back(model);
     warn_of_lost_changes();
+    if (model != nullptr && outputs_.empty()) outputs_.push_back(portrait_of(model));
     outputs_.resize(std::min(count, outputs_.size()));
     outputs_.insert(outputs_.end(), exports_.begin(), exports_.end());
   };
@@ -55,11 +65,25 @@ void Lowerer::lower_asset() {
   region_->results = outputs_;
 }
 
+// A list of meshes, or another asset, becomes the one value that the VM expects.
+Node* Lowerer::as_one_mesh(Node* given, const Span& span) {
+  const bool sure = given->op != nullptr && given->op->result == Result::Mesh;
+  return sure ? given : apply("pose", span, {given});
+}
+
+// The picture of a mesh that has no output of its own.
+Node* Lowerer::portrait_of(Node* model) {
+  const Span& span = routine_.syntax->name;
+  const Callee callee = {span, nullptr, modules_.standard_function("portrait")};
+  Matched matched = match(callee, model, {});
+  return call_function(callee, matched);
+}
+
 // The lines that stand for the whole asset, wherever they are written.
 bool Lowerer::asset_setting(const Syntax& syntax) {
   const bool style = syntax.form == Form::Name && (syntax.text() == "crisp" || syntax.text() == "snap");
   if (!style && syntax.form != Form::Animation) return syntax.form == Form::Size || syntax.form == Form::Param;
-  if ((routine_.flags & kSprite) == 0) fail(syntax.span, "this belongs in a `sprite`, and not in a `texture`");
+  if ((routine_.flags & kSprite) == 0) fail(syntax.span, "this belongs in a `sprite` or `mesh`, and not in a `texture`");
   if (style) routine_.flags |= kSnapped | (syntax.text() == "crisp" ? kCrisp : 0);
   return true;
 }
@@ -150,6 +174,7 @@ void Lowerer::warn_of_lost_changes() {
           fmt::format("this only names a value; to set the sprite's `{}`, leave out the `=`", setting));
   }
   for (const OutputInfo& output : routine_.outputs) {
+    if (local(output.name) == nullptr || outputs_.empty()) continue;
     const Node& last = *local(output.name)->node;
     if (used[last.id] || last.origin == Origin::Broken) continue;
     diagnostics_.warning(

@@ -81,6 +81,8 @@ class Lowerer {
 
   // assets.cpp
   void lower_asset();
+  Node* as_one_mesh(Node* given, const Span& span);
+  Node* portrait_of(Node* model);
   bool asset_setting(const Syntax& syntax);
   void declare_animation(const Syntax& syntax);
   void set_animation(AnimationInfo& animation, std::string_view label, const Syntax& given);

@@ -13,6 +13,8 @@ namespace {
 constexpr std::string_view kKeywords[] = {"and", "else", "false", "fn",    "if",     "import",  "in",  "is",
                                           "not", "or",   "out",   "param", "repeat", "require", "true"};
 
+bool names_asset_kind(const Token& token) { return token.is("texture") || token.is("sprite") || token.is("mesh"); }
+
 std::string statement_advice(std::string_view word) {
   if (word == "return") return "; a function gives the value of its last line";
   if (word == "for" || word == "while") return "; write `repeat 8 as i { ... }` or `repeat item in list { ... }`";
@@ -133,21 +135,21 @@ Syntax Parser::declaration() {
   if (take("fn")) return function();
   if (take("param")) return binding(Form::Param);
   if (peek().kind == TokenKind::Name && (peek(1).is("=") || peek(1).is("@"))) return binding(Form::Binding);
-  if (peek().is("texture") || peek().is("sprite")) {
+  if (names_asset_kind(peek())) {
     const Span kind = next().span;
     declared_ = name(fmt::format("the {}", kind.text()));
     return {Form::Asset, {}, declared_, kind, {}, {block()}};
   }
-  if (peek().kind != TokenKind::Name) unexpected("`texture`, `sprite`, `fn`, `param`, `import` or a name to define");
+  if (peek().kind != TokenKind::Name) unexpected("`texture`, `sprite`, `mesh`, `fn`, `param`, `import` or a name to define");
   const std::string_view word = peek().span.text();
   if (word == "out" || word == "require" || word == "size" || word == "export")
     fail(peek().span, fmt::format("`{}` belongs inside a `texture` or `sprite`", word));
   if (word == "animation" || word == "anchor") fail(peek().span, fmt::format("`{}` belongs inside a `sprite`", word));
   const std::string hint = word == "function" || word == "def"
                                ? "; did you mean `fn`?"
-                               : did_you_mean(word, {"texture", "sprite", "param", "import"});
+                               : did_you_mean(word, {"texture", "sprite", "mesh", "param", "import"});
   fail(peek().span,
-       fmt::format("expected `texture`, `sprite`, `fn`, `param`, `import` or a name to define, but found `{}`{}", word,
+       fmt::format("expected `texture`, `sprite`, `mesh`, `fn`, `param`, `import` or a name to define, but found `{}`{}", word,
                    hint));
 }
 
@@ -165,7 +167,7 @@ Syntax Parser::statement() {
   if (peek().is("size") && (juxtaposed || (peek(1).is("-") && peek(1).span.end == peek(2).span.begin))) return size();
   if (peek().is("export") && juxtaposed) return next(), binding(Form::Export);
   if (std::optional<Syntax> special = sprite_statement()) return std::move(*special);
-  if (peek().is("fn") || peek().is("import") || ((peek().is("texture") || peek().is("sprite")) && juxtaposed)) {
+  if (peek().is("fn") || peek().is("import") || (names_asset_kind(peek()) && juxtaposed)) {
     fail(peek().span,
          fmt::format("`{}` belongs at the top level of the file; is a `}}` missing above?", peek().span.text()));
   }

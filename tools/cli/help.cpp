@@ -46,8 +46,8 @@ Row row_of(const manifest::Param& param) {
                                     "list",
                                     "points",
                                     "point",
-                                    "parts"};
-  static_assert(std::size(kTypes) == static_cast<size_t>(ParamType::Parts) + 1);
+                                    "parts", "meshes", "[x, y, z]", "points in space", "file", "any"};
+  static_assert(std::size(kTypes) == static_cast<size_t>(ParamType::Any) + 1);
   const ParamSpec& spec = param.spec;
   Row row = {param.name, kTypes[static_cast<int>(spec.type)], "", param.description};
   if (spec.type == ParamType::Choice) {
@@ -55,12 +55,12 @@ Row row_of(const manifest::Param& param) {
     return {row.name, fmt::format("{}", fmt::join(words, ", ")),
             spec.presence == Presence::Optional ? "none" : std::string(words[0]), row.description};
   }
-  if (param.unit == manifest::Unit::Text || param.unit == manifest::Unit::Rule) row.takes = "text";
+  if (param.unit == manifest::Unit::Text || param.unit == manifest::Unit::Rule || param.unit == manifest::Unit::PartName) row.takes = "text";
   if (param.per_instance) row.description += ". Drawn for each stamp";
   if (param.unit == manifest::Unit::Angle) row.takes += " angle";
   if (param.unit == manifest::Unit::Length) row.takes += " length";
   if (param.unit == manifest::Unit::Pixels) row.takes += " of pixels";
-  if (spec.high != kUnlimited)
+  if (spec.high != kUnlimited && spec.low != -kFarthest && param.unit != manifest::Unit::PartName)
     row.takes += fmt::format(", {} to {}", number_text(param, spec.low), number_text(param, spec.high));
   if (spec.presence == Presence::Defaulted) row.fallback = number_text(param, spec.fallback);
   if (spec.presence == Presence::Optional) row.fallback = "none";

@@ -51,6 +51,9 @@ LEAVEN_DECLARE_KERNEL(run_table)
 LEAVEN_DECLARE_KERNEL(run_noise)
 enum class NoiseKind : uint8_t { Gradient, Value, Billow, Ridged };
 
+// Inputs: x, y, z. real: cells along a length of 1. Gives about -1 to 1.
+LEAVEN_DECLARE_KERNEL(run_solid_noise)
+
 // Inputs: u, v. whole: cells, rows (0 to follow the aspect), a Metric. real: jitter, round.
 LEAVEN_DECLARE_KERNEL(run_cells)  // Euclidean, and without kCellSecond
 LEAVEN_DECLARE_KERNEL(run_ranked_cells)

@@ -59,6 +59,7 @@ Value build_keyframes(Call& call) {
 
 Value build_progress(Call& call) { return timed(call.workshop().moment.progress); }
 Value build_time(Call& call) { return timed(call.workshop().moment.seconds); }
+Value build_direction(Call& call) { return timed(call.workshop().moment.direction); }
 Value build_animation(Call& call) { return timed(static_cast<float>(call.workshop().moment.animation)); }
 
 }  // namespace leaven::vm

@@ -26,7 +26,7 @@ Summary measure(Call& call) {
 
   Domain domain = canvas(width, height);
   domain.aspect = canvas(asset.width, asset.height).aspect;  // rounding the sides must not change the shapes
-  if (!call.render(domain, &sink, 1)) return {};
+  if (!call.workshop().render(domain, &sink, 1)) return {};
 
   Summary summary;
   double sum = 0;

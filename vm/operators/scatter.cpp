@@ -35,7 +35,6 @@ uint64_t stamp_cost(const Settings& settings, const Domain& domain) {
   return static_cast<uint64_t>(min(200 * touched / padded + count / 256, 1e9F).number());
 }
 
-const Kernel kTable = {.role = Role::Positional, .run = LEAVEN_PER_SIMD(run_table)};
 const Kernel kScatter = {.role = Role::Positional,
                          .inputs = 1,
                          .outputs = kStampOutputs,
@@ -93,7 +92,7 @@ class Scatterer {
       row[padded_] = spots_[i].v;
       row[size_t{2} * padded_] = static_cast<float>(i);
     }
-    const auto column = [&](uint32_t index) { return make_node(graph_, kTable, {0, {}, {}, table + index * padded_}); };
+    const auto column = [&](uint32_t index) { return make_node(graph_, kernel::table, {0, {}, {}, table + index * padded_}); };
     const Domain declared = canvas(call_.declared().width, call_.declared().height);
     const Vector at = {column(0), column(1)};
     Resampler resampler(graph_, at, column(2), declared);
@@ -102,7 +101,7 @@ class Scatterer {
       sinks[i] = {{resampler.read(formulas[i]).term},
                   {reinterpret_cast<uint8_t*>(&traits_[i * padded_]), kBatchWidth * sizeof(float), SampleType::F32, 1}};
     }
-    return call_.render({kBatchWidth, static_cast<int32_t>(padded_ / kBatchWidth), declared.aspect}, sinks, kTraits);
+    return call_.workshop().render({kBatchWidth, static_cast<int32_t>(padded_ / kBatchWidth), declared.aspect}, sinks, kTraits);
   }
 
   // The kernel's node, or a constant if no stamp is kept or there is an error.

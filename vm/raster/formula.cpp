@@ -26,6 +26,7 @@ const Kernel u = {.role = Role::Positional, .traits = kMovable | kBounded, .run 
 const Kernel v = {.role = Role::Positional, .traits = kMovable | kBounded, .run = LEAVEN_PER_SIMD(run_v)};
 const Kernel repeating = {
     .inputs = 1, .traits = kUnitRange | kEndless, .run = LEAVEN_PER_SIMD(run_fract), .fold = one_lane::fold_fract};
+const Kernel table = {.role = Role::Positional, .run = LEAVEN_PER_SIMD(run_table)};
 const Kernel instance = {.role = Role::OfDomain, .of_domain = [](const Domain& /*domain*/) { return 0.0F; }};
 const Kernel pixel = {.role = Role::OfDomain, .of_domain = [](const Domain& domain) {
                         return one_lane::max(1 / static_cast<float>(domain.width),

@@ -10,6 +10,7 @@ namespace kernel {
 #include "vm/kernels/pointwise.def"
 extern const Kernel u, v, pixel, aspect;
 extern const Kernel repeating;  // `fract` of a sprite's u or v
+extern const Kernel table;      // see run_table
 extern const Kernel instance;   // stands for a key of each point, where a formula is read at points
 }  // namespace kernel
 
@@ -28,6 +29,7 @@ struct Scalar {
   [[nodiscard]] const Node& node() const { return (*graph)[term.node()]; }
   [[nodiscard]] bool varies() const { return !constant() && node().varies; }
   [[nodiscard]] bool bounded() const { return !constant() && node().bounded; }
+  [[nodiscard]] bool of_surface() const { return !constant() && node().of_surface; }
 
   // Another output of the same node.
   [[nodiscard]] Scalar output(uint32_t index) const {
@@ -91,6 +93,9 @@ struct Color {
   static Color of(Scalar value) { return {{value, value, value}}; }
   [[nodiscard]] bool bounded() const {
     return rgb[0].bounded() || rgb[1].bounded() || rgb[2].bounded() || alpha.bounded();
+  }
+  [[nodiscard]] bool of_surface() const {
+    return rgb[0].of_surface() || rgb[1].of_surface() || rgb[2].of_surface() || alpha.of_surface();
   }
 };
 

@@ -12,6 +12,13 @@ void Graph::clear(const uint8_t* payload) {
   numbers_.truncate(0);
   nodes_.truncate(0);
   index_.clear();
+  numbers_.push(0);  // so that a node with no `data` reads no table
+}
+
+void Graph::rewind(const Mark& mark) {
+  numbers_.truncate(mark.numbers);
+  nodes_.truncate(mark.nodes);
+  index_.truncate(mark.nodes);
 }
 
 uint32_t Graph::add_table(uint32_t count) {
@@ -28,6 +35,12 @@ uint32_t Graph::add_table(uint32_t count) {
 bool Graph::refuse_steps() {
   return heap_.error.fail(Status::OverWorkBudget, "the recipe runs for more than its budget of % steps",
                           digits(step_budget_));
+}
+
+bool refuse_surface(Error& error) {
+  return error.fail(Status::BadArgument,
+                    "a formula of `x`, `y`, `z` or `facing` has values only on a mesh, so it cannot be filtered, "
+                    "measured or shown; give it to `material` or `displace`");
 }
 
 // Where a gather reads makes no difference to whether its plane has an end.
@@ -49,6 +62,8 @@ Term Graph::add(Node node) {
   node.movable = !node.varies || (kernel.traits & kMovable) != 0;
   node.blocky = !node.varies || ((kernel.traits & kBlocky) != 0 && node.settings.whole[0] != 0);
   node.bounded = ends_at_canvas(node);
+  node.of_surface = (kernel.traits & kOfSurface) != 0;
+  node.tabled = node.settings.data != 0;
   node.hash = reinterpret_cast<uintptr_t>(node.kernel) + (node.bounded ? 1 : 0);
   uint64_t words[sizeof(Settings) / sizeof(uint64_t)];
   std::memcpy(words, &node.settings, sizeof words);
@@ -64,6 +79,10 @@ Term Graph::add(Node node) {
     const Node& input = nodes_[term.node()];
     const bool stays_put = i == 0 && kernel.role == Role::Gather;
     node.hash = scramble(node.hash) ^ (input.hash + term.output());
+    const bool at_any_point = kernel.role == Role::Pointwise || (kernel.traits & kMovable) != 0;
+    if (input.of_surface && (stays_put || !at_any_point)) return refuse_surface(heap_.error), Term{};
+    node.of_surface = node.of_surface || input.of_surface;
+    node.tabled = node.tabled || input.tabled;
     node.varies = node.varies || input.varies;
     node.movable = node.movable && (input.movable || stays_put);
     node.blocky = node.blocky && (input.blocky || kernel.role == Role::Gather);

@@ -39,6 +39,8 @@ struct Node {
   bool movable = false;
   bool blocky = false;   // a formula of whole pixels that have a grid of their own
   bool bounded = false;  // it ends at a sprite's canvas, where any other raster repeats
+  bool of_surface = false;  // it has values only on a mesh
+  bool tabled = false;      // it depends on tables, of which its hash knows only the place
   uint64_t hash = 0;     // of its content, inputs included
 };
 
@@ -66,8 +68,17 @@ class Graph {
   [[nodiscard]] float* table(uint32_t offset) const { return numbers_.begin() + offset; }
   [[nodiscard]] Tables tables() const { return {numbers_.begin(), payload_}; }
 
+  // Drops the nodes and tables added since the mark, to which nothing may refer any more.
+  struct Mark {
+    uint32_t nodes;
+    uint32_t numbers;
+  };
+  [[nodiscard]] Mark mark() const { return {nodes_.size(), numbers_.size()}; }
+  void rewind(const Mark& mark);
+
   // Nodes added or looked at since the last call, which the interpreter charges as steps.
   uint64_t take_effort() { return std::exchange(effort_, 0); }
+  [[nodiscard]] uint64_t effort() const { return effort_; }
   void add_effort(uint64_t effort) { effort_ += effort; }
 
   // Adds effort, and says whether to go on: one instruction may not spend more than a whole budget either.
@@ -88,5 +99,8 @@ class Graph {
   uint64_t effort_ = 0;
   uint64_t step_budget_ = 0;
 };
+
+// For a formula of a surface where pixels are needed. Always returns false.
+bool refuse_surface(Error& error);
 
 }  // namespace leaven::vm

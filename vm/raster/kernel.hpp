@@ -116,7 +116,7 @@ enum class Role : uint8_t {
   OfDomain,    // one number for a whole domain
 };
 
-enum KernelTrait : uint8_t {
+enum KernelTrait : uint16_t {
   kUnitRange = 1 << 0,  // gives values from 0 to 1
   kMovable = 1 << 1,    // depends on position only through its inputs, so it can be evaluated anywhere
   kPeriodic = 1 << 2,   // wraps its coordinate inputs itself
@@ -125,13 +125,14 @@ enum KernelTrait : uint8_t {
   kBlocky = 1 << 5,     // reads whole pixels of a grid, if it has one of its own
   kBounded = 1 << 6,    // in a sprite it ends at the canvas, and so does whatever is made of it
   kEndless = 1 << 7,    // repeats with the canvas, whatever its inputs do
+  kOfSurface = 1 << 8,  // stands for something of a mesh's surface, and is replaced before anything is planned
 };
 
 struct Kernel {
   Role role = Role::Pointwise;
   uint8_t inputs = 0;
   uint8_t outputs = 1;
-  uint8_t traits = 0;
+  uint16_t traits = 0;
   uint16_t cost = 1;    // at most about this many additions a pixel; the unit of the work budget
   uint16_t labels = 0;  // a bit for each output whose values name things, and must never be blended
   uint32_t scratch = 0;

@@ -34,6 +34,7 @@ uint32_t Placement::domain_index(const Domain& domain) {
 
 uint32_t Placement::request(const Graph& graph, Term term, uint32_t domain, uint32_t depth, bool as_plane) {
   if (term.constant()) return kNone;
+  if (graph[term.node()].of_surface) return refuse_surface(heap_.error), kNone;
   uint32_t index = find(term.node(), domain);
   if (index == kNone) {
     if (instances_.size() == kMaxInstances) {

@@ -267,6 +267,7 @@ Term Resampler::rebuilt(const Node& node) {
   }
   if (node.kernel == &kernel::instance && !key_.constant()) return key_.term;
   if (node.kernel == &kernel::pixel) {
+    if (!pixel_.is(0)) return pixel_.term;
     if (!key_.constant()) return {0, 1 / static_cast<float>(settings_.whole[0])};
     return (make_node(graph_, kernel::pixel) * pixel_scale_).term;
   }
@@ -301,6 +302,12 @@ Term Resampler::rebuilt_from_inputs(Node node) {
   }
   if (node.kernel->role != Role::Pointwise) return graph_.add(node);
   return pointwise(*node.kernel, {&graph_, node.in[0]}, {&graph_, node.in[1]}, {&graph_, node.in[2]}).term;
+}
+
+Scalar with_pixel(Graph& graph, Scalar source, Scalar pixel) {
+  Resampler resampler(graph, {}, {1, 1}, false);
+  resampler.pixel_ = pixel;
+  return {&graph, resampler.moved(source.term)};
 }
 
 Scalar stretch(Graph& graph, Scalar source, const OwnSize& size, bool nearest) {

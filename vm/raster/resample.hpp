@@ -28,6 +28,8 @@ class Resampler {
   Scalar read_border(Scalar border);
 
  private:
+  friend Scalar with_pixel(Graph& graph, Scalar source, Scalar pixel);
+
   [[nodiscard]] bool is_cut(Scalar source) const { return source.bounded() && key_.constant() && !can_move(source); }
   [[nodiscard]] Scalar on_canvas() const;
   Color read_cut(const Color& color);
@@ -47,9 +49,13 @@ class Resampler {
   bool snapped_ = false;  // `at_` lies on the centres of pixels, so a formula rebuilt there gives whole pixels too
   Scalar pixel_scale_;
   Scalar key_;
+  Scalar pixel_;  // unless it is 0, stands for `pixel`
   Array<Term> moved_;  // for each node that has been rebuilt, its new self
   Array<uint32_t> pending_;
 };
+
+// A number that depends on the domain, with this as its `pixel`.
+Scalar with_pixel(Graph& graph, Scalar source, Scalar pixel);
 
 // How fast a coordinate runs, as far as it is a linear formula of u and v. At least 1.
 float steepness(Scalar coordinate);
