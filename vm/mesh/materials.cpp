@@ -5,6 +5,7 @@
 namespace leaven::vm {
 namespace {
 
+using mesh::borrow_materials;
 using mesh::Material;
 using mesh::Mesh;
 using mesh::Part;
@@ -79,12 +80,6 @@ uint32_t slots_of(Graph& graph, const Shape& shape) {
   graph.add_effort(shape.faces.count / 32);
   for (const mesh::Face& face : shape.faces) slots = face.slot < slots ? slots : face.slot + 1;
   return slots;
-}
-
-Span<Material> borrow_materials(Workshop& workshop, uint32_t count) {
-  if (count > mesh::kMaxSlots)
-    workshop.heap.error.fail(Status::OverMemoryBudget, "a part may have at most % materials", digits(mesh::kMaxSlots));
-  return workshop.archive.borrow<Material>(count);
 }
 
 // Has formulas see each position and normal where the placing puts it.

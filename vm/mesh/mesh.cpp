@@ -56,6 +56,12 @@ bool Mesh::find_named(const char* name, Array<uint8_t>& found) const {
   return true;
 }
 
+Span<Material> borrow_materials(Workshop& workshop, uint32_t count) {
+  if (count > kMaxSlots)
+    workshop.heap.error.fail(Status::OverMemoryBudget, "a part may have at most % materials", digits(kMaxSlots));
+  return workshop.archive.borrow<Material>(count);
+}
+
 Value give_shape(Workshop& workshop, const Shape* shape) {
   Mesh mesh(workshop);
   if (shape != nullptr && shape->faces.count > 0) mesh.parts.push({shape});

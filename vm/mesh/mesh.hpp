@@ -74,6 +74,9 @@ class Mesh {
   Workshop& workshop_;
 };
 
+// Room for a part's materials, which is not cleared.
+Span<Material> borrow_materials(Workshop& workshop, uint32_t count);
+
 // A mesh of one part, or of none if the shape has no faces.
 Value give_shape(Workshop& workshop, const Shape* shape);
 

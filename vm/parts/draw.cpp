@@ -6,7 +6,6 @@
 #include "vm/parts/tree.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace leaven::vm {
 namespace {
@@ -29,12 +28,6 @@ const Kernel kPieces = {.role = Role::Positional,
 Point limited(Point point) {
   return {one_lane::clamp(point.x, -kFarthestPoint, kFarthestPoint),
           one_lane::clamp(point.y, -kFarthestPoint, kFarthestPoint)};
-}
-
-// Sorts by layer, and then by the order of joining.
-uint64_t draw_order(float layer, uint32_t index) {
-  const auto bits = std::bit_cast<uint32_t>(layer + 0.0F);
-  return uint64_t{layer < 0 ? ~bits : bits | 1U << 31} << 32 | index;
 }
 
 class PieceWriter {

@@ -1,5 +1,7 @@
 #include "vm/parts/tree.hpp"
 
+#include <bit>
+
 namespace leaven::vm {
 namespace {
 
@@ -57,6 +59,11 @@ bool list_pieces(Workshop& workshop, uint32_t root, Array<Placed>& pieces, Sourc
     }
   }
   return !error.failed();
+}
+
+uint64_t draw_order(float layer, uint32_t index) {
+  const auto bits = std::bit_cast<uint32_t>(layer + 0.0F);
+  return uint64_t{layer < 0 ? ~bits : bits | 1U << 31} << 32 | index;
 }
 
 Value make_part(Store& store, uint32_t node, const Bounds& bounds, uint32_t points) {

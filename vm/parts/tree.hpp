@@ -82,6 +82,9 @@ inline Point point_of(const Graph& graph, uint32_t piece, uint32_t index) {
 // In the order in which they were joined.
 bool list_pieces(Workshop& workshop, uint32_t root, Array<Placed>& pieces, Sources& of_paints);
 
+// Sorts by layer, and then by the order of joining, which is in its low half.
+uint64_t draw_order(float layer, uint32_t index);
+
 // The first items of a part's value are its bounds, and the rest its points.
 inline constexpr uint32_t kBoundsItems = 4;
 Value make_part(Store& store, uint32_t node, const Bounds& bounds, uint32_t points);
