@@ -289,7 +289,8 @@ class Checker {
     const size_t axis = name.size() == 1 ? std::string_view("xyz").find(name) : std::string_view::npos;
     if (of.is(Kind::List) && of.sized && of.items.size() >= 2 && axis < of.items.size()) return of.items[axis];
     if (of.is(Kind::Mesh))
-      return fail(node.span, fmt::format("a mesh has no `{}`; measure it with .bounds(), or draw it with .render()", name));
+      return fail(node.span,
+                  fmt::format("a mesh has no `{}`; measure it with .bounds(), or draw it with .render()", name));
     std::vector<std::string_view> names =
         of.is(Kind::Image) ? std::vector<std::string_view>{"r", "g", "b", "a"} : of.names;
     const auto at = static_cast<size_t>(std::find(names.begin(), names.end(), name) - names.begin());
@@ -372,6 +373,61 @@ class Checker {
                                                           : TypeList{given, types_.image(false, false)});
   }
 
+  // The operand that was given for a parameter, or null.
+  static const Node* operand_named(const Node& call, std::string_view name) {
+    for (size_t i = 0; i < call.in.size(); ++i) {
+      if (call.op->params[call.params[i]].name == name) return call.in[i];
+    }
+    return nullptr;
+  }
+
+  // A type that covers the part before and after one modifier of this kind.
+  const Type* after_modifier(const Node& kind, const Type* part) {
+    const Type* drawn = invoke({type_of(kind.in[0])});
+    const size_t arguments = kind.in[1]->bodies[0]->inputs.size() - 1;
+    const size_t each = drawn->items.size() / (operand_named(kind, "symmetric") != nullptr ? 2 : 1);
+    for (size_t first = 0; drawn->is(Kind::List) && (first == 0 || first < drawn->items.size());
+         first += std::max<size_t>(each, 1)) {
+      TypeList call = {type_of(kind.in[1]), part};
+      for (size_t i = 0; i < arguments; ++i) call.push_back(drawn->items[first + i]);
+      const Type* region = each > arguments ? drawn->items[first + arguments] : types_.unknown();
+      const bool sized_wrongly =
+          region->is(Kind::List) && region->sized && (region->items.size() < 2 || region->items.size() > 4);
+      if (!fits(ParamType::Numbers, region) || sized_wrongly)
+        fail(kind.span, "a `region` is one to three coordinates and a radius, as in [x, z, radius]");
+      part = joined(part, invoke(call), kind.span, "a part before and after a modifier");
+    }
+    return part;
+  }
+
+  const Type* modified_part(const Node& node, const Type* part, size_t index) {
+    for (const Type* before = nullptr; part != before && part->depth <= kMaxNesting / 2;) {
+      before = part;
+      for (const Node* kind : node.in[1]->in) {
+        const Node* on = operand_named(*kind, "on");
+        if (on != nullptr && (static_cast<uint32_t>(on->literal.number) >> index & 1) == 0) continue;
+        part = after_modifier(*kind, part);
+        if (operand_named(*kind, "visible") != nullptr && operand_named(node, "view") == nullptr &&
+            !fits(ParamType::Image, part))
+          return fail(
+              kind->span,
+              fmt::format("to judge what is `visible` on {}, `modified` needs a picture, as in `view: result.{}`",
+                          describe(*part), part->is(Kind::Part) ? "draw()" : "render(camera())"));
+      }
+    }
+    return part;
+  }
+
+  const Type* modified(const Node& node, const Type* subject) {
+    const bool several = operand_named(node, "several") != nullptr && subject->is(Kind::Record);
+    TypeList parts = several ? subject->items : TypeList{subject};
+    for (size_t i = 0; i < parts.size(); ++i) parts[i] = modified_part(node, parts[i], i);
+    const Type* whole = several ? types_.record(parts, subject->names) : parts[0];
+    if (const Node* view = operand_named(node, "view"))
+      expect(ParamType::Image, invoke({type_of(view), whole}), view->span, "`view`");
+    return whole;
+  }
+
   static bool draws_per_value(const Node& call) {
     return call.op->params[call.params.back()].name == std::string_view("per");
   }
@@ -420,6 +476,7 @@ class Checker {
     bool color = joined->color;
     if (op.result == Result::Number) return types_.image(false, false);
     const Type* number = types_.image(false, false);
+    if (op.result == Result::Internal) return op.name == "modified" ? modified(node, in[0]) : types_.list({});
     if (op.result == Result::Mesh) return types_.mesh();
     if (op.result == Result::Point) return types_.point();
     if (op.result == Result::Vector) return types_.list({number, number, number});
@@ -440,8 +497,8 @@ class Checker {
     TypeList items;
     for (const manifest::FieldRow& row : op.fields) {
       names.push_back(builtin_field_names()[static_cast<size_t>(row.field)]);
-      items.push_back(row.holds == Result::Joined ? joined
-                                                  : types_.image(row.holds == Result::Color, row.holds != Result::Number));
+      items.push_back(
+          row.holds == Result::Joined ? joined : types_.image(row.holds == Result::Color, row.holds != Result::Number));
     }
     return types_.record(items, names);
   }

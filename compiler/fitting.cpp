@@ -32,7 +32,8 @@ bool is_vector(const Type* type, size_t most) {
 
 std::string_view mesh_advice(ParamType wanted, const Type& found) {
   if (wanted <= ParamType::Stamp && found.is(Kind::Mesh)) return "; turn it into pixels with .render(camera())";
-  if (wanted == ParamType::Parts && found.is(Kind::Mesh)) return "; meshes take `join`, `pose`, `material` and `render`";
+  if (wanted == ParamType::Parts && found.is(Kind::Mesh))
+    return "; meshes take `join`, `pose`, `material` and `render`";
   if (wanted == ParamType::Meshes && found.is(Kind::Part)) return "; give it depth with .slab(), or start from `cube`";
   return "";
 }
@@ -42,7 +43,9 @@ std::string fault_in(ParamType wanted, const Type& type) {
   if (wanted < ParamType::Layers) return describe(*single(&type));
   const bool layers = wanted == ParamType::Layers || wanted == ParamType::Stamp;
   if (type.text || !type.is(layers ? Kind::Record : Kind::List)) return describe(type);
-  ParamType each = wanted == ParamType::Numbers || wanted == ParamType::Point || wanted == ParamType::Vector ? ParamType::Number : ParamType::Image;
+  ParamType each = wanted == ParamType::Numbers || wanted == ParamType::Point || wanted == ParamType::Vector
+                       ? ParamType::Number
+                       : ParamType::Image;
   if (wanted == ParamType::Points) each = ParamType::Numbers;
   if (wanted == ParamType::Vectors) each = ParamType::Vector;
   if (wanted == ParamType::Parts || wanted == ParamType::Meshes) each = wanted;
@@ -115,11 +118,11 @@ std::string misfit(ParamType wanted, const Type* type, std::string_view raster_a
                                           "points",
                                           "a point, as in [4, 10] or body.muzzle",
                                           "a part or a list of parts",
-"a mesh or a list of meshes",
-"a point in space, as in [0, 1, 0.5]",
-"a list of points in space, as in [[0, 0, 0], [0, 1, 0.5]]",
-"a file",
-"a value"};
+                                          "a mesh or a list of meshes",
+                                          "a point in space, as in [0, 1, 0.5]",
+                                          "a list of points in space, as in [[0, 0, 0], [0, 1, 0.5]]",
+                                          "a file",
+                                          "a value"};
   static_assert(std::size(kWanted) == static_cast<size_t>(ParamType::Any) + 1);
   const Type& found = *single(type);
   std::string_view advice = mesh_advice(wanted, found);

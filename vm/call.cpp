@@ -57,8 +57,8 @@ bool Call::accept_meshes(const Value& given, uint32_t depth) {
 bool Call::accept(const ParamSpec& spec, ParamType type, Value& value) {
   if (type < ParamType::Layers) value = first_field(workshop_, value);
   sources_ = workshop_.draws.join(sources_, value.sources);
-  const bool needs_items =
-      type == ParamType::Images || type == ParamType::Items || type == ParamType::Points || type == ParamType::Colors || type == ParamType::Vectors;
+  const bool needs_items = type == ParamType::Images || type == ParamType::Items || type == ParamType::Points ||
+                           type == ParamType::Colors || type == ParamType::Vectors;
   if (needs_items && value.tag == Tag::List && value.count == 0) value = empty_list(workshop_);
   switch (type) {
     case ParamType::Image: return value.is_image();

@@ -65,6 +65,9 @@ class BlockRunner {
   virtual Value run_block(const Value& block, uint32_t index, const Value* arguments, uint32_t count) = 0;
   [[nodiscard]] virtual uint32_t arity_of(const Value& block) const = 0;
 
+  // Whether a costly rule about the look is worth testing: the first frame is being settled, and nothing has failed.
+  [[nodiscard]] virtual bool judging() const = 0;
+
   // Has these draws made again, and fails with the complaint if that never helps.
   virtual void redraw(Sources sources, const char* complaint) = 0;
 
@@ -176,6 +179,9 @@ class Call {
   mutable bool has_drawn_ = false;
   const char* complaint_ = nullptr;
 };
+
+// An image's pixels as floats, at the one size at which it is measured. `channels` is 1 or 4.
+bool measure_pixels(Call& call, const Color& image, uint8_t channels, Array<float>& pixels);
 
 // Sets the error for taking an item of a list that turned out empty, and gives Absent.
 Value empty_list(Workshop& workshop);

@@ -16,7 +16,9 @@ uint64_t whole_seed(float number) {
   return static_cast<uint64_t>(static_cast<int64_t>(floor(clamp(number, -1e18F, 1e18F) + 0.5F).number()));
 }
 
-Tag tag_of_bytes(Code code) { return code == Code::Data ? Tag::Data : (code == Code::Layout ? Tag::Layout : Tag::Model); }
+Tag tag_of_bytes(Code code) {
+  return code == Code::Data ? Tag::Data : (code == Code::Layout ? Tag::Layout : Tag::Model);
+}
 
 Bytes chosen_body(const Instruction& instruction, float number) {
   if (instruction.code != Code::Switch)
@@ -51,6 +53,10 @@ class Interpreter::OperatorScope final : public BlockRunner {
 
   [[nodiscard]] uint32_t arity_of(const Value& block) const override {
     return block.tag == Tag::Block ? in_.definition_of(block).index : 0;
+  }
+
+  [[nodiscard]] bool judging() const override {
+    return !in_.workshop_.draws.frozen() && in_.broken_ == kNoOffset && in_.in_first_frame_;
   }
 
   void redraw(Sources sources, const char* complaint) override {

@@ -108,7 +108,8 @@ class Interpreter {
   uint32_t broken_ = kNoOffset;  // the first constraint that failed in this attempt
   const char* complaint_ = nullptr;
   bool animations_differ_ = false;  // another animation may meet constraints that the first does not
-  bool at_first_frame_ = false;  // the stack and the graph are those of the first frame
+  bool in_first_frame_ = false;     // it is running
+  bool at_first_frame_ = false;     // the stack and the graph are those of the first frame
 };
 
 }  // namespace leaven::vm

@@ -16,7 +16,8 @@ struct Value {
   uint32_t first =
       0;  // its items in the store: channels, elements, fields or captures. Embedded bytes are in the payload
   uint32_t count = 0;
-  uint32_t code = 0;  // the offset of a Block's instruction, or of a Part's node in the graph's tables, or a Mesh's index
+  uint32_t code =
+      0;  // the offset of a Block's instruction, or of a Part's node in the graph's tables, or a Mesh's index
 
   [[nodiscard]] bool given() const { return tag != Tag::Absent; }
   [[nodiscard]] bool is_number() const { return tag == Tag::Scalar && term.constant(); }

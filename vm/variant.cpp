@@ -45,7 +45,9 @@ void Interpreter::attempt(const Moment& moment, uint32_t only_param) {
 void Interpreter::try_frames(uint32_t only_param) {
   const Routine& asset = program_->routines()[variant_.asset];
   animations_differ_ = false;
+  in_first_frame_ = true;
   attempt({}, only_param);
+  in_first_frame_ = false;
   at_first_frame_ = true;
   if (!animations_differ_ && !workshop_.outlines_move) return;
   for (uint32_t animation = 0; animation < asset.animation_count && asset.constrained && only_param == kNone;

@@ -44,7 +44,8 @@ void Lowerer::lower_asset() {
       }
     }
     if (routine_.has_mesh() && model == nullptr) {
-      model = complete ? fail(routine_.syntax->name, fmt::format("`{}` needs a line `out mesh = ...`", routine_.name())) : broken();
+      model = complete ? fail(routine_.syntax->name, fmt::format("`{}` needs a line `out mesh = ...`", routine_.name()))
+                       : broken();
     }
     if (model != nullptr) exports_.push_back(model);
     warn_of_lost_changes();
@@ -83,7 +84,8 @@ Node* Lowerer::portrait_of(Node* model) {
 bool Lowerer::asset_setting(const Syntax& syntax) {
   const bool style = syntax.form == Form::Name && (syntax.text() == "crisp" || syntax.text() == "snap");
   if (!style && syntax.form != Form::Animation) return syntax.form == Form::Size || syntax.form == Form::Param;
-  if ((routine_.flags & kSprite) == 0) fail(syntax.span, "this belongs in a `sprite` or `mesh`, and not in a `texture`");
+  if ((routine_.flags & kSprite) == 0)
+    fail(syntax.span, "this belongs in a `sprite` or `mesh`, and not in a `texture`");
   if (style) routine_.flags |= kSnapped | (syntax.text() == "crisp" ? kCrisp : 0);
   return true;
 }

@@ -66,6 +66,7 @@ Node* Lowerer::call(const Span& name, const Module* qualifier, Node* piped, cons
   }
   if (!callee && piped == nullptr && name.text() == "part") return call_part(name, given);
   if (!callee && piped == nullptr && name.text() == "box") return call_box(name, given);
+  if (!callee && name.text() == "modified") return call_modified(name, piped, given);
   if (!callee) return name.text() == "int" ? call_int(name, piped, given) : unknown(name, true);
   if (callee->op == nullptr && callee->routine == nullptr) return invoke(*callee, piped, given);
 
@@ -216,7 +217,9 @@ Node* Lowerer::operator_argument(const OperatorInfo& op, size_t index, std::vect
   const bool takes_rasters =
       param.spec.type == ParamType::Grey || param.spec.type == ParamType::Image || param.spec.type == ParamType::Items;
   const Scoped each(per_instance_, param.per_instance || (per_instance_ && takes_rasters));
-  const Scoped letters(letters_, param.unit == manifest::Unit::Text || param.unit == manifest::Unit::PartName ? given[0].syntax : nullptr);
+  const Scoped letters(letters_, param.unit == manifest::Unit::Text || param.unit == manifest::Unit::PartName
+                                     ? given[0].syntax
+                                     : nullptr);
   if (param.spec.type == ParamType::Data) return embedded(param, given);
   if (param.spec.type == ParamType::Stamp && is_block(given[0])) return block_argument(given[0]);
   if (given.size() > 1) {

@@ -60,6 +60,7 @@ class Lowerer {
   };
 
   class PointSolver;
+  class ModifierKind;
 
   using Statements = std::span<const Syntax>;
   using Names = std::vector<std::string_view>;
@@ -93,6 +94,10 @@ class Lowerer {
   Local choose(const Syntax& syntax);
   Node* option_test(const Syntax& subject, const Syntax& option);
 
+  // modifiers.cpp
+  Node* call_modified(const Span& name, Node* piped, Statements arguments);
+  Node* modified(const Span& name, Node* subject, const Syntax& count, const Syntax* view, const Syntax& kinds);
+
   // outlines.cpp
   Node* call_part(const Span& name, Statements arguments);
   Node* call_box(const Span& name, Statements arguments);
@@ -116,6 +121,7 @@ class Lowerer {
   Node* chain(const Syntax& syntax);
   Node* subscript(Node* list, const Syntax& link);
   Node* lambda(const Syntax& syntax);
+  Node* block_of(const Span& span, const std::function<Node*()>& body);
   Node* unknown(const Span& name, bool called);
 
   // calls.cpp
@@ -163,9 +169,10 @@ class Lowerer {
   Region* region_ = nullptr;
   Scope* scope_ = nullptr;
   const Syntax* statement_ = nullptr;
-  const manifest::Param* choice_ = nullptr;  // whose words are names for now
-  bool per_instance_ = false;                // in an argument that is drawn anew for each stamp
-  const Syntax* letters_ = nullptr;          // text that is meant as text, even if it looks like a colour
+  const manifest::Param* choice_ = nullptr;   // whose words are names for now
+  bool per_instance_ = false;                 // in an argument that is drawn anew for each stamp
+  const Syntax* letters_ = nullptr;           // text that is meant as text, even if it looks like a colour
+  std::map<const Syntax*, Node*> stand_ins_;  // arguments of a modifier that have been drawn already
   Sites sites_;
   uint32_t defaults_depth_ = 0;
   std::vector<Node*> outputs_;

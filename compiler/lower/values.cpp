@@ -24,6 +24,7 @@ bool is_value(const Routine& routine) { return routine.kind != RoutineKind::Func
 }  // namespace
 
 Node* Lowerer::value(const Syntax& syntax) {
+  if (const auto drawn = stand_ins_.find(&syntax); drawn != stand_ins_.end()) return drawn->second;
   switch (syntax.form) {
     case Form::Number: {
       Node* literal = number(syntax.literal.number, syntax.span);
@@ -59,7 +60,7 @@ Node* Lowerer::value(const Syntax& syntax) {
 }
 
 Node* Lowerer::whole_value(const Syntax& syntax) {
-  return syntax.form == Form::Range ? range(syntax, true) : value(syntax);
+  return syntax.form == Form::Range && !stand_ins_.contains(&syntax) ? range(syntax, true) : value(syntax);
 }
 
 // One number, even in an argument that is drawn for each stamp.
@@ -138,7 +139,7 @@ Node* Lowerer::unknown(const Span& name, bool called) {
   if (module_->incomplete || diagnostics_.full()) return broken();
   const std::string_view word = name.text();
   Names values;
-  Names functions = {"int", "part", "box"};
+  Names functions = {"int", "part", "box", "modified"};
   for (const Scope* scope = scope_; scope != nullptr; scope = scope->parent) {
     for (const auto& [local_name, local] : scope->names) (local.block ? functions : values).push_back(local_name);
   }
@@ -257,15 +258,21 @@ Node* Lowerer::subscript(Node* list, const Syntax& link) {
 }
 
 Node* Lowerer::lambda(const Syntax& syntax) {
-  Node node = {Code::Block, syntax.span};
-  const Scoped once(per_instance_, false);
-  node.bodies.push_back(region([&] {
-    Scope scope = {scope_, {}, true};
-    const Scoped entered(scope_, &scope);
+  return block_of(syntax.span, [&] {
     for (const Syntax& parameter : Statements(syntax.children).first(syntax.children.size() - 1)) {
       declare(parameter.name, {input(parameter.name)});
     }
     return block_value(syntax.children.back());
+  });
+}
+
+Node* Lowerer::block_of(const Span& span, const std::function<Node*()>& body) {
+  Node node = {Code::Block, span};
+  const Scoped once(per_instance_, false);
+  node.bodies.push_back(region([&] {
+    Scope scope = {scope_, {}, true};
+    const Scoped entered(scope_, &scope);
+    return body();
   }));
   return add(std::move(node));
 }

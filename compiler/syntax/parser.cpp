@@ -140,7 +140,8 @@ Syntax Parser::declaration() {
     declared_ = name(fmt::format("the {}", kind.text()));
     return {Form::Asset, {}, declared_, kind, {}, {block()}};
   }
-  if (peek().kind != TokenKind::Name) unexpected("`texture`, `sprite`, `mesh`, `fn`, `param`, `import` or a name to define");
+  if (peek().kind != TokenKind::Name)
+    unexpected("`texture`, `sprite`, `mesh`, `fn`, `param`, `import` or a name to define");
   const std::string_view word = peek().span.text();
   if (word == "out" || word == "require" || word == "size" || word == "export")
     fail(peek().span, fmt::format("`{}` belongs inside a `texture` or `sprite`", word));
@@ -148,9 +149,10 @@ Syntax Parser::declaration() {
   const std::string hint = word == "function" || word == "def"
                                ? "; did you mean `fn`?"
                                : did_you_mean(word, {"texture", "sprite", "mesh", "param", "import"});
-  fail(peek().span,
-       fmt::format("expected `texture`, `sprite`, `mesh`, `fn`, `param`, `import` or a name to define, but found `{}`{}", word,
-                   hint));
+  fail(
+      peek().span,
+      fmt::format("expected `texture`, `sprite`, `mesh`, `fn`, `param`, `import` or a name to define, but found `{}`{}",
+                  word, hint));
 }
 
 Syntax Parser::statement() {

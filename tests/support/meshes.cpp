@@ -21,7 +21,9 @@ DirectedEdges directed_edges_of(const SolidPart& part) {
 
 // Twice its normal times its area.
 Vec3 doubled_area_of(const SolidPart& part, const Polygon& face) {
-  const auto from_first = [&](size_t i) { return part.points[face.corners[i].point] - part.points[face.corners[0].point]; };
+  const auto from_first = [&](size_t i) {
+    return part.points[face.corners[i].point] - part.points[face.corners[0].point];
+  };
   Vec3 sum;
   for (size_t i = 2; i < face.corners.size(); ++i) sum += from_first(i - 1).cross(from_first(i));
   return sum;
@@ -85,7 +87,9 @@ Solid Modeller::operator()(const leaven_request& request) {
   return solid;
 }
 
-std::string mesh_asset(const std::string& body) { return "mesh m {\nout color = 0\nout mesh = {\n" + body + "\n}\n}\n"; }
+std::string mesh_asset(const std::string& body) {
+  return "mesh m {\nout color = 0\nout mesh = {\n" + body + "\n}\n}\n";
+}
 
 Solid solid_of(const std::string& body, uint64_t seed) { return Modeller(compile(mesh_asset(body)))({.seed = seed}); }
 

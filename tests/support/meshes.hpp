@@ -37,7 +37,8 @@ using Solid = std::vector<SolidPart>;
 
 class Modeller {
  public:
-  explicit Modeller(const Bytecode& bytecode, const leaven_options& options = {}) : pack_(bytecode), context_(options) {}
+  explicit Modeller(const Bytecode& bytecode, const leaven_options& options = {})
+      : pack_(bytecode), context_(options) {}
 
   // Throws on an error.
   Solid operator()(const leaven_request& request);

@@ -46,7 +46,12 @@ Row row_of(const manifest::Param& param) {
                                     "list",
                                     "points",
                                     "point",
-                                    "parts", "meshes", "[x, y, z]", "points in space", "file", "any"};
+                                    "parts",
+                                    "meshes",
+                                    "[x, y, z]",
+                                    "points in space",
+                                    "file",
+                                    "any"};
   static_assert(std::size(kTypes) == static_cast<size_t>(ParamType::Any) + 1);
   const ParamSpec& spec = param.spec;
   Row row = {param.name, kTypes[static_cast<int>(spec.type)], "", param.description};
@@ -55,7 +60,9 @@ Row row_of(const manifest::Param& param) {
     return {row.name, fmt::format("{}", fmt::join(words, ", ")),
             spec.presence == Presence::Optional ? "none" : std::string(words[0]), row.description};
   }
-  if (param.unit == manifest::Unit::Text || param.unit == manifest::Unit::Rule || param.unit == manifest::Unit::PartName) row.takes = "text";
+  if (param.unit == manifest::Unit::Text || param.unit == manifest::Unit::Rule ||
+      param.unit == manifest::Unit::PartName)
+    row.takes = "text";
   if (param.per_instance) row.description += ". Drawn for each stamp";
   if (param.unit == manifest::Unit::Angle) row.takes += " angle";
   if (param.unit == manifest::Unit::Length) row.takes += " length";
@@ -70,8 +77,8 @@ Row row_of(const manifest::Param& param) {
 Entry entry_of(const OperatorInfo& op) {
   Entry entry = {std::string(op.name), std::string(op.group), "", std::string(op.description) + '.'};
   if (op.has(kSyntax)) {
-    for (size_t i = 2; op.result == Result::Part && i < op.params.size(); ++i) {
-      entry.params.push_back(row_of(op.params[i]));
+    for (size_t i = 2; (op.result == Result::Part || op.result == Result::Internal) && i < op.params.size(); ++i) {
+      if (op.params[i].name != std::string_view("several")) entry.params.push_back(row_of(op.params[i]));
       entry.signature = entry.name;
     }
     return entry;

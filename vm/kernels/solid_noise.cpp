@@ -24,7 +24,8 @@ Between between(F coordinate, uint32_t seed, uint32_t multiplier) {
 
 F slope_at(U corner, F x, F y, F z) {
   const U bits = hash(corner);
-  return (unit_from(bits, 0, 10) - 0.5F) * x + (unit_from(bits, 10, 10) - 0.5F) * y + (unit_from(bits, 20, 10) - 0.5F) * z;
+  return (unit_from(bits, 0, 10) - 0.5F) * x + (unit_from(bits, 10, 10) - 0.5F) * y +
+         (unit_from(bits, 20, 10) - 0.5F) * z;
 }
 
 }  // namespace

@@ -60,9 +60,9 @@ void Archive::begin_attempt(uint64_t memory_budget, bool fresh) {
 
 bool Archive::afford(uint64_t bytes) {
   Error& error = graph_.heap().error;
-  return charged_ + bytes <= budget_ ? !error.failed()
-                                     : error.fail(Status::OverMemoryBudget,
-                                                  "the meshes need more than the budget of % bytes", digits(budget_));
+  return charged_ + bytes <= budget_
+             ? !error.failed()
+             : error.fail(Status::OverMemoryBudget, "the meshes need more than the budget of % bytes", digits(budget_));
 }
 
 bool Archive::charge(uint64_t bytes) {

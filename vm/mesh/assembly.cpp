@@ -33,7 +33,8 @@ Seat find_seat(Workshop& workshop, Mesh& base, uint32_t holder, Vec3 from, Vec3 
   for (const bool by_ray : {true, false}) {
     for (uint32_t i = holder == kNone ? 0 : holder; i < base.parts.size() && (by_ray || best < 0); ++i) {
       Part& part = base.parts[i];
-      const bool below = part.parent != kNone && (holder == kNone || part.parent >= holder) && base.parts[part.parent].in_branch;
+      const bool below =
+          part.parent != kNone && (holder == kNone || part.parent >= holder) && base.parts[part.parent].in_branch;
       part.in_branch = i == holder || (holder == kNone && part.parent == kNone) ||
                        (below && !is_seated(part.socket) && (holder == kNone || *part.name == 0));
       if (!part.in_branch || part.shape == nullptr) continue;
@@ -67,7 +68,8 @@ Value build_join(Call& call) {
   Seat seat = {to.given() ? first_named(call, whole, mesh::name_from(call.workshop(), to)) : kNone};
   Vec3 origin = seat.part == kNone ? Vec3{} : whole.parts[seat.part].placing.origin;
   if (from.given()) origin = mesh::vector_from(from);
-  const Seat found = toward.given() ? find_seat(call.workshop(), whole, seat.part, origin, mesh::vector_from(toward).unit()) : Seat{};
+  const Seat found =
+      toward.given() ? find_seat(call.workshop(), whole, seat.part, origin, mesh::vector_from(toward).unit()) : Seat{};
   if (found.part != kNone) {
     seat = found;
     origin = whole.parts[seat.part].placing(position_of(seat.socket, *whole.parts[seat.part].shape)).limited();

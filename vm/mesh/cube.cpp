@@ -12,8 +12,8 @@ struct Side {
   Vec3 right;
   Vec3 up;
 };
-constexpr Side kSides[] = {{{1, 0, 0}, {0, 1, 0}},  {{0, 0, -1}, {0, 1, 0}}, {{-1, 0, 0}, {0, 1, 0}},
-                           {{0, 0, 1}, {0, 1, 0}},  {{1, 0, 0}, {0, 0, -1}}, {{1, 0, 0}, {0, 0, 1}}};
+constexpr Side kSides[] = {{{1, 0, 0}, {0, 1, 0}}, {{0, 0, -1}, {0, 1, 0}}, {{-1, 0, 0}, {0, 1, 0}},
+                           {{0, 0, 1}, {0, 1, 0}}, {{1, 0, 0}, {0, 0, -1}}, {{1, 0, 0}, {0, 0, 1}}};
 
 // Points are found by their place in a lattice, so that sides share their edges.
 void add_cube(mesh::ShapeBuilder& builder, Vec3 size, int32_t cuts) {
@@ -22,8 +22,8 @@ void add_cube(mesh::ShapeBuilder& builder, Vec3 size, int32_t cuts) {
   HashIndex known(builder.heap());
   for (const Side& side : kSides) {
     const auto corner = [&](int32_t column, int32_t row) {
-      const Vec3 lattice = side.right * static_cast<float>(2 * column - cuts) + side.up * static_cast<float>(2 * row - cuts) +
-                           side.right.cross(side.up) * steps;
+      const Vec3 lattice = side.right * static_cast<float>(2 * column - cuts) +
+                           side.up * static_cast<float>(2 * row - cuts) + side.right.cross(side.up) * steps;
       uint64_t place = 0;
       for (uint32_t axis = 0; axis < 3; ++axis) place = place << 16 | static_cast<uint32_t>(lattice[axis] + steps);
       uint32_t point = known.find(scramble(place));
@@ -46,7 +46,8 @@ void add_cube(mesh::ShapeBuilder& builder, Vec3 size, int32_t cuts) {
 Value build_cube(Call& call) {
   const auto [width, height, depth, cuts] = call.arguments(params::of_cube);
   const Vec3 size = {width.number(), height.or_else(width).number(), depth.or_else(width).number()};
-  return mesh::give_primitive(call, [size, count = cuts.whole()](mesh::ShapeBuilder& to) { add_cube(to, size, count); });
+  return mesh::give_primitive(call,
+                              [size, count = cuts.whole()](mesh::ShapeBuilder& to) { add_cube(to, size, count); });
 }
 
 }  // namespace leaven::vm

@@ -14,11 +14,8 @@ using mesh::Probe;
 using mesh::Shape;
 using mesh::Vec3;
 
-const Kernel kSolidNoise = {.role = Role::Positional,
-                            .inputs = 3,
-                            .traits = kMovable,
-                            .cost = 120,
-                            .run = LEAVEN_PER_SIMD(run_solid_noise)};
+const Kernel kSolidNoise = {
+    .role = Role::Positional, .inputs = 3, .traits = kMovable, .cost = 120, .run = LEAVEN_PER_SIMD(run_solid_noise)};
 
 // How a part is changed, in the mesh's coordinates.
 struct Displaced {
@@ -46,8 +43,9 @@ const Displaced* displace_part(Call& call, const Mesh& whole, uint32_t index, co
     const mesh::Span<Vec3> points = workshop.archive.keep<Vec3>(count - 1);
     for (uint32_t i = 0; i < points.count; ++i)
       points[i] = (part.shape->points[i] + back.turn(shift_at(i) - result.origin_shift)).limited();
-    result.shape = keep_shape(
-        workshop.archive, {{points.items, points.count}, part.shape->faces, part.shape->corners, false, part.shape->marked});
+    result.shape =
+        keep_shape(workshop.archive,
+                   {{points.items, points.count}, part.shape->faces, part.shape->corners, false, part.shape->marked});
   }
   return keep_copy(workshop.archive, &result, 1).items;
 }
@@ -114,8 +112,9 @@ Value build_solid_noise(Call& call) {
   float weight = 1;
   float squares = 0;
   for (int32_t octave = 0; octave < octaves.whole(); ++octave, weight *= gain.number()) {
-    const Settings settings = {
-        static_cast<uint32_t>(combine(call.drawn_bits(), octave)), {}, {cells.number() * static_cast<float>(1 << octave)}};
+    const Settings settings = {static_cast<uint32_t>(combine(call.drawn_bits(), octave)),
+                               {},
+                               {cells.number() * static_cast<float>(1 << octave)}};
     sum = sum + make_node(call.graph(), kSolidNoise, settings, at[0], at[1], at[2]) * weight;
     squares += weight * weight;
   }

@@ -27,7 +27,8 @@ Coat coat_of(Call& call) {
   const Store& store = call.workshop().store;
   const Value maps = color.value();
   Coat coat;
-  const auto set = [&, mask = within.given() ? within.scalar() : 1](uint32_t first, int count, Value value, Field field) {
+  const auto set = [&, mask = within.given() ? within.scalar() : 1](uint32_t first, int count, Value value,
+                                                                    Field field) {
     if (maps.tag == Tag::Record && (!value.given() || field == Field::color))
       value = store.field(maps, static_cast<uint32_t>(field));
     if (!value.given() && field == Field::color) value = first_field(call.workshop(), maps);
@@ -36,7 +37,8 @@ Coat coat_of(Call& call) {
     for (int c = 0; c < count; ++c) {
       coat.channels[first + c] = count == 1 ? luminance(image) : image.rgb[c];
       coat.cover[first + c] = saturate(image.alpha) * mask;
-      coat.of_position = coat.of_position || coat.channels[first + c].of_surface() || coat.cover[first + c].of_surface();
+      coat.of_position =
+          coat.of_position || coat.channels[first + c].of_surface() || coat.cover[first + c].of_surface();
     }
   };
   set(mesh::kRed, 3, maps, Field::color);
@@ -205,8 +207,8 @@ Value build_vertex_paint(Call& call) {
   Mesh whole(call.workshop(), given.value());
   for (uint32_t i = 0; i < whole.parts.size() && !call.workshop().heap.error.failed(); ++i) {
     if (whole.parts[i].shape == nullptr) continue;
-    whole.parts[i].shape = call.workshop().archive.remembered(key_of_change(call, whole, i),
-                                                              [&] { return with_vertex_colors(call, whole, i, paint); });
+    whole.parts[i].shape = call.workshop().archive.remembered(
+        key_of_change(call, whole, i), [&] { return with_vertex_colors(call, whole, i, paint); });
   }
   return whole.give();
 }
@@ -229,7 +231,8 @@ Value build_merge(Call& call) {
     const uint32_t slots = slots_of(workshop.graph, *part.shape);
     if (any_marked) rebase_materials(workshop, part, slots);
     if (workshop.heap.error.failed() || !first_slots.push(find_or_add(workshop.graph, materials, part, slots))) break;
-    key = mesh::key_with(mesh::key_with(combine(key, mesh::key_of(part.shape, first_slots.back())), part.placing), part.to_rest);
+    key = mesh::key_with(mesh::key_with(combine(key, mesh::key_of(part.shape, first_slots.back())), part.placing),
+                         part.to_rest);
   }
   const Span<Material> kept = borrow_materials(workshop, materials.size());
   for (uint32_t i = 0; i < kept.count; ++i) kept[i] = materials[i];
@@ -251,7 +254,8 @@ Value build_merge(Call& call) {
     return builder.finish();
   });
   whole.parts.truncate(0);
-  if (shape != nullptr && shape->faces.count > 0) whole.parts.push({.shape = shape, .materials = {kept.items, kept.count}});
+  if (shape != nullptr && shape->faces.count > 0)
+    whole.parts.push({.shape = shape, .materials = {kept.items, kept.count}});
   return whole.give();
 }
 

@@ -70,7 +70,8 @@ Value give_shape(Workshop& workshop, const Shape* shape) {
 
 // Names reach files, so all that is not printable ASCII is replaced.
 const char* name_from(Workshop& workshop, const Argument& text) {
-  const Span<char> name = workshop.archive.borrow<char>((text.size() < kMaxNameLength ? text.size() : kMaxNameLength) + 1);
+  const Span<char> name =
+      workshop.archive.borrow<char>((text.size() < kMaxNameLength ? text.size() : kMaxNameLength) + 1);
   if (name.count == 0) return "";
   for (uint32_t i = 0; i + 1 < name.count; ++i) {
     const int32_t letter = text[i].whole();

@@ -15,8 +15,8 @@ inline constexpr uint32_t kMaxCorners = 1U << 22;
 struct Attributes {
   float u = 0;  // from the top left, as on a canvas
   float v = 0;
-  Vec3 normal;                // counts only if the shape `has_normals`, and it is not zero
-  Vec3 rest;                  // these two are `x, y, z` and `facing` to a material, if the shape is `marked`
+  Vec3 normal;  // counts only if the shape `has_normals`, and it is not zero
+  Vec3 rest;    // these two are `x, y, z` and `facing` to a material, if the shape is `marked`
   Vec3 rest_normal;
   Vec3 color = {1, 1, 1};  // sRGB
 

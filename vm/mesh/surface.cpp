@@ -11,6 +11,7 @@ const Kernel kInput = {.role = Role::Positional, .traits = kMovable | kOfSurface
 
 // Probes go through the planner as a picture with one to a pixel, this many at a time.
 constexpr uint32_t kProbesAtOnce = 1U << 16;
+constexpr uint64_t kWorkToAStep = 1024;
 constexpr uint32_t kProbeFloats = sizeof(Probe) / sizeof(float);
 
 bool evaluate_some(Workshop& workshop, const Probing& probing, Span<const Term> formulas, uint32_t table,
@@ -19,9 +20,12 @@ bool evaluate_some(Workshop& workshop, const Probing& probing, Span<const Term> 
   const uint32_t padded = values.size() / formulas.count;
   for (uint32_t i = 0; i < probing.probes.count; ++i) {
     const auto floats = one_lane::load<std::array<float, kProbeFloats>>(&probing.probes[i]);
-    for (uint32_t column = 0; column < kProbeFloats; ++column) *graph.table(table + column * padded + i) = floats[column];
+    for (uint32_t column = 0; column < kProbeFloats; ++column)
+      *graph.table(table + column * padded + i) = floats[column];
   }
-  const auto column = [&](uint32_t index) { return make_node(graph, kernel::table, {0, {}, {}, table + index * padded}); };
+  const auto column = [&](uint32_t index) {
+    return make_node(graph, kernel::table, {0, {}, {}, table + index * padded});
+  };
   Substitution substitute(graph);
   for (uint32_t i = 0; i < kSelected; ++i) substitute.inputs[i] = column(i);
   substitute.inputs[kSelected] = column(kSelected + 2);
@@ -39,7 +43,9 @@ bool evaluate_some(Workshop& workshop, const Probing& probing, Span<const Term> 
     sinks.push({{substitute(formulas[f]).term}, {row, kBatchWidth * sizeof(float), SampleType::F32, 1}});
   }
   const Domain domain = {kBatchWidth, static_cast<int32_t>(padded / kBatchWidth), probing.canvas.aspect};
-  return workshop.render(domain, sinks.begin(), sinks.size());
+  const uint64_t work_before = workshop.work_spent;  // it is charged as steps, which the archive remembers
+  const bool done = workshop.render(domain, sinks.begin(), sinks.size());
+  return graph.afford((std::exchange(workshop.work_spent, work_before) - work_before) / kWorkToAStep) && done;
 }
 
 }  // namespace

@@ -14,19 +14,8 @@ Summary measure(Call& call) {
   const Scalar source = call.argument(0).scalar();
   if (source.constant()) return {source.number(), source.number(), source.number()};
 
-  const Size asset = call.declared();
-  const uint32_t longer = asset.width > asset.height ? asset.width : asset.height;
-  const uint32_t width = (asset.width * kMeasureSide + longer - 1) / longer;
-  const uint32_t height = (asset.height * kMeasureSide + longer - 1) / longer;
   Array<float> pixels(call.workshop().heap);
-  if (!pixels.assign(width * height, 0)) return {};
-
-  const Sink sink = {{source.term},
-                     {reinterpret_cast<uint8_t*>(pixels.begin()), width * sizeof(float), SampleType::F32, 1}};
-
-  Domain domain = canvas(width, height);
-  domain.aspect = canvas(asset.width, asset.height).aspect;  // rounding the sides must not change the shapes
-  if (!call.workshop().render(domain, &sink, 1)) return {};
+  if (!measure_pixels(call, Color::of(source), 1, pixels)) return {};
 
   Summary summary;
   double sum = 0;
@@ -40,6 +29,21 @@ Summary measure(Call& call) {
 }
 
 }  // namespace
+
+bool measure_pixels(Call& call, const Color& image, uint8_t channels, Array<float>& pixels) {
+  const Size asset = call.declared();
+  const uint32_t longer = asset.width > asset.height ? asset.width : asset.height;
+  const uint32_t width = (asset.width * kMeasureSide + longer - 1) / longer;
+  const uint32_t height = (asset.height * kMeasureSide + longer - 1) / longer;
+  if (!pixels.assign(width * height * channels, 0)) return false;
+
+  const Sink sink = {
+      {image.rgb[0].term, image.rgb[1].term, image.rgb[2].term, image.alpha.term},
+      {reinterpret_cast<uint8_t*>(pixels.begin()), sizeof(float) * width * channels, SampleType::F32, channels}};
+  Domain domain = canvas(width, height);
+  domain.aspect = canvas(asset.width, asset.height).aspect;  // rounding the sides must not change the shapes
+  return call.workshop().render(domain, &sink, 1);
+}
 
 Value build_average(Call& call) { return Call::give(measure(call).average); }
 Value build_lowest(Call& call) { return Call::give(measure(call).lowest); }

@@ -92,7 +92,9 @@ class Scatterer {
       row[padded_] = spots_[i].v;
       row[size_t{2} * padded_] = static_cast<float>(i);
     }
-    const auto column = [&](uint32_t index) { return make_node(graph_, kernel::table, {0, {}, {}, table + index * padded_}); };
+    const auto column = [&](uint32_t index) {
+      return make_node(graph_, kernel::table, {0, {}, {}, table + index * padded_});
+    };
     const Domain declared = canvas(call_.declared().width, call_.declared().height);
     const Vector at = {column(0), column(1)};
     Resampler resampler(graph_, at, column(2), declared);
@@ -101,7 +103,8 @@ class Scatterer {
       sinks[i] = {{resampler.read(formulas[i]).term},
                   {reinterpret_cast<uint8_t*>(&traits_[i * padded_]), kBatchWidth * sizeof(float), SampleType::F32, 1}};
     }
-    return call_.workshop().render({kBatchWidth, static_cast<int32_t>(padded_ / kBatchWidth), declared.aspect}, sinks, kTraits);
+    return call_.workshop().render({kBatchWidth, static_cast<int32_t>(padded_ / kBatchWidth), declared.aspect}, sinks,
+                                   kTraits);
   }
 
   // The kernel's node, or a constant if no stamp is kept or there is an error.

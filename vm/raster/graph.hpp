@@ -37,11 +37,11 @@ struct Node {
   uint32_t origin = 0;  // the offset of the instruction that made it
   bool varies = false;  // from pixel to pixel, not just with the domain
   bool movable = false;
-  bool blocky = false;   // a formula of whole pixels that have a grid of their own
-  bool bounded = false;  // it ends at a sprite's canvas, where any other raster repeats
+  bool blocky = false;      // a formula of whole pixels that have a grid of their own
+  bool bounded = false;     // it ends at a sprite's canvas, where any other raster repeats
   bool of_surface = false;  // it has values only on a mesh
   bool tabled = false;      // it depends on tables, of which its hash knows only the place
-  uint64_t hash = 0;     // of its content, inputs included
+  uint64_t hash = 0;        // of its content, inputs included
 };
 
 // Inputs always come before their users, and equal nodes are stored once.
@@ -51,6 +51,7 @@ class Graph {
 
   void clear(const uint8_t* payload);
   void set_origin(uint32_t offset) { origin_ = offset; }
+  [[nodiscard]] uint32_t origin() const { return origin_; }
 
   // Of the asset that is running.
   void set_asset_flags(uint32_t flags) { asset_flags_ = flags; }

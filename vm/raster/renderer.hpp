@@ -12,6 +12,16 @@ struct Budget {
   uint64_t steps = 10'000'000;          // instructions run and nodes made, over all attempts
 };
 
+// One entry of the list that `modified` draws. A twin has the same place in it.
+struct DrawnModifier {
+  uint32_t place;
+  uint32_t kind;
+  uint32_t part;
+  bool twin;
+  const float* arguments;  // those that are drawn or computed; 0 for one that is no number
+  uint32_t argument_count;
+};
+
 // For tools that look inside an expansion.
 struct Observer {
   void* user = nullptr;
@@ -22,6 +32,9 @@ struct Observer {
   // Before pixel work for the instruction at `offset`, and with kNoOffset for the writing of outputs. Setting this
   // keeps the expansion on one thread.
   void (*working)(void* user, uint32_t offset) = nullptr;
+
+  // Each time a modifier is drawn. `offset` is that of its `modified`.
+  void (*modified)(void* user, uint32_t offset, const DrawnModifier& drawn) = nullptr;
 };
 
 struct Options {

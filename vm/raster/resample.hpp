@@ -49,7 +49,7 @@ class Resampler {
   bool snapped_ = false;  // `at_` lies on the centres of pixels, so a formula rebuilt there gives whole pixels too
   Scalar pixel_scale_;
   Scalar key_;
-  Scalar pixel_;  // unless it is 0, stands for `pixel`
+  Scalar pixel_;       // unless it is 0, stands for `pixel`
   Array<Term> moved_;  // for each node that has been rebuilt, its new self
   Array<uint32_t> pending_;
 };
