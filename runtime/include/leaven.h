@@ -57,6 +57,7 @@ typedef struct leaven_asset_info {
   uint32_t output_count, param_count, animation_count, export_count;
   uint32_t sprite; /* 1 for a sprite, and 0 for a texture, which wraps */
   uint32_t crisp;  /* 1 for pixel art, which should be drawn without filtering */
+  uint32_t mesh;   /* 1 for a sprite that also has a mesh */
 } leaven_asset_info;
 
 typedef struct leaven_output_info {
@@ -274,6 +275,99 @@ const leaven_frame* leaven_atlas_frame(const leaven_atlas* atlas, uint32_t item,
 
 /* The asset's export_count values, as they are on the item's first frame. */
 const leaven_value* leaven_atlas_exports(const leaven_atlas* atlas, uint32_t item);
+
+/* ---- Meshes: docs/exporting.md is the guide ---- */
+
+/* Space is glTF's: y is up, +z is the front, and faces run counter-clockwise. Colours are sRGB, from 0 to 1. */
+
+#define LEAVEN_NO_INDEX 0xFFFFFFFFU
+
+typedef struct leaven_vertex {
+  float position[3];
+  float normal[3]; /* of length 1 */
+  float uv[2];     /* from the top left of a map */
+  float color[4];  /* multiplies the material's. Alpha is 1, or in a flattened mesh its part's opacity */
+} leaven_vertex;
+
+typedef struct leaven_range {
+  uint32_t material;
+  uint32_t first_index, index_count;
+} leaven_range;
+
+/* Indexed triangles, of which there is at least one. */
+typedef struct leaven_shape {
+  const leaven_vertex* vertices;
+  const float* tangents; /* four for each vertex, as in glTF; null unless a range has a normal map */
+  const uint32_t* indices;
+  const leaven_range* ranges; /* one for each material */
+  uint32_t vertex_count, index_count, range_count;
+  uint32_t base; /* itself, or an earlier shape from which only its positions, normals and tangents differ */
+} leaven_shape;
+
+typedef struct leaven_map {
+  uint32_t width, height;
+  const uint8_t* pixels; /* LEAVEN_RGBA8 and opaque, with no gap between rows */
+  uint32_t wraps;        /* 1 if it repeats, and 0 if its edge goes on */
+} leaven_map;
+
+/* ORM is occlusion, roughness and metallic in red, green and blue. It is linear, as is the normal map, with +Y up. */
+enum { LEAVEN_COLOR_MAP, LEAVEN_ORM_MAP, LEAVEN_EMISSION_MAP, LEAVEN_NORMAL_MAP, LEAVEN_MAP_KINDS };
+
+/* A factor is 1 where there is a map. */
+typedef struct leaven_material {
+  float color[3];
+  float roughness, metallic;
+  float emission[3];
+  uint32_t maps[LEAVEN_MAP_KINDS]; /* or LEAVEN_NO_INDEX */
+} leaven_material;
+
+typedef struct leaven_part {
+  const char* name; /* printable ASCII. It may be empty, and others may have it too */
+  uint32_t parent;  /* an earlier part, or LEAVEN_NO_INDEX */
+} leaven_part;
+
+/* A part in one frame. Matrices go column by column. They never shear, but may mirror, which turns faces over. */
+typedef struct leaven_pose {
+  uint32_t present;    /* 0 in a frame that lacks the part, which then has no shape and stands on its parent */
+  uint32_t shape;      /* or LEAVEN_NO_INDEX */
+  float opacity;       /* its own, and not handed down */
+  float transform[16]; /* from the shape to the mesh */
+  float local[16];     /* from the shape to the parent. Under a parent of scale 0 there is none, and this has scale 0 */
+} leaven_pose;
+
+typedef struct leaven_clip {
+  uint32_t animation; /* the asset's own index */
+  uint32_t frame_count;
+  const leaven_pose* poses; /* poses[frame * part_count + part] */
+} leaven_clip;
+
+typedef struct leaven_mesh {
+  const leaven_part* parts; /* of all its frames together */
+  const leaven_pose* poses; /* one for each part, in the request's frame */
+  const leaven_shape* shapes;
+  const leaven_material* materials;
+  const leaven_map* maps;
+  const leaven_clip* clips;
+  uint32_t part_count, shape_count, material_count, map_count, clip_count;
+} leaven_mesh;
+
+enum {
+  LEAVEN_MESH_ALL_ANIMATIONS = 1, /* in place of `animations` */
+  LEAVEN_MESH_FLATTEN = 2         /* one part, with one shape for each frame, in the mesh's coordinates */
+};
+
+typedef struct leaven_mesh_options {
+  uint32_t texture_size; /* the side of a map; default 1024 */
+  uint32_t flags;
+  const uint32_t* animations; /* each gives a clip, with the poses of all its frames. Frames share shapes and maps */
+  uint32_t animation_count;
+} leaven_mesh_options;
+
+/* Expands a `mesh` asset, and ignores the request's size and targets. The result takes the context's allocator, never
+ * changes, and may outlive the context and the pack. Returns null on failure. */
+const leaven_mesh* leaven_mesh_create(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
+                                      const leaven_mesh_options* options, leaven_error* error);
+void leaven_mesh_destroy(const leaven_mesh* mesh);
 
 /* NOLINTEND(modernize-use-using, modernize-deprecated-headers) */
 

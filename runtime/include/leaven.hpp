@@ -104,4 +104,21 @@ class Atlas : public Handle<leaven_atlas, leaven_atlas_destroy> {
   [[nodiscard]] const leaven_value* exports(uint32_t item) const { return leaven_atlas_exports(get(), item); }
 };
 
+class MeshBuffers : public Handle<const leaven_mesh, leaven_mesh_destroy> {
+ public:
+  MeshBuffers(Context& context, const Pack& pack, const leaven_request& request,
+              const leaven_mesh_options& options = {}, leaven_error* error = nullptr)
+      : Handle(leaven_mesh_create(context.get(), pack.get(), &request, &options, error)) {}
+
+  [[nodiscard]] std::span<const leaven_part> parts() const { return {get()->parts, get()->part_count}; }
+  [[nodiscard]] std::span<const leaven_shape> shapes() const { return {get()->shapes, get()->shape_count}; }
+  [[nodiscard]] std::span<const leaven_material> materials() const { return {get()->materials, get()->material_count}; }
+  [[nodiscard]] std::span<const leaven_map> maps() const { return {get()->maps, get()->map_count}; }
+  [[nodiscard]] std::span<const leaven_clip> clips() const { return {get()->clips, get()->clip_count}; }
+  [[nodiscard]] std::span<const leaven_pose> poses() const { return {get()->poses, get()->part_count}; }
+  [[nodiscard]] std::span<const leaven_pose> poses(uint32_t clip, uint32_t frame) const {
+    return {get()->clips[clip].poses + size_t{frame} * get()->part_count, get()->part_count};
+  }
+};
+
 }  // namespace leaven
