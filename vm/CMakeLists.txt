@@ -14,7 +14,8 @@ add_library(leaven_vm STATIC
   mesh/model.cpp mesh/solids/curve.cpp mesh/solids/grid.cpp mesh/solids/lathe.cpp mesh/solids/outlines.cpp
   mesh/solids/overlay.cpp mesh/solids/skin.cpp mesh/solids/slab.cpp mesh/solids/sweep.cpp
 
-  mesh/breaking/fracture.cpp
+  mesh/breaking/bodies.cpp mesh/breaking/cell.cpp mesh/breaking/contacts.cpp mesh/breaking/fracture.cpp
+  mesh/breaking/hull.cpp mesh/breaking/loops.cpp mesh/breaking/pieces.cpp mesh/breaking/tumble.cpp
 
   mesh/drawing/render.cpp
 
@@ -27,6 +28,9 @@ leaven_game_target(leaven_vm)
 if(LEAVEN_GNU_LIKE)
   # This code runs once for each instruction, not for each pixel, so its size matters more than its speed.
   target_compile_options(leaven_vm PRIVATE $<$<CONFIG:Release>:-Os>)
+  # These loop over edges and contacts, with arithmetic on vectors that must be inlined.
+  set_source_files_properties(mesh/breaking/bodies.cpp mesh/breaking/cell.cpp mesh/breaking/contacts.cpp
+    mesh/breaking/fracture.cpp mesh/breaking/hull.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   # A sprite is small enough that the interpreter's inner loop takes a third of its time.
   set_source_files_properties(call.cpp decoder.cpp interpreter.cpp value.cpp operators/maths.cpp raster/graph.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
