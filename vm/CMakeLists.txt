@@ -17,7 +17,8 @@ add_library(leaven_vm STATIC
   mesh/breaking/bodies.cpp mesh/breaking/cell.cpp mesh/breaking/contacts.cpp mesh/breaking/fracture.cpp
   mesh/breaking/hull.cpp mesh/breaking/loops.cpp mesh/breaking/pieces.cpp mesh/breaking/tumble.cpp
 
-  mesh/drawing/render.cpp
+  mesh/drawing/camera.cpp mesh/drawing/paint.cpp mesh/drawing/projection.cpp mesh/drawing/render.cpp
+  mesh/drawing/stage.cpp mesh/drawing/sun.cpp mesh/drawing/survey.cpp
 
   operators/bricks.cpp operators/color.cpp operators/descriptors.cpp operators/filters.cpp operators/font.cpp
   operators/growth.cpp operators/layouts.cpp operators/lighting.cpp operators/masks.cpp operators/maths.cpp
@@ -33,6 +34,7 @@ if(LEAVEN_GNU_LIKE)
     mesh/breaking/fracture.cpp mesh/breaking/hull.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   # A sprite is small enough that the interpreter's inner loop takes a third of its time.
   set_source_files_properties(call.cpp decoder.cpp interpreter.cpp value.cpp operators/maths.cpp raster/graph.cpp
+    mesh/drawing/projection.cpp mesh/drawing/stage.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 endif()
 
@@ -41,7 +43,8 @@ function(leaven_kernels name)
   add_library(leaven_kernels_${name} OBJECT
     kernels/blur.cpp kernels/cells.cpp kernels/dilate.cpp kernels/distance.cpp kernels/gather.cpp kernels/growth.cpp
     kernels/noise.cpp kernels/path.cpp kernels/pointwise.cpp kernels/quantize.cpp kernels/ranked_cells.cpp
-    kernels/pieces.cpp kernels/scatter.cpp kernels/solid_noise.cpp kernels/transfer.cpp)
+    kernels/pieces.cpp kernels/scatter.cpp kernels/solid_noise.cpp kernels/transfer.cpp
+    kernels/triangles.cpp kernels/varyings.cpp)
   leaven_game_target(leaven_kernels_${name})
   target_compile_options(leaven_kernels_${name} PRIVATE ${ARGN})
   # GCC interleaves independent chains of arithmetic only when asked to.

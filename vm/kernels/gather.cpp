@@ -98,6 +98,23 @@ void enlarge(const Plane& plane, const Batch& batch, bool bounded, float* out) {
   }
 }
 
+// Going down by a whole factor, with the very sums that Taps would make.
+template <int kTimes>
+void reduce(const Plane& plane, const Batch& batch, float* out) {
+  constexpr float kShare = 1.0F / kTimes;
+  const int columns = batch.domain.width - batch.x < kBatchWidth ? batch.domain.width - batch.x : kBatchWidth;
+  for (int row = 0; row < kBatchHeight && batch.y + row < batch.domain.height; ++row, out += kBatchWidth) {
+    const float* from = plane.data + (ptrdiff_t{batch.y + row} * plane.stride + batch.x) * kTimes;
+    for (int down = 0; down < kTimes; ++down, from += plane.stride) {
+      for (ptrdiff_t x = 0; x < columns; ++x) {
+        float sum = 0;
+        for (int across = 0; across < kTimes; ++across) sum += from[x * kTimes + across] * kShare;
+        out[x] += sum * kShare;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 // Where to read is worked out for the whole batch first, so that the reads can all be in flight together.
@@ -197,6 +214,11 @@ void run_resize(const Step& step, const Batch& batch) {
   if (plane.width <= batch.domain.width && plane.height <= batch.domain.height)
     return enlarge(plane, batch, step.bounded, out);
   std::memset(out, 0, sizeof(float) * kBatchLanes);
+  const auto is_times = [&](int times) {
+    return plane.width == times * batch.domain.width && plane.height == times * batch.domain.height;
+  };
+  if (is_times(2)) return reduce<2>(plane, batch, out);
+  if (is_times(3)) return reduce<3>(plane, batch, out);
   for (int row = 0; row < kBatchHeight && batch.y + row < batch.domain.height; ++row, out += kBatchWidth) {
     const Taps rows(batch.y + row, batch.domain.height, plane.height);
     for (int x = 0; x < kBatchWidth && batch.x + x < batch.domain.width; ++x) {

@@ -29,6 +29,7 @@ struct Domain {
   int32_t width;
   int32_t height;
   float aspect;
+  int32_t samples;  // unless it is 0, this many across and down will be averaged into one pixel
 };
 
 // Its rows are padded to whole batches, and their number to whole strips.
@@ -126,6 +127,7 @@ enum KernelTrait : uint16_t {
   kBounded = 1 << 6,    // in a sprite it ends at the canvas, and so does whatever is made of it
   kEndless = 1 << 7,    // repeats with the canvas, whatever its inputs do
   kOfSurface = 1 << 8,  // stands for something of a mesh's surface, and is replaced before anything is planned
+  kAverages = 1 << 9,   // makes pixels of samples, and so gives its input as it is on a domain of samples
 };
 
 struct Kernel {

@@ -14,6 +14,10 @@ struct Sink {
 // Loading a plane costs about this much work a pixel, and so does storing one.
 inline constexpr uint32_t kTransferCost = 4;
 
+inline bool passes_through(const Kernel& kernel, const Domain& domain) {
+  return (kernel.traits & kAverages) != 0 && domain.samples != 0;
+}
+
 // A node on one domain.
 struct Instance {
   uint32_t node = 0;

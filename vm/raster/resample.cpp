@@ -21,6 +21,17 @@ Domain source_domain(const Settings& settings, const Domain& domain) {
   return {shrunk(domain.width, settings.real[0]), shrunk(domain.height, settings.real[1]), domain.aspect};
 }
 
+// A whole multiple of the consumer's domain is one of samples.
+Domain resized_domain(const Settings& settings, const Domain& domain) {
+  constexpr int32_t kMostSamples = 16;
+  Domain source = source_domain(settings, domain);
+  const int32_t times = source.width / domain.width;
+  const bool multiple = source.width == times * domain.width && source.height == times * domain.height;
+  const int32_t samples = times * (domain.samples == 0 ? 1 : domain.samples);
+  if (settings.whole[0] == 0 && multiple && samples > 1 && samples <= kMostSamples) source.samples = samples;
+  return source;
+}
+
 uint64_t resize_taps(const Settings& settings, const Domain& domain) {
   const Domain source = source_domain(settings, domain);
   return uint64_t{16} * (source.width / domain.width + 2) * (source.height / domain.height + 2);
@@ -42,8 +53,14 @@ const Kernel kResize = {.role = Role::Gather,
                         .inputs = 1,
                         .cost = 60,
                         .run = LEAVEN_PER_SIMD(run_resize),
-                        .source_domain = source_domain,
+                        .source_domain = resized_domain,
                         .extra_cost = resize_taps};
+const Kernel kAverage = {.role = Role::Gather,
+                         .inputs = 1,
+                         .traits = kAverages,
+                         .cost = 60,
+                         .run = LEAVEN_PER_SIMD(run_resize),
+                         .source_domain = resized_domain};
 
 const Kernel kAsPixels = {.role = Role::Positional, .inputs = 1, .run = LEAVEN_PER_SIMD(run_copy)};
 const Kernel kAsBoundedPixels = {
@@ -332,6 +349,11 @@ Color stretch(Graph& graph, const Color& color, const OwnSize& size, bool neares
   const bool ends = nearest && !color.grey && result.bounded() && !color.alpha.bounded();
   result.alpha = one(ends ? make_node(graph, kAsBoundedPixels, {}, color.alpha) : color.alpha);
   return result;
+}
+
+Scalar antialiased(Graph& graph, Scalar source) {
+  if (!source.varies() || graph.asset_is(kCrisp)) return source;
+  return make_node(graph, kAverage, {0, {}, {0.5F, 0.5F}}, source);
 }
 
 Color crisp_pixels(Graph& graph, const Color& color, uint32_t width, uint32_t height) {

@@ -72,6 +72,9 @@ struct OwnSize {
 Scalar stretch(Graph& graph, Scalar source, const OwnSize& size, bool nearest = false);
 Color stretch(Graph& graph, const Color& color, const OwnSize& size, bool nearest = false);
 
+// The mean of four samples to a pixel. Under `stretch` by a whole scale, and in a crisp asset, it is the source itself.
+Scalar antialiased(Graph& graph, Scalar source);
+
 // An output of a crisp asset: worked out at this size, and shown in whole pixels even when it is stretched again.
 Color crisp_pixels(Graph& graph, const Color& color, uint32_t width, uint32_t height);
 
