@@ -21,9 +21,10 @@ struct Tile {
   float third[kTileLanes];
   float nearness[kTileLanes];
   float lines[kTileLanes];
-  float alpha[kTileLanes];  // these two only in a scene that fades
+  float alpha[kTileLanes];  // these three only in a scene that fades
   float rank[kTileLanes];
-  uint32_t touched;  // a bit for each batch
+  float front[kTileLanes];  // the greatest nearness, whatever its rank
+  uint32_t touched;         // a bit for each batch
 };
 static_assert(sizeof(Tile) <= kFacetScratch * sizeof(float));
 
@@ -128,6 +129,7 @@ class Rasteriser {
     for (uint32_t fresh = batches & ~tile_.touched; fresh != 0; fresh &= fresh - 1) {
       const int first = lowest_bit(fresh) * kBatchLanes;
       fill(tile_.nearness + first, kBatchLanes, kNowhere);
+      if (scene_.fading) fill(tile_.front + first, kBatchLanes, kNowhere);
       float* const zeroed[] = {tile_.index, tile_.second, tile_.third, tile_.lines, tile_.alpha, tile_.rank};
       for (int i = 0; i < (scene_.fading ? 6 : 4); ++i) fill(zeroed[i] + first, kBatchLanes, 0);
     }
@@ -167,6 +169,7 @@ class Rasteriser {
           const F held_rank = load(tile.rank + at);
           held = rank == held_rank ? held : (rank > held_rank ? splat(kNowhere) : splat(-kNowhere));
           store(tile.rank + at, max(rank, held_rank));
+          store(tile.front + at, max(inside ? nearness : splat(kNowhere), load(tile.front + at)));
           store(tile.alpha + at, max(inside ? splat(facet.opacity) : F{}, load(tile.alpha + at)));
         }
         if (perspective) {
@@ -203,8 +206,10 @@ class Rasteriser {
         const F cover = clamp((width - sqrt(apart_x * apart_x + apart_y * apart_y)) * sharpness + 0.5F, 0, 1);
         const int at = row * kBatchWidth + column;
         F held = load(tile_.nearness + at);
-        if (scene_.fading)
-          held = rank_of(contour.opacity, column, row) > load(tile_.rank + at) ? splat(kNowhere) : held;
+        if (scene_.fading) {
+          const F lead = rank_of(contour.opacity, column, row) - load(tile_.rank + at);
+          held = lead == 0 ? held : (lead > 0 ? splat(kNowhere) : load(tile_.front + at));
+        }
         const F seen = from.nearness + (to.nearness - from.nearness) * along > held ? cover * contour.opacity : F{};
         store(tile_.lines + at, max(inside <= 0 ? seen : F{}, load(tile_.lines + at)));
       }

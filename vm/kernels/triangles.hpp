@@ -64,7 +64,7 @@ enum FacetOutput : uint8_t {
   kFacetSkin,
   kFacetOutputs
 };
-inline constexpr uint32_t kFacetScratch = 7 * kBatchWidth * kTileHeight + kGroupLanes;
+inline constexpr uint32_t kFacetScratch = 8 * kBatchWidth * kTileHeight + kGroupLanes;
 
 // What runs from corner to corner, for each spot.
 inline constexpr int kVaryingFloats = 8;

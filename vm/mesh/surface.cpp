@@ -75,7 +75,7 @@ Term Substitution::rebuilt(Node node) {
   for (int i = gathers ? 1 : 0; i < node.kernel->inputs; ++i) {
     const Scalar in(&graph_, node.in[i]);
     if (in.of_surface()) {
-      node.in[i] = Scalar(&graph_, known_[in.term.node()]).output(in.term.output()).term;
+      node.in[i] = in_place_of(graph_, in.term, known_[in.term.node()]).term;
     } else if (textures != nullptr && !in.constant()) {
       node.in[i] = (in.varies() ? textures->read(in) : with_pixel(graph_, in, pixel)).term;
     }
@@ -110,7 +110,7 @@ Scalar Substitution::operator()(Term formula) {
     pending_.truncate(waiting - 1);
   }
   if (graph_.heap().error.failed()) return {};
-  return Scalar(&graph_, known_[formula.node()]).output(formula.output());
+  return in_place_of(graph_, formula, known_[formula.node()]);
 }
 
 bool evaluate(Workshop& workshop, const Probing& probing, Span<const Term> formulas, Array<float>& values) {

@@ -274,7 +274,7 @@ Term Resampler::moved(Term source) {
     pending_.truncate(waiting - 1);
   }
   if (graph_.heap().error.failed()) return {};
-  return Scalar(&graph_, moved_[source.node()]).output(source.output()).term;
+  return in_place_of(graph_, source, moved_[source.node()]).term;
 }
 
 Term Resampler::rebuilt(const Node& node) {
@@ -307,7 +307,7 @@ Term Resampler::rebuilt_from_inputs(Node node) {
     }
     const Kernel* from = graph_[input.node()].kernel;
     const bool unwrapped = (node.kernel->traits & kPeriodic) != 0 && (from == &kernel::u || from == &kernel::v);
-    const Scalar wrapped = Scalar(&graph_, moved_[input.node()]).output(input.output());
+    const Scalar wrapped = in_place_of(graph_, input, moved_[input.node()]);
     input = unwrapped ? (from == &kernel::u ? at_.x : at_.y).term : wrapped.term;
   }
   if (gathers && !key_.constant() && node.settings.whole[0] == 0) {  // the points' own domain is no size for a source

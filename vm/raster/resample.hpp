@@ -5,6 +5,11 @@
 
 namespace leaven::vm {
 
+// Stands for `old`, whose node has been rebuilt as `made`. A node of one output may have become any output of another.
+inline Scalar in_place_of(Graph& graph, Term old, Term made) {
+  return old.output() == 0 ? Scalar(&graph, made) : Scalar(&graph, made).output(old.output());
+}
+
 // Reads rasters at the coordinates (u, v), which wrap unless the raster is bounded.
 //
 // A formula of position, such as a shape, bricks or cells, is rebuilt on the new coordinates and stays exact. Anything

@@ -17,6 +17,9 @@ constexpr float kReach = 3;
 // In pixels of the map: how far off its surface a place is tested, so that the surface does not shade itself.
 constexpr float kLift = 1.5F;
 
+// The shadow on the ground fades out over this share of the canvas, so that the edge never cuts it off.
+constexpr float kEdgeFade = 0.1F;
+
 // The map is the same for samples as for the pixels that they make, so that it is drawn once.
 float pixels_across(const Domain& domain) {
   return static_cast<float>(domain.samples == 0 ? domain.width : domain.width / domain.samples);
@@ -96,7 +99,11 @@ Scalar Sun::on_ground(float height) const {
   const Scalar seen = less(1e-4F, min(fall, remoteness));
   const Scalar shown = is_on_map(at) * seen;
   const Scalar blurred = blur(graph_, map_.output(kFacetAlpha), soft_ / side_, soft_ / side_);
-  return select(shown, saturate(make_node(graph_, kReadMap, map_settings(side_), blurred, at.x, at.y)), 0);
+  const Scalar shadow = select(shown, make_node(graph_, kReadMap, map_settings(side_), blurred, at.x, at.y), 0);
+  if (graph_.asset_is(kCrisp)) return less(0.4F, shadow);
+  const Scalar across = smoothstep(abs(x), 0.5F, 0.5F - kEdgeFade);
+  const Scalar inside = across * smoothstep(abs(rise), 0.5F, 0.5F - kEdgeFade);
+  return saturate(shadow) * inside;
 }
 
 }  // namespace leaven::vm::mesh
