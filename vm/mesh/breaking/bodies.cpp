@@ -41,7 +41,8 @@ class Step {
     for (uint32_t i = 0; i < motions.count; ++i) still = !move(scene_.bodies[i], movers_[i], motions[i]) && still;
     for (Contact& contact : contacts_) {
       const float left = max(contact.gap * kStepsASecond + velocity_at(contact).dot(contact.normal), 0);
-      contact.least_speed = contact.pressure > 0 && is_impact(contact) ? contact.approach * scene_.bounce : -left;
+      const bool met = contact.pressure > 0 || left < 0.05F * contact.approach;
+      contact.least_speed = met && is_impact(contact) ? contact.approach * scene_.bounce : -left;
     }
     solve(kRoundsAfterMove);
     for (uint32_t i = 0; i < motions.count; ++i) {
