@@ -209,6 +209,7 @@ class Checker {
       case Code::Rgb: return types_.image(true, false);
       case Code::Text: return types_.text();
       case Code::Data: return types_.image(data_of(node).channels > 1, false);
+      case Code::Model: return types_.unknown();
       case Code::Layout: return types_.part(node.layout.get());
       case Code::List: return types_.list(in);
       case Code::Record: return types_.record(in, node.names);

@@ -22,6 +22,7 @@ std::string_view mnemonic(const vm::Instruction& instruction) {
     case Code::Field: return "field";
     case Code::Text: return "text";
     case Code::Data: return "picture";
+    case Code::Model: return "polygons";
     case Code::Operator: return find_operator(instruction.op->opcode)->name;
     default: return kControl[static_cast<int>(instruction.code) - static_cast<int>(Code::List)];
   }
@@ -95,6 +96,7 @@ class Listing {
         const PictureData data = PictureData::read(instruction.second);
         return fmt::format(" {}x{}, {} bytes", data.width, data.height, instruction.second.size());
       }
+      case Code::Model:
       case Code::Layout: return fmt::format(" of {} bytes", instruction.second.size());
       case Code::Ref: return fmt::format(" {} back", instruction.index);
       case Code::Field:

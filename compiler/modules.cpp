@@ -153,11 +153,15 @@ Module* Modules::load(const std::filesystem::path& path, const Span& imported_at
 
 std::pair<std::string, std::filesystem::path> Modules::read_beside(const Span& name) {
   const std::filesystem::path path = folder_of(name) / with_slashes(name.text());
+  return {read(path), path};
+}
+
+std::string Modules::read(const std::filesystem::path& path) {
   std::string bytes = reader_(path);
   if (std::find(files_.begin(), files_.end(), path) == files_.end()) files_.push_back(path);
   if (bytes.size() > kMaxUnpackedBytes)
     throw Failure(fmt::format("{} is over the limit of {} MiB", path.string(), kMaxUnpackedBytes >> 20));
-  return {std::move(bytes), path};
+  return bytes;
 }
 
 void Modules::import(Module& into, const Syntax& statement) {

@@ -35,6 +35,7 @@ class Modules {
 
   // The bytes of the file that a recipe names in quotes, and its path. Throws Failure.
   std::pair<std::string, std::filesystem::path> read_beside(const Span& name);
+  std::string read(const std::filesystem::path& path);
 
   // Looks in the module, then in its imports, then in the standard library.
   Routine* find(const Module& from, const Span& name, const std::function<bool(const Routine&)>& suits);

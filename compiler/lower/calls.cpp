@@ -1,6 +1,7 @@
 // Finds what is called, and matches arguments to its parameters.
 #include "compiler/lower/embedding.hpp"
 #include "compiler/lower/lowerer.hpp"
+#include "compiler/lower/models.hpp"
 
 #include <fmt/core.h>
 
@@ -220,7 +221,7 @@ Node* Lowerer::operator_argument(const OperatorInfo& op, size_t index, std::vect
   const Scoped letters(letters_, param.unit == manifest::Unit::Text || param.unit == manifest::Unit::PartName
                                      ? given[0].syntax
                                      : nullptr);
-  if (param.spec.type == ParamType::Data) return embedded(param, given);
+  if (param.spec.type == ParamType::Data || param.spec.type == ParamType::Model) return embedded(param, given);
   if (param.spec.type == ParamType::Stamp && is_block(given[0])) return block_argument(given[0]);
   if (given.size() > 1) {
     Node list = {Code::List, given[0].span.through(given.back().span)};
@@ -251,8 +252,10 @@ Node* Lowerer::embedded(const manifest::Param& param, const std::vector<Given>& 
     return fail(span, fmt::format("`{}` is read when the recipe is compiled, so it must be written here, in quotes",
                                   param.name));
   }
-  Node node = {Code::Data, span};
-  if (art) {
+  Node node = {param.spec.type == ParamType::Model ? Code::Model : Code::Data, span};
+  if (node.code == Code::Model) {
+    node.bytes = pack_model(texts[0], modules_, diagnostics_);
+  } else if (art) {
     node.bytes = pack_pixel_art(texts, diagnostics_);
   } else {
     node.bytes = pack_file(param.unit == manifest::Unit::PaletteFile, texts[0], modules_, diagnostics_);

@@ -32,28 +32,6 @@ std::string pack(const PictureData& layout, std::span<const uint8_t> palette, st
   return {out.bytes.begin(), out.bytes.end()};
 }
 
-// With a palette, where that is smaller.
-std::string pack_picture(const Picture& picture) {
-  PictureData layout = {picture.width, picture.height, picture.channels, picture.depth};
-  std::unordered_map<uint32_t, uint8_t> known;
-  std::vector<uint8_t> palette;
-  std::vector<uint8_t> indices;
-  for (size_t at = 0; at < picture.size() && picture.depth == 8 && known.size() <= kMaxColors; at += picture.channels) {
-    const std::span<const uint8_t> pixel = picture.bytes().subspan(at, picture.channels);
-    uint32_t key = 0;
-    std::memcpy(&key, pixel.data(), pixel.size());
-    const auto [entry, fresh] = known.emplace(key, static_cast<uint8_t>(known.size()));
-    if (fresh) palette.insert(palette.end(), pixel.begin(), pixel.end());
-    indices.push_back(entry->second);
-  }
-  const uint32_t depth = depth_for(known.size() - 1);
-  if (known.empty() || known.size() > kMaxColors || palette.size() + indices.size() * depth / 8 >= picture.size()) {
-    return pack(layout, {}, picture.bytes());
-  }
-  layout.depth = depth;
-  return pack(layout, palette, indices);
-}
-
 std::string pack_palette(const std::vector<std::array<uint8_t, 4>>& colors) {
   const bool opaque = std::all_of(colors.begin(), colors.end(), [](const auto& color) { return color[3] == 255; });
   std::vector<uint8_t> samples;
@@ -80,6 +58,28 @@ const Node* first_image(const Routine& routine, std::map<const Routine*, const N
 }
 
 }  // namespace
+
+// With a palette, where that is smaller.
+std::string pack_picture(const Picture& picture) {
+  PictureData layout = {picture.width, picture.height, picture.channels, picture.depth};
+  std::unordered_map<uint32_t, uint8_t> known;
+  std::vector<uint8_t> palette;
+  std::vector<uint8_t> indices;
+  for (size_t at = 0; at < picture.size() && picture.depth == 8 && known.size() <= kMaxColors; at += picture.channels) {
+    const std::span<const uint8_t> pixel = picture.bytes().subspan(at, picture.channels);
+    uint32_t key = 0;
+    std::memcpy(&key, pixel.data(), pixel.size());
+    const auto [entry, fresh] = known.emplace(key, static_cast<uint8_t>(known.size()));
+    if (fresh) palette.insert(palette.end(), pixel.begin(), pixel.end());
+    indices.push_back(entry->second);
+  }
+  const uint32_t depth = depth_for(known.size() - 1);
+  if (known.empty() || known.size() > kMaxColors || palette.size() + indices.size() * depth / 8 >= picture.size()) {
+    return pack(layout, {}, picture.bytes());
+  }
+  layout.depth = depth;
+  return pack(layout, palette, indices);
+}
 
 std::string pack_file(bool palette, const Span& name, Modules& modules, Diagnostics& diagnostics) {
   try {

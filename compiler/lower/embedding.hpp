@@ -2,9 +2,12 @@
 #pragma once
 
 #include "compiler/modules.hpp"
+#include "formats/files/picture.hpp"
 #include "formats/picture_data.hpp"
 
 namespace leaven::compiler {
+
+std::string pack_picture(const Picture& picture);
 
 // Both report a fault and give nothing.
 std::string pack_file(bool palette, const Span& name, Modules& modules, Diagnostics& diagnostics);

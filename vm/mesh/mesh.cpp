@@ -8,8 +8,6 @@
 namespace leaven::vm::mesh {
 namespace {
 
-constexpr uint32_t kMaxParts = 1U << 16;
-
 uint64_t key_with_value(const Workshop& workshop, uint64_t key, const Value& value) {
   key = key_with(key, uint64_t{value.count} << 24 | uint64_t{value.field} << 8 | static_cast<uint8_t>(value.tag));
   if (value.tag > Tag::Record) return Archive::kNoKey;

@@ -27,6 +27,7 @@ struct Material {
 };
 inline constexpr Material kPlainMaterial;
 inline constexpr uint32_t kMaxSlots = 4096;
+inline constexpr uint32_t kMaxParts = 1U << 16;
 
 // A point on the parent's surface.
 struct Socket {

@@ -1,4 +1,6 @@
 // Pictures and palettes that the compiler has embedded. The verifier has checked their bytes.
+#include "vm/operators/pictures.hpp"
+
 #include "formats/picture_data.hpp"
 #include "vm/call.hpp"
 #include "vm/kernels/kernels.hpp"
@@ -9,16 +11,19 @@ namespace {
 
 const Kernel kPicture = {.role = Role::Positional, .traits = kBounded, .cost = 40, .run = LEAVEN_ANY_SIMD(run_picture)};
 
-PictureData data_of(const Call& call) {
+Bytes bytes_of(const Call& call) {
   const Value bytes = call.argument(0).value();
   const uint8_t* first = call.graph().tables().payload + bytes.first;
-  return PictureData::read({first, first + bytes.count});
+  return {first, first + bytes.count};
 }
 
-Scalar unpacked(const Call& call, uint32_t channel, bool whole_values) {
-  const Value bytes = call.argument(0).value();
-  return make_node(call.graph(), kPicture,
-                   {bytes.count, {static_cast<int32_t>(channel), whole_values ? 1 : 0}, {}, bytes.first});
+PictureData data_of(const Call& call) { return PictureData::read(bytes_of(call)); }
+
+Scalar unpacked(Graph& graph, Bytes bytes, uint32_t channel, bool whole_values) {
+  const auto offset = static_cast<uint32_t>(bytes.begin - graph.tables().payload);
+  return make_node(
+      graph, kPicture,
+      {static_cast<uint32_t>(bytes.size()), {static_cast<int32_t>(channel), whole_values ? 1 : 0}, {}, offset});
 }
 
 template <class Channel>
@@ -29,11 +34,13 @@ Color color_from(const PictureData& data, Channel channel) {
 
 }  // namespace
 
-Value build_image(Call& call) {
-  const PictureData data = data_of(call);
-  const Color color = color_from(data, [&](uint32_t channel) { return unpacked(call, channel, false); });
-  return call.give(stretch(call.graph(), color, {data.width, data.height, true}));
+Color embedded_image(Graph& graph, Bytes bytes) {
+  const PictureData data = PictureData::read(bytes);
+  const Color color = color_from(data, [&](uint32_t channel) { return unpacked(graph, bytes, channel, false); });
+  return stretch(graph, color, {data.width, data.height, true});
 }
+
+Value build_image(Call& call) { return call.give(embedded_image(call.graph(), bytes_of(call))); }
 
 Value build_palette(Call& call) {
   const PictureData data = data_of(call);
@@ -49,7 +56,8 @@ Value build_palette(Call& call) {
 Value build_pixels(Call& call) {
   const auto [rows, colors] = call.arguments(params::of_pixels);
   const PictureData data = data_of(call);
-  const Scalar index = stretch(call.graph(), unpacked(call, 0, true), {data.width, data.height, true}, true);
+  const Scalar index =
+      stretch(call.graph(), unpacked(call.graph(), bytes_of(call), 0, true), {data.width, data.height, true}, true);
   if (!colors.given()) return Call::give(index);
   bool grey = true;
   for (uint32_t i = 0; i < colors.size(); ++i) grey = grey && colors[i].color().grey;
