@@ -8,7 +8,7 @@
 namespace leaven::vm::mesh {
 namespace {
 
-bool damaged(Heap& heap) { return heap.error.fail(Status::BadArgument, "the embedded model is damaged"); }
+bool damaged(Heap& heap) { return heap.error.fail(Status::BadBytecode, "the embedded model is damaged"); }
 
 float share_from(ByteReader& reader) { return static_cast<float>(reader.byte()) / 255; }
 
