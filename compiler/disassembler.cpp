@@ -69,8 +69,11 @@ class Listing {
     std::vector<std::string_view> outputs;
     for (uint32_t i = 0; i < routine.output_count; ++i)
       outputs.emplace_back(program_.name(program_.output(routine, i).name));
-    return fmt::format("{} {}, {}x{}, out {}", (routine.flags & kSprite) != 0 ? "sprite" : "texture", name,
-                       routine.width, routine.height, fmt::join(outputs, ", "));
+    const char* flat = (routine.flags & kSprite) != 0 ? "sprite" : "texture";
+    const std::string turned =
+        routine.direction_count == 1 ? "" : fmt::format(", {} directions", routine.direction_count);
+    return fmt::format("{} {}, {}x{}{}, out {}", routine.has_mesh() ? "mesh" : flat, name, routine.width,
+                       routine.height, turned, fmt::join(outputs, ", "));
   }
 
   static std::string given_params(const vm::Instruction& instruction) {

@@ -134,7 +134,8 @@ leaven_asset_info leaven_asset(const leaven_pack* pack, uint32_t asset) {
           found->export_count,
           (found->flags & leaven::kSprite) != 0 ? 1U : 0U,
           (found->flags & leaven::kCrisp) != 0 ? 1U : 0U,
-          found->has_mesh() ? 1U : 0U};
+          found->has_mesh() ? 1U : 0U,
+          found->direction_count};
 }
 
 leaven_output_info leaven_output(const leaven_pack* pack, uint32_t asset, uint32_t output) {

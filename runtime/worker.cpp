@@ -28,6 +28,12 @@ bool resolve_size(const leaven_pack* pack, leaven_request& request, vm::Error& e
                     digits(request.height), digits(kMaxSide));
 }
 
+bool check_direction(const leaven_asset_info& asset, uint64_t direction, vm::Error& error) {
+  return direction < asset.direction_count ||
+         error.fail(Status::BadArgument, "`%` has no direction %; its last is %", word(asset.name), digits(direction),
+                    digits(asset.direction_count - 1));
+}
+
 void Worker::expand(const leaven_pack* pack, leaven_request request, const vm::Options& options, bool settled) {
   error() = {};
   if (!resolve_size(pack, request, error()) || !check_frame(*pack, request) || !take_settings(*pack, request) ||
@@ -39,6 +45,7 @@ void Worker::expand(const leaven_pack* pack, leaven_request request, const vm::O
                                settings_.size(),
                                request.animation,
                                request.frame,
+                               request.direction,
                                settled};
   if (machine_.expand(pack->program, variant, request.width, request.height, targets_.begin(), targets_.size(),
                       options))
@@ -46,6 +53,7 @@ void Worker::expand(const leaven_pack* pack, leaven_request request, const vm::O
 }
 
 bool Worker::check_frame(const leaven_pack& pack, const leaven_request& request) {
+  if (!check_direction(leaven_asset(&pack, request.asset), request.direction, error())) return false;
   if (request.animation == 0 && request.frame == 0) return true;
   const leaven_animation_info animation = leaven_animation(&pack, request.asset, request.animation);
   if (animation.name == nullptr)

@@ -8,6 +8,8 @@ namespace leaven::runtime {
 // Fills in the request's width and height where they are 0.
 bool resolve_size(const leaven_pack* pack, leaven_request& request, vm::Error& error);
 
+bool check_direction(const leaven_asset_info& asset, uint64_t direction, vm::Error& error);
+
 // A machine, and room for a request in the VM's terms.
 class Worker {
  public:

@@ -13,8 +13,10 @@ inline constexpr uint32_t kMaxValues = 1U << 20;
 // A set of draws. 0 is the empty one.
 using Sources = uint32_t;
 
-// This bit of a set says that the value also depends on the frame.
-inline constexpr Sources kTimed = 1U << 31;
+// These bits of a set say that the value also depends on the frame or animation, or on the direction of view.
+inline constexpr Sources kByFrame = 1U << 31;
+inline constexpr Sources kByDirection = 1U << 30;
+inline constexpr Sources kTimed = kByFrame | kByDirection;
 
 class Draws {
  public:

@@ -195,7 +195,7 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
       Call call(workshop_, size, blocks);
       replace(base, call.run(instruction, operands, key, scope.pin));
       if (call.complaint() != nullptr) blocks.redraw(call.sources(), call.complaint());
-      if ((instruction.op->flags & kConstrains) != 0 && (call.sources() & kTimed) != 0) animations_differ_ = true;
+      if ((instruction.op->flags & kConstrains) != 0) constraints_vary_ |= call.sources() & kTimed;
   }
 }
 
@@ -206,8 +206,8 @@ void Interpreter::run_control(const Instruction& instruction, const Scope& scope
   Scope inner = {scope.seed, scope.path, workshop_.draws.join(scope.control, decider.sources), scope.pin, scope.square};
   const float number = decider.number();
   steps_ += instruction.index / 8;
-  if ((decider.sources & kTimed) != 0 && !workshop_.draws.frozen() && !animations_differ_) {
-    animations_differ_ = may_constrain(*program_, instruction);
+  if ((decider.sources & kTimed & ~constraints_vary_) != 0 && !workshop_.draws.frozen()) {
+    if (may_constrain(*program_, instruction)) constraints_vary_ |= decider.sources & kTimed;
     steps_ += (instruction.body.size() + instruction.second.size()) / 4;
   }
   if (instruction.code == Code::Repeat || instruction.code == Code::Collect) {

@@ -16,8 +16,9 @@ struct Variant {
   uint64_t seed = 0;
   const Setting* settings = nullptr;
   uint32_t setting_count = 0;
-  uint32_t animation = 0;  // these two must be in range
+  uint32_t animation = 0;  // these three must be in range
   uint32_t frame = 0;
+  uint32_t direction = 0;
   bool settled = false;  // the last run was a successful one of another frame of this variant
 };
 
@@ -61,9 +62,10 @@ class Interpreter {
 
   // variant.cpp
   bool settle(uint32_t only_param);
-  void try_frames(uint32_t only_param);
+  void try_views(uint32_t only_param);
+  void try_frames(uint32_t direction);
   void attempt(const Moment& moment, uint32_t only_param);
-  [[nodiscard]] Moment moment_of(uint32_t animation, uint32_t frame) const;
+  [[nodiscard]] Moment moment_of(uint32_t animation, uint32_t frame, uint32_t direction) const;
   bool check_export(const Export& entry, Value& value);
   void require(const Value& condition, const Scope& scope);
   void constrain(Sources sources, uint64_t pin, bool held, const char* complaint);
@@ -107,9 +109,9 @@ class Interpreter {
   uint32_t attempts_ = 0;
   uint32_t broken_ = kNoOffset;  // the first constraint that failed in this attempt
   const char* complaint_ = nullptr;
-  bool animations_differ_ = false;  // another animation may meet constraints that the first does not
-  bool in_first_frame_ = false;     // it is running
-  bool at_first_frame_ = false;     // the stack and the graph are those of the first frame
+  Sources constraints_vary_ = 0;  // another animation, or direction, may meet constraints that the first does not
+  bool in_first_frame_ = false;   // it is running
+  bool at_first_frame_ = false;   // the stack and the graph are those of the first frame
 };
 
 }  // namespace leaven::vm

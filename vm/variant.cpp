@@ -10,22 +10,25 @@ bool Interpreter::run(const Program& program, const Variant& variant, uint32_t o
   workshop_.graph.take_effort();
   const Routine& asset = program.routines()[variant.asset];
   workshop_.graph.set_step_budget(workshop_.options.budget.steps);
-  const bool first_frame = variant.animation == 0 && variant.frame == 0;
+  const bool first_frame = variant.animation == 0 && variant.frame == 0 && variant.direction == 0;
   if (!variant.settled) {
     workshop_.draws.begin_variant(asset.constrained || only_param != kNone);
     if ((asset.constrained || first_frame) && !settle(only_param)) return false;
     if (first_frame && at_first_frame_) return true;
   }
   workshop_.draws.freeze();
-  attempt(moment_of(variant.animation, variant.frame), kNone);
+  attempt(moment_of(variant.animation, variant.frame, variant.direction), kNone);
   return !failed();
 }
 
-Moment Interpreter::moment_of(uint32_t animation, uint32_t frame) const {
-  if (frame == 0) return {animation};
-  const Animation& playing = program_->animation(program_->routines()[variant_.asset], animation);
+Moment Interpreter::moment_of(uint32_t animation, uint32_t frame, uint32_t direction) const {
+  const Routine& asset = program_->routines()[variant_.asset];
+  const float angle = 2 * kPi * (static_cast<float>(direction) / static_cast<float>(asset.direction_count));
+  if (frame == 0) return {animation, 0, 0, angle};
+  const Animation& playing = program_->animation(asset, animation);
   const uint32_t steps = playing.frames - (playing.loop == Loop::Repeat ? 0 : 1);
-  return {animation, static_cast<float>(frame) / static_cast<float>(steps), static_cast<float>(frame) / playing.rate};
+  return {animation, static_cast<float>(frame) / static_cast<float>(steps), static_cast<float>(frame) / playing.rate,
+          angle};
 }
 
 void Interpreter::attempt(const Moment& moment, uint32_t only_param) {
@@ -41,21 +44,30 @@ void Interpreter::attempt(const Moment& moment, uint32_t only_param) {
     only_param == kNone ? run_asset(0) : run_global(only_param);
 }
 
-// No `require` depends on time, but an outline may move, or belong to one animation. This stops at a frame that fails.
-void Interpreter::try_frames(uint32_t only_param) {
+// No `require` depends on time, but an outline may move, or belong to one animation or direction.
+void Interpreter::try_views(uint32_t only_param) {
   const Routine& asset = program_->routines()[variant_.asset];
-  animations_differ_ = false;
+  constraints_vary_ = 0;
   in_first_frame_ = true;
   attempt({}, only_param);
   in_first_frame_ = false;
   at_first_frame_ = true;
-  if (!animations_differ_ && !workshop_.outlines_move) return;
-  for (uint32_t animation = 0; animation < asset.animation_count && asset.constrained && only_param == kNone;
-       ++animation) {
-    for (uint32_t frame = animation == 0 ? 1 : 0; frame < program_->animation(asset, animation).frames; ++frame) {
+  if (!asset.constrained || only_param != kNone) return;
+  for (uint32_t direction = 0; direction < asset.direction_count; ++direction) {
+    if (direction == 0 || (constraints_vary_ & kByDirection) != 0) try_frames(direction);
+  }
+}
+
+// This stops at a frame that fails. The very first has been tried.
+void Interpreter::try_frames(uint32_t direction) {
+  const Routine& asset = program_->routines()[variant_.asset];
+  for (uint32_t animation = 0; animation == 0 || animation < asset.animation_count; ++animation) {
+    if (animation > 0 && (constraints_vary_ & kByFrame) == 0) return;
+    const uint32_t frames = asset.animation_count == 0 ? 1 : program_->animation(asset, animation).frames;
+    for (uint32_t frame = animation == 0 && direction == 0 ? 1 : 0; frame < frames; ++frame) {
       if (failed() || broken_ != kNoOffset) return;
       if (frame > 0 && !workshop_.outlines_move) break;
-      attempt(moment_of(animation, frame), kNone);
+      attempt(moment_of(animation, frame, direction), kNone);
       at_first_frame_ = false;
     }
   }
@@ -64,7 +76,7 @@ void Interpreter::try_frames(uint32_t only_param) {
 bool Interpreter::settle(uint32_t only_param) {
   for (attempts_ = 1;; ++attempts_) {
     const uint32_t last_broken = broken_;
-    try_frames(only_param);
+    try_views(only_param);
     Error& error = workshop_.heap.error;
     if (error.status == Status::OverWorkBudget && attempts_ > 1) {  // the retries used it up
       error = {};
@@ -89,8 +101,9 @@ void Interpreter::require(const Value& condition, const Scope& scope) {
   if (observer.tested != nullptr) observer.tested(observer.user, offset_, held);
   const Sources sources = workshop_.draws.join(condition.sources, scope.control);
   if ((sources & kTimed) != 0) {
-    workshop_.heap.error.fail(Status::BadArgument,
-                              "a `require` may not depend on the frame or the animation, since all share their draws");
+    workshop_.heap.error.fail(
+        Status::BadArgument,
+        "a `require` may not depend on the frame, the animation or the direction, since all share their draws");
     return;
   }
   constrain(sources, scope.pin, held,

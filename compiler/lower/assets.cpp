@@ -83,11 +83,23 @@ Node* Lowerer::portrait_of(Node* model) {
 // The lines that stand for the whole asset, wherever they are written.
 bool Lowerer::asset_setting(const Syntax& syntax) {
   const bool style = syntax.form == Form::Name && (syntax.text() == "crisp" || syntax.text() == "snap");
-  if (!style && syntax.form != Form::Animation) return syntax.form == Form::Size || syntax.form == Form::Param;
+  if (!style && syntax.form != Form::Animation && syntax.form != Form::Directions)
+    return syntax.form == Form::Size || syntax.form == Form::Param;
   if ((routine_.flags & kSprite) == 0)
     fail(syntax.span, "this belongs in a `sprite` or `mesh`, and not in a `texture`");
   if (style) routine_.flags |= kSnapped | (syntax.text() == "crisp" ? kCrisp : 0);
+  if (syntax.form == Form::Directions) set_directions(syntax[0]);
   return true;
+}
+
+void Lowerer::set_directions(const Syntax& given) {
+  const float count = literal_number(given).value_or(0);
+  if (count < 1 || count > kMaxDirections || count != std::floor(count)) {
+    fail(given.span, fmt::format("`directions` is a whole number from 1 to {}, written out", kMaxDirections));
+  } else if (count > 1) {
+    routine_.directions = static_cast<uint32_t>(count);
+    routine_.flags |= kTurned;
+  }
 }
 
 void Lowerer::declare_animation(const Syntax& syntax) {
@@ -168,7 +180,7 @@ void Lowerer::warn_of_lost_changes() {
     for (const Node* operand : node.in) used[operand->id] = true;
     for (const Region* body : node.bodies) used[body->results[0]->id] = true;
   }
-  for (const std::string_view setting : {"crisp", "snap", "anchor"}) {
+  for (const std::string_view setting : {"crisp", "snap", "anchor", "directions"}) {
     const Local* named = (routine_.flags & kSprite) != 0 ? local(setting) : nullptr;
     if (named != nullptr && !used[named->node->id] && named->node->origin != Origin::Broken)
       diagnostics_.warning(

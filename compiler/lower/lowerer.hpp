@@ -85,6 +85,7 @@ class Lowerer {
   Node* as_one_mesh(Node* given, const Span& span);
   Node* portrait_of(Node* model);
   bool asset_setting(const Syntax& syntax);
+  void set_directions(const Syntax& given);
   void declare_animation(const Syntax& syntax);
   void set_animation(AnimationInfo& animation, std::string_view label, const Syntax& given);
   void export_value(const Syntax& syntax);

@@ -143,6 +143,7 @@ void Lowerer::statement(const Syntax& syntax) {
     case Form::Export:
     case Form::Animation:
     case Form::Param:
+    case Form::Directions:
     case Form::Size:
       scope_->names[syntax.text()] = {fail(
           syntax.span, "this belongs directly inside a `texture` or `sprite`, not in a function, `if` or `repeat`")};

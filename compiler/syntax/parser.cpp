@@ -18,8 +18,9 @@ bool names_asset_kind(const Token& token) { return token.is("texture") || token.
 std::string statement_advice(std::string_view word) {
   if (word == "return") return "; a function gives the value of its last line";
   if (word == "for" || word == "while") return "; write `repeat 8 as i { ... }` or `repeat item in list { ... }`";
-  const std::string hint = did_you_mean(word == "output" ? "out" : word,
-                                        {"out", "require", "size", "param", "repeat", "export", "animation", "anchor"});
+  const std::string hint =
+      did_you_mean(word == "output" ? "out" : word,
+                   {"out", "require", "size", "param", "repeat", "export", "animation", "anchor", "directions"});
   return hint.empty() ? "; to name a value, write name = value" : hint;
 }
 
@@ -145,7 +146,8 @@ Syntax Parser::declaration() {
   const std::string_view word = peek().span.text();
   if (word == "out" || word == "require" || word == "size" || word == "export")
     fail(peek().span, fmt::format("`{}` belongs inside a `texture` or `sprite`", word));
-  if (word == "animation" || word == "anchor") fail(peek().span, fmt::format("`{}` belongs inside a `sprite`", word));
+  if (word == "animation" || word == "anchor" || word == "directions")
+    fail(peek().span, fmt::format("`{}` belongs inside a `sprite`", word));
   const std::string hint = word == "function" || word == "def"
                                ? "; did you mean `fn`?"
                                : did_you_mean(word, {"texture", "sprite", "mesh", "param", "import"});
@@ -168,6 +170,7 @@ Syntax Parser::statement() {
   const bool juxtaposed = !peek(1).starts_line && peek(1).kind != TokenKind::Symbol && !is_keyword(peek(1).span.text());
   if (peek().is("size") && (juxtaposed || (peek(1).is("-") && peek(1).span.end == peek(2).span.begin))) return size();
   if (peek().is("export") && juxtaposed) return next(), binding(Form::Export);
+  if (peek().is("directions") && juxtaposed) return Syntax{Form::Directions, {}, next().span, {}, {}, {expression()}};
   if (std::optional<Syntax> special = sprite_statement()) return std::move(*special);
   if (peek().is("fn") || peek().is("import") || (names_asset_kind(peek()) && juxtaposed)) {
     fail(peek().span,

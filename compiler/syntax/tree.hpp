@@ -40,6 +40,7 @@ enum class Form : uint8_t {
   Animation,  // itself                      Argument...
   Param,      // itself        its site      default, [Range of limits]
   Require,    //                             condition
+  Directions, //                             count
   Size,       //                             width, height
   Seed,       //                             value
   Import,     // the path      its alias

@@ -145,7 +145,8 @@ class AtlasWriter {
   static float milliseconds(const Clip& clip) { return clip.animation.empty() ? kStillMilliseconds : 1000 / clip.rate; }
 
   [[nodiscard]] std::string clip_name(const Clip& clip) const {
-    return variant_name(atlas_.variants[clip.variant]) + (clip.animation.empty() ? "" : "-") + clip.animation;
+    return variant_name(atlas_.variants[clip.variant]) + (clip.animation.empty() ? "" : "-") + clip.animation +
+           (clip.direction ? fmt::format("_{}", *clip.direction) : "");
   }
 
   [[nodiscard]] std::string frame_name(const Clip& clip, size_t index) const {
@@ -183,10 +184,12 @@ class AtlasWriter {
       const Variant& variant = atlas_.variants[clip->variant];
       if (std::exchange(last, &variant) == &variant) continue;
       crisp = crisp && variant.crisp;
+      const std::string turned =
+          variant.directions == 1 ? "" : fmt::format(R"(, "directions": {})", variant.directions);
       variants.push_back(
           member(variant_name(variant),
-                 fmt::format(R"({{"asset": {}, "seed": {}, "crisp": {}, "exports": {}}})", in_quotes(variant.asset),
-                             in_quotes(variant.seed), variant.crisp, variant.exports)));
+                 fmt::format(R"({{"asset": {}, "seed": {}, "crisp": {}{}, "exports": {}}})", in_quotes(variant.asset),
+                             in_quotes(variant.seed), variant.crisp, turned, variant.exports)));
     }
     members.push_back(member("scaleMode", crisp ? R"("nearest")" : R"("linear")"));
     members.push_back(member("variants", in_lines("{}", variants)));

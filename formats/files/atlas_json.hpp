@@ -3,6 +3,7 @@
 
 #include "formats/format.hpp"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,7 @@ struct AtlasDescription {
     std::string seed;
     bool crisp = false;
     std::string exports;  // a JSON object
+    uint32_t directions = 1;
   };
 
   // Only Phaser's format lets its frames lie on several pages.
@@ -40,6 +42,7 @@ struct AtlasDescription {
     float rate = 1;
     Loop loop = Loop::Once;
     std::vector<Frame> frames;
+    std::optional<uint32_t> direction;  // none if the asset has only one
   };
 
   // What the files of a page are called: `atlas.png`, `atlas-1.png`, `atlas-1-normal.png`.

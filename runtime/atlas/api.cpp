@@ -66,10 +66,17 @@ const leaven_frame* leaven_atlas_frames(const leaven_atlas* atlas) {
 
 const leaven_frame* leaven_atlas_frame(const leaven_atlas* atlas, uint32_t item, uint32_t animation, uint32_t frame) {
   const leaven_atlas::Item* entry = item_in(atlas, item);
+  return entry == nullptr ? nullptr : leaven_atlas_turned_frame(atlas, item, animation, frame, entry->first_direction);
+}
+
+const leaven_frame* leaven_atlas_turned_frame(const leaven_atlas* atlas, uint32_t item, uint32_t animation,
+                                              uint32_t frame, uint32_t direction) {
+  const leaven_atlas::Item* entry = item_in(atlas, item);
   if (entry == nullptr) return nullptr;
-  const uint32_t nth = animation - entry->first_animation;  // an earlier one wraps round, and is refused too
-  if (nth >= entry[1].first_clip - entry->first_clip) return nullptr;
-  const uint32_t* clip = &atlas->clips[entry->first_clip + nth];
+  const uint32_t turn = direction - entry->first_direction;  // an earlier one wraps round, and is refused too
+  const uint64_t nth = uint64_t{animation - entry->first_animation} * entry->direction_count + turn;
+  if (turn >= entry->direction_count || nth >= entry[1].first_clip - entry->first_clip) return nullptr;
+  const uint32_t* clip = &atlas->clips[entry->first_clip + static_cast<uint32_t>(nth)];
   return frame < clip[1] - clip[0] ? &atlas->frames[clip[0] + frame] : nullptr;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/atlas/atlas.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -58,22 +59,29 @@ bool list_frames(AtlasJob& job, uint32_t index) {
     cause.fail(Status::BadArgument, "it has no animation `%`", word(item.animation));
     return job.blame(index, cause);
   }
-  if (!atlas.items.push({first, atlas.clips.size(), atlas.exports.size()}) ||
+  const uint64_t last_direction = uint64_t{item.first_direction} + std::max(item.direction_count, 1U) - 1;
+  if (!check_direction(asset, last_direction, cause)) return job.blame(index, cause);
+  const uint32_t directions =
+      item.direction_count != 0 ? item.direction_count : asset.direction_count - item.first_direction;
+  if (!atlas.items.push({first, atlas.clips.size(), atlas.exports.size(), item.first_direction, directions}) ||
       !atlas.exports.extend(asset.export_count, {}))
     return false;
 
   const bool still = asset.animation_count == 0;
-  const uint32_t end = still || item.animation != nullptr ? first + 1 : asset.animation_count;
+  const uint32_t animations = still || item.animation != nullptr ? 1 : asset.animation_count;
   leaven_frame frame = {.item = index, .source_width = sized.width, .source_height = sized.height};
-  for (frame.animation = first; frame.animation < end; ++frame.animation) {
-    if (!atlas.clips.push(atlas.frames.size())) return false;
+  for (uint32_t clip = 0; clip < animations * directions; ++clip) {
+    frame.animation = first + clip / directions;
+    frame.direction = item.first_direction + clip % directions;
     const uint32_t count = still ? 1 : leaven_animation(&job.pack, item.asset, frame.animation).frame_count;
+    if (atlas.frames.size() + count > kMaxAtlasFrames)
+      return atlas.heap.error.fail(Status::BadArgument, "an atlas holds at most % frames", digits(kMaxAtlasFrames));
+    if (!atlas.clips.push(atlas.frames.size())) return false;
     for (frame.frame = 0; frame.frame < count; ++frame.frame) {
       if (!atlas.frames.push(frame)) return false;
     }
   }
-  return atlas.frames.size() <= kMaxAtlasFrames ||
-         atlas.heap.error.fail(Status::BadArgument, "an atlas holds at most % frames", digits(kMaxAtlasFrames));
+  return true;
 }
 
 }  // namespace

@@ -13,6 +13,8 @@ struct leaven_atlas {
     uint32_t first_animation;  // the asset's index of its first clip
     uint32_t first_clip;
     uint32_t first_export;
+    uint32_t first_direction = 0;
+    uint32_t direction_count = 1;  // each animation has a clip for each
   };
 
   explicit leaven_atlas(const leaven::vm::Allocator& allocator)
@@ -28,7 +30,7 @@ struct leaven_atlas {
 
   leaven::vm::Heap heap;
   leaven::vm::Array<Item> items;
-  leaven::vm::Array<uint32_t> clips;  // the first frame of each animation or still, and then the count of frames
+  leaven::vm::Array<uint32_t> clips;  // the first frame of each, and then the count of frames
   leaven::vm::Array<leaven_frame> frames;
   leaven::vm::Array<leaven_value> exports;
   leaven::vm::Array<leaven::runtime::Pixels> pages;

@@ -114,7 +114,7 @@ bool Collector::expand(Worker& worker, Desk& desk, uint32_t index) const {
                             targets,    0,         item.settings,      item.setting_count};
 
   // Settling apart from a later frame makes that frame cost the same part of its budget on whichever worker it falls.
-  const bool later = frame.animation != 0 || frame.frame != 0;
+  const bool later = frame.animation != 0 || frame.frame != 0 || frame.direction != 0;
   if (later && desk.settled_item != frame.item) {
     worker.expand(&job_.pack, request, options_);
     if (worker.error().failed()) return false;
@@ -138,6 +138,7 @@ bool Collector::expand(Worker& worker, Desk& desk, uint32_t index) const {
   request.exports = index == atlas_.clips[entry.first_clip] ? atlas_.exports.begin() + entry.first_export : passing;
   request.animation = frame.animation;
   request.frame = frame.frame;
+  request.direction = frame.direction;
   worker.expand(&job_.pack, request, options_, later);
   if (worker.error().failed()) return false;
   set_anchor(frame, job_.pack, item.asset, request.exports);

@@ -55,9 +55,10 @@ typedef struct leaven_asset_info {
   const char* name;
   uint32_t width, height;
   uint32_t output_count, param_count, animation_count, export_count;
-  uint32_t sprite; /* 1 for a sprite, and 0 for a texture, which wraps */
-  uint32_t crisp;  /* 1 for pixel art, which should be drawn without filtering */
-  uint32_t mesh;   /* 1 for a sprite that also has a mesh */
+  uint32_t sprite;          /* 1 for a sprite, and 0 for a texture, which wraps */
+  uint32_t crisp;           /* 1 for pixel art, which should be drawn without filtering */
+  uint32_t mesh;            /* 1 for a sprite that also has a mesh */
+  uint32_t direction_count; /* 1 or more. Direction k is turned by k / direction_count of a turn, clockwise */
 } leaven_asset_info;
 
 typedef struct leaven_output_info {
@@ -188,6 +189,7 @@ typedef struct leaven_request {
   uint32_t setting_count;
   uint32_t animation, frame; /* 0 and 0 for a still */
   leaven_value* exports;     /* null, or room for the asset's export_count. These need no target */
+  uint32_t direction;        /* below the asset's direction_count */
 } leaven_request;
 
 /* Fills in the request's width and height where they are 0, and checks them. */
@@ -208,14 +210,15 @@ leaven_status leaven_param_default(leaven_context* context, const leaven_pack* p
 
 /* ---- Atlases: docs/atlases.md is the guide ---- */
 
-/* One variant. An asset with no animations gives one frame. */
+/* One variant. An asset with no animations gives one frame for each direction. */
 typedef struct leaven_atlas_item {
   uint32_t asset;
   uint64_t seed;
   uint32_t width, height; /* as in a request */
   const leaven_setting* settings;
   uint32_t setting_count;
-  const char* animation; /* null for all of them */
+  const char* animation;                     /* null for all of them */
+  uint32_t first_direction, direction_count; /* a count of 0 takes all from the first on */
 } leaven_atlas_item;
 
 enum {
@@ -251,6 +254,7 @@ typedef struct leaven_frame {
   uint32_t offset_x, offset_y;          /* of that rectangle within the untrimmed frame */
   uint32_t source_width, source_height; /* of the untrimmed frame */
   float anchor_x, anchor_y;             /* as fractions of the untrimmed frame */
+  uint32_t direction;
 } leaven_frame;
 
 /* Expands every frame on the context's workers, and packs them. The atlas takes the context's allocator, and may
@@ -266,12 +270,15 @@ void leaven_atlas_destroy(leaven_atlas* atlas);
 uint32_t leaven_atlas_page_count(const leaven_atlas* atlas);
 leaven_page leaven_atlas_page(const leaven_atlas* atlas, uint32_t page, uint32_t layer);
 
-/* In order of item, animation and frame. */
+/* In order of item, animation, direction and frame. */
 uint32_t leaven_atlas_frame_count(const leaven_atlas* atlas);
 const leaven_frame* leaven_atlas_frames(const leaven_atlas* atlas);
 
-/* Takes constant time. `animation` is the asset's own index, and 0 for a still. */
+/* These take constant time. `animation` and `direction` are the asset's own indices, and 0 for a still. The first
+ * gives the item's first direction. */
 const leaven_frame* leaven_atlas_frame(const leaven_atlas* atlas, uint32_t item, uint32_t animation, uint32_t frame);
+const leaven_frame* leaven_atlas_turned_frame(const leaven_atlas* atlas, uint32_t item, uint32_t animation,
+                                              uint32_t frame, uint32_t direction);
 
 /* The asset's export_count values, as they are on the item's first frame. */
 const leaven_value* leaven_atlas_exports(const leaven_atlas* atlas, uint32_t item);

@@ -101,6 +101,9 @@ class Atlas : public Handle<leaven_atlas, leaven_atlas_destroy> {
   [[nodiscard]] const leaven_frame* frame(uint32_t item, uint32_t animation = 0, uint32_t index = 0) const {
     return leaven_atlas_frame(get(), item, animation, index);
   }
+  [[nodiscard]] const leaven_frame* frame(uint32_t item, uint32_t animation, uint32_t index, uint32_t direction) const {
+    return leaven_atlas_turned_frame(get(), item, animation, index, direction);
+  }
   [[nodiscard]] const leaven_value* exports(uint32_t item) const { return leaven_atlas_exports(get(), item); }
 };
 

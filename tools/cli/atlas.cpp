@@ -112,15 +112,18 @@ class AtlasCommand {
     for (size_t variant = 0; variant < jobs_.size() * seeds_.size(); ++variant) {
       const Job& job = job_of(variant);
       const leaven_request request = job.request(seed_of(variant).bits);
+      const uint32_t directions = arguments_.directions.empty() ? 0 : job.clips.back().direction - job.direction + 1;
       const auto add = [&](const char* animation) {
-        items_.push_back(
-            {job.asset, request.seed, job.width, job.height, request.settings, request.setting_count, animation});
+        items_.push_back({job.asset, request.seed, job.width, job.height, request.settings, request.setting_count,
+                          animation, job.direction, directions});
         variant_of_.push_back(variant);
       };
       if (arguments_.animations.empty()) {
         add(nullptr);
       } else {
-        for (const Clip& clip : job.clips) add(input_.pack().animation(job.asset, clip.animation).name);
+        for (const Clip& clip : job.clips) {
+          if (clip.direction == job.direction) add(input_.pack().animation(job.asset, clip.animation).name);
+        }
       }
     }
   }
@@ -138,6 +141,7 @@ class AtlasCommand {
     error.message[cause.copy(error.message, sizeof error.message - 1)] = 0;
     Job job = job_of(variant_of_[item]);
     job.animation = LEAVEN_NOT_FOUND;  // or its first frame would be named
+    job.direction = 0;
     throw Reported(input_.describe(error, job, seed_of(variant_of_[item])));
   }
 
@@ -148,15 +152,18 @@ class AtlasCommand {
     for (const leaven_frame& frame : atlas.frames()) {
       const size_t variant = variant_of_[frame.item];
       const Job& job = job_of(variant);
+      const leaven_asset_info asset = pack.asset(job.asset);
       if (variant == description_.variants.size()) {
-        description_.variants.push_back({job.name, seed_of(variant).text(), pack.asset(job.asset).crisp != 0,
-                                         json_exports(pack, job.asset, atlas.exports(frame.item))});
+        description_.variants.push_back({job.name, seed_of(variant).text(), asset.crisp != 0,
+                                         json_exports(pack, job.asset, atlas.exports(frame.item)),
+                                         asset.direction_count});
       }
       if (frame.frame == 0) {
         const leaven_animation_info info = pack.animation(job.asset, frame.animation);
         description_.clips.push_back(
             info.name == nullptr ? AtlasDescription::Clip{variant}
                                  : AtlasDescription::Clip{variant, info.name, info.rate, static_cast<Loop>(info.loop)});
+        if (asset.direction_count > 1) description_.clips.back().direction = frame.direction;
       }
       description_.clips.back().frames.push_back(
           {frame.page,

@@ -42,7 +42,7 @@ class Tallies {
 };
 
 // The first seed runs through every frame, and a few more through the first, middle and last. Budgets are met only when
-// pixels are planned, so the first seed expands those three as well.
+// pixels are planned, so the first seed expands those three as well. It also starts each further direction.
 void check_frames(Expander& expander, const Job& job) {
   const uint32_t seeds = std::min(expander.arguments().tries, kSeedsForFrames);
   for (const Clip& clip : clips_of(expander.pack(), job.asset)) {
@@ -55,6 +55,8 @@ void check_frames(Expander& expander, const Job& job) {
       expander.expand(moved, {});
       for (uint32_t seed = 1; seed < seeds; ++seed) expander.exports(moved, {seed});
     }
+    Job turned = job.at(clip, 0);
+    while (++turned.direction < expander.pack().asset(job.asset).direction_count) expander.exports(turned, {});
   }
 }
 

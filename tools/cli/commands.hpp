@@ -44,6 +44,7 @@ struct Arguments {
   std::vector<std::string> settings;
   std::vector<std::string> animations;
   std::string frames;
+  std::string directions;
   std::string name;
   std::optional<FileFormat> format;
   std::optional<Rgba8> background;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 namespace leaven::cli {
 namespace {
@@ -12,23 +13,23 @@ constexpr const char* kAll = "all";
 
 struct FrameRange {
   uint32_t first = 0;
-  std::optional<uint32_t> last;  // none for every frame
+  std::optional<uint32_t> last;  // none for all
 };
 
-FrameRange parse_frames(std::string_view text) {
+FrameRange parse_range(std::string_view flag, std::string_view text) {
   if (text.empty()) return {0, 0};
   if (text == kAll) return {};
   const auto frame = [&](std::string_view digits) {
     uint32_t number = 0;
     const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
     if (fault != std::errc() || end != digits.data() + digits.size())
-      throw BadUsage(fmt::format("--frame takes a number from 0, a range such as 0..3, or `all`, not `{}`", text));
+      throw BadUsage(fmt::format("{} takes a number from 0, a range such as 0..3, or `all`, not `{}`", flag, text));
     return number;
   };
   const size_t dots = text.find("..");
   const uint32_t first = frame(text.substr(0, dots));
   const uint32_t last = dots == std::string_view::npos ? first : frame(text.substr(dots + 2));
-  if (first > last) throw BadUsage(fmt::format("--frame {}: the range runs backward", text));
+  if (first > last) throw BadUsage(fmt::format("{} {}: the range runs backward", flag, text));
   return {first, last};
 }
 
@@ -74,10 +75,39 @@ void require_frame(const std::vector<Job>& jobs, uint32_t frame) {
                             longest->count - 1));
 }
 
+// The asset with the most speaks for all.
+void require_direction(const Pack& pack, const std::vector<Job>& jobs, uint32_t direction) {
+  leaven_asset_info most = {};
+  for (const Job& job : jobs) {
+    if (pack.asset(job.asset).direction_count > most.direction_count) most = pack.asset(job.asset);
+  }
+  if (most.name == nullptr || direction < most.direction_count) return;
+  throw Failure(fmt::format("`{}` has no direction {}; {}", most.name, direction,
+                            most.direction_count == 1
+                                ? "it has no `directions`"
+                                : fmt::format("its directions are 0 to {}", most.direction_count - 1)));
+}
+
+// Repeats each clip for each direction.
+void choose_directions(const Pack& pack, const Arguments& arguments, std::vector<Job>& jobs) {
+  const FrameRange range = parse_range("--direction", arguments.directions);
+  require_direction(pack, jobs, range.last.value_or(0));
+  for (Job& job : jobs) {
+    if (!arguments.assets.empty()) require_direction(pack, {job}, range.first);
+    const uint32_t last = std::min(pack.asset(job.asset).direction_count - 1, range.last.value_or(UINT32_MAX));
+    for (Clip clip : std::exchange(job.clips, {})) {
+      for (clip.direction = range.first; clip.direction <= last; ++clip.direction) job.clips.push_back(clip);
+    }
+    if (!job.clips.empty()) job = job.at(job.clips[0], 0);
+  }
+}
+
+bool names_many(std::string_view range) { return range == kAll || range.find("..") != std::string::npos; }
+
 }  // namespace
 
 void choose_frames(const Input& input, const Arguments& arguments, std::vector<Job>& jobs) {
-  const FrameRange range = parse_frames(arguments.frames);
+  const FrameRange range = parse_range("--frame", arguments.frames);
   require_animations(input, arguments, jobs);
   for (Job& job : jobs) job.clips = chosen_clips(input.pack(), arguments, job.asset);
   require_frame(jobs, range.last.value_or(0));
@@ -91,9 +121,11 @@ void choose_frames(const Input& input, const Arguments& arguments, std::vector<J
       clip.first = range.first;
       clip.count = std::min(clip.count - 1, range.last.value_or(UINT32_MAX)) - range.first + 1;
     }
-    if (!job.clips.empty()) job = job.at(job.clips[0], 0);
   }
-  std::erase_if(jobs, [](const Job& job) { return job.clips.empty(); });
+  const auto is_empty = [](const Job& job) { return job.clips.empty(); };
+  std::erase_if(jobs, is_empty);
+  choose_directions(input.pack(), arguments, jobs);
+  std::erase_if(jobs, is_empty);
 }
 
 std::string summary_of(const Clip& clip) {
@@ -107,9 +139,8 @@ Arguments with_default_frames(Arguments arguments, FileFormat format) {
   return arguments;
 }
 
-bool asks_for_many_frames(const Arguments& arguments) {
-  return arguments.frames == kAll || arguments.frames.find("..") != std::string::npos;
-}
+bool asks_for_many_frames(const Arguments& arguments) { return names_many(arguments.frames); }
+bool asks_for_many_directions(const Arguments& arguments) { return names_many(arguments.directions); }
 
 bool asks_for_many_animations(const Arguments& arguments) {
   return arguments.animations.size() > 1 || asks_for_all_animations(arguments);

@@ -1,4 +1,4 @@
-// What --animation and --frame choose.
+// What --animation, --frame and --direction choose.
 #pragma once
 
 #include "tools/cli/input.hpp"
@@ -17,5 +17,6 @@ Arguments with_default_frames(Arguments arguments, FileFormat format);
 // These go by the flags alone, so that the names of files do not change with the recipe.
 bool asks_for_many_frames(const Arguments& arguments);
 bool asks_for_many_animations(const Arguments& arguments);
+bool asks_for_many_directions(const Arguments& arguments);
 
 }  // namespace leaven::cli

@@ -47,6 +47,7 @@ std::vector<Clip> clips_of(const Pack& pack, uint32_t asset) {
     clips.push_back({i, info.name, 0, info.frame_count, info.rate, info.loop});
   }
   if (clips.empty()) clips.emplace_back();
+  for (Clip& clip : clips) clip.turns = pack.asset(asset).direction_count > 1;
   return clips;
 }
 
@@ -211,7 +212,8 @@ std::string Input::describe(const leaven_error& error, const Job& job, const See
     message += fmt::format("; --max-{} raises it", flag);
   }
   const char* animation = pack_.animation(job.asset, job.animation).name;
-  const std::string moment = animation == nullptr ? "" : fmt::format(", frame {} of `{}`", job.frame, animation);
+  std::string moment = animation == nullptr ? "" : fmt::format(", frame {} of `{}`", job.frame, animation);
+  if (job.direction != 0) moment += fmt::format(", direction {}", job.direction);
   return describe(compiler::Severity::Error, error.offset,
                   fmt::format("`{}`, seed {}{}: {}", job.name, seed.text(), moment, message));
 }

@@ -7,7 +7,7 @@
 
 namespace leaven::cli {
 
-// Some frames of one animation. A still has one frame and no name.
+// Some frames of one animation, in one direction. A still has one frame and no name.
 struct Clip {
   uint32_t animation = 0;
   std::string_view name;
@@ -15,11 +15,13 @@ struct Clip {
   uint32_t count = 1;
   float rate = 1;
   leaven_loop loop = LEAVEN_ONCE;
+  uint32_t direction = 0;
+  bool turns = false;  // the asset has several directions
 
   [[nodiscard]] bool still() const { return name.empty(); }
 };
 
-// Every animation in full, or else the still.
+// Every animation in full, or else the still, in the first direction.
 std::vector<Clip> clips_of(const Pack& pack, uint32_t asset);
 
 // One asset, as it is to be expanded.
@@ -30,22 +32,25 @@ struct Job {
   uint32_t height = 0;
   std::vector<uint32_t> outputs;
   std::vector<leaven_setting> settings;
-  std::vector<Clip> clips;
-  uint32_t animation = 0;  // these two are expanded, and start at the first frame of the first clip
+  std::vector<Clip> clips;  // in order of animation and direction
+  uint32_t animation = 0;   // these three are expanded, and start at the first frame of the first clip
   uint32_t frame = 0;
+  uint32_t direction = 0;
 
   // `index` counts from the clip's first frame.
   [[nodiscard]] Job at(const Clip& clip, uint32_t index) const {
     Job moved = *this;
     moved.animation = clip.animation;
     moved.frame = clip.first + index;
+    moved.direction = clip.direction;
     return moved;
   }
 
   // With no targets yet.
   [[nodiscard]] leaven_request request(uint64_t seed) const {
     const auto setting_count = static_cast<uint32_t>(settings.size());
-    return {asset, seed, width, height, nullptr, 0, settings.data(), setting_count, animation, frame};
+    return {asset,           seed,          width,     height, nullptr, 0,
+            settings.data(), setting_count, animation, frame,  nullptr, direction};
   }
 };
 
@@ -64,7 +69,7 @@ class Input {
   [[nodiscard]] const compiler::Compilation* source() const { return source_.get(); }
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 
-  // Applies --asset, --output, --animation, --frame, --size and --set.
+  // Applies --asset, --output, --animation, --frame, --direction, --size and --set.
   [[nodiscard]] std::vector<Job> jobs(const Arguments& arguments) const;
 
   // Throws, with a suggestion, unless the asset, output or param is among those known.

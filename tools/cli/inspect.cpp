@@ -43,6 +43,7 @@ std::string outline_of(const Pack& pack, uint32_t asset) {
   const leaven_asset_info info = pack.asset(asset);
   std::string text = fmt::format("{}: a {}{} of {}x{}\n", info.name, info.crisp != 0 ? "crisp " : "",
                                  info.sprite != 0 ? "sprite" : "texture", info.width, info.height);
+  if (info.direction_count > 1) text += fmt::format("  directions {}\n", info.direction_count);
   for (const Clip& clip : clips_of(pack, asset)) {
     if (!clip.still()) text += fmt::format("  animation {}\n", summary_of(clip));
   }

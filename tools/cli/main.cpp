@@ -129,6 +129,8 @@ class CommandLine {
         ->type_name("NAME");
     command.add_option("--frame", arguments_.frames, "A frame counted from 0, a range such as 0..3, or `all`")
         ->type_name("N");
+    command.add_option("--direction", arguments_.directions, "A direction counted from 0, a range, or `all`")
+        ->type_name("N");
   }
 
   void add_selection(CLI::App& command) {
@@ -190,7 +192,7 @@ class CommandLine {
         ->type_name("DIR");
     command
         .add_option("--name", arguments_.name,
-                    "How to name the files, from {asset}, {output}, {seed}, {animation} and {frame}; "
+                    "How to name the files, from {asset}, {output}, {seed}, {animation}, {direction} and {frame}; "
                     "{asset}-{output}-{seed} if left out")
         ->type_name("TEMPLATE");
     add_choice<FileFormat>(command, "--format", arguments_.format, {"png", "tga", "raw", "ktx2", "gif"},
@@ -232,6 +234,8 @@ class CommandLine {
     command.add_option("--animation", arguments_.animations, "Only this animation; may be repeated")
         ->allow_extra_args(false)
         ->type_name("NAME");
+    command.add_option("--direction", arguments_.directions, "Only this direction, or a range such as 0..4")
+        ->type_name("N");
     command.add_option("--max-size", given.max_size, "The largest page")->capture_default_str()->type_name("N|WxH");
     command.add_option("--padding", given.padding, "Clear pixels between frames")
         ->capture_default_str()

@@ -60,6 +60,7 @@ std::string json_facts(Expander& expander, const View& view, const Seed& seed) {
     facts = fmt::format(R"(,"animation":{},"frame":{})", json_string(pack.animation(job.asset, job.animation).name),
                         job.frame);
   }
+  if (asset.direction_count > 1) facts += fmt::format(R"(,"direction":{})", job.direction);
   leaven_value anchor = {{static_cast<float>(asset.width) / 2, static_cast<float>(asset.height) / 2}};
   const std::vector<leaven_value> values =
       asset.export_count == 0 ? std::vector<leaven_value>() : expander.exports(job, seed);

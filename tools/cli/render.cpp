@@ -43,9 +43,10 @@ bool is_movie(const Arguments& arguments) { return choose_format(arguments) == F
 std::string name_template(const Arguments& arguments, const Clip& clip) {
   if (!arguments.name.empty()) return arguments.name;
   std::string pattern = "{asset}-{output}-{seed}";
-  if (clip.still()) return pattern;
-  if (asks_for_many_frames(arguments) && !is_movie(arguments)) return pattern + "-{animation}-{frame}";
-  return asks_for_many_animations(arguments) ? pattern + "-{animation}" : pattern;
+  const bool by_frame = !clip.still() && asks_for_many_frames(arguments) && !is_movie(arguments);
+  if (by_frame || (!clip.still() && asks_for_many_animations(arguments))) pattern += "-{animation}";
+  if (clip.turns && asks_for_many_directions(arguments)) pattern += "_{direction}";
+  return by_frame ? pattern + "-{frame}" : pattern;
 }
 
 // The names in a pack are identifiers, which the loader has checked, so none can reach outside the folder.
@@ -53,13 +54,15 @@ std::string file_name(const Arguments& arguments, const Job& job, const Clip& cl
                       std::string_view seed) {
   const std::string pattern = name_template(arguments, clip);
   try {
-    const std::string name = fmt::format(
-        fmt::runtime(pattern), fmt::arg("asset", job.name), fmt::arg("output", output), fmt::arg("seed", seed),
-        fmt::arg("animation", clip.still() ? "still" : clip.name), fmt::arg("frame", job.frame));
+    const std::string name =
+        fmt::format(fmt::runtime(pattern), fmt::arg("asset", job.name), fmt::arg("output", output),
+                    fmt::arg("seed", seed), fmt::arg("animation", clip.still() ? "still" : clip.name),
+                    fmt::arg("frame", job.frame), fmt::arg("direction", job.direction));
     return format_named_by(pattern) ? name : fmt::format("{}.{}", name, info_of(choose_format(arguments)).name);
   } catch (const fmt::format_error&) {
-    throw BadUsage(
-        fmt::format("--name {}: the fields are {{asset}}, {{output}}, {{seed}}, {{animation}} and {{frame}}", pattern));
+    throw BadUsage(fmt::format(
+        "--name {}: the fields are {{asset}}, {{output}}, {{seed}}, {{animation}}, {{direction}} and {{frame}}",
+        pattern));
   }
 }
 
@@ -75,13 +78,15 @@ void for_each_shot(const Arguments& arguments, const std::vector<View>& views,
 
 void refuse_clashing_names(const Arguments& arguments, const std::vector<View>& views, const Seeds& seeds) {
   const bool moving = asks_for_many_frames(arguments) || asks_for_many_animations(arguments);
+  const char* turning = asks_for_many_directions(arguments) ? ", {direction}" : "";
   std::set<std::string> names;
   for_each_shot(arguments, views, [&](const View& view, const Clip& clip) {
     for (const std::string& output : view.names) {
       for (int seed = 0; seed < (seeds.count() == 1 ? 1 : 2); ++seed) {
         if (names.insert(file_name(arguments, view.job, clip, output, std::to_string(seed))).second) continue;
-        throw BadUsage(fmt::format("--name {} would give several files one name; use {{asset}}, {{output}}{}",
-                                   arguments.name, moving ? ", {seed}, {animation} and {frame}" : " and {seed}"));
+        throw BadUsage(fmt::format("--name {} would give several files one name; use {{asset}}, {{output}}{}{}",
+                                   arguments.name, turning,
+                                   moving ? ", {seed}, {animation} and {frame}" : " and {seed}"));
       }
     }
   });

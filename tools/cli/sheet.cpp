@@ -26,13 +26,17 @@ struct Strip {
   Backdrop backdrop = Backdrop::Chequered;
 };
 
+uint32_t directions_of(const View& view) { return view.job.clips.back().direction - view.job.clips[0].direction + 1; }
+
 std::vector<Strip> strips_of(const std::vector<View>& views, const Arguments& arguments) {
   std::vector<Strip> strips;
   for (const View& view : views) {
-    for (const Clip& clip : view.job.clips) {
+    const std::vector<Clip>& clips = view.job.clips;
+    for (const Clip& clip : clips) {
       for (const std::string& output : view.names) {
         std::string name = views.size() > 1 ? view.job.name + " " : "";
-        if (view.job.clips.size() > 1) name += fmt::format("{} ", clip.name);
+        if (clips[0].animation != clips.back().animation) name += fmt::format("{} ", clip.name);
+        if (directions_of(view) > 1) name += fmt::format("dir {} ", clip.direction);
         if (view.names.size() > 1 && !arguments.lit) name += output + " ";
         strips.push_back({&view, clip, name});
       }
@@ -113,7 +117,7 @@ class SheetMaker {
     return cell;
   }
 
-  // Textures make a near square, with a flat picture and its sphere side by side.
+  // Textures make a near square, with a flat picture and its sphere side by side. Directions stand in columns.
   [[nodiscard]] uint64_t choose_columns(const ContactSheet::Cell& cell, uint32_t longest_strip) const {
     const uint64_t cells = longest_strip > 1 ? longest_strip : strips_.size() * order_.seeds.size();
     if (arguments_.columns != 0) return std::min<uint64_t>(arguments_.columns, cells);
@@ -122,6 +126,8 @@ class SheetMaker {
       const uint64_t rows = (cells + most - 1) / most;
       return (cells + rows - 1) / rows;
     }
+    const uint64_t turn = directions_of(order_.views[0]) * order_.views[0].names.size();
+    if (directions_of(order_.views[0]) > 1 && turn < cells && turn <= cell.columns_within(kMaxSide)) return turn;
     if (is_sprite(order_.views[0])) return columns_for_sprites(cells, cell);
     const auto columns = static_cast<uint64_t>(std::ceil(std::sqrt(cells)));
     return arguments_.lit && order_.views[0].names.size() == 2 ? columns + columns % 2 : columns;

@@ -4,9 +4,9 @@
 namespace leaven::vm {
 namespace {
 
-Value timed(float number) {
+Value timed(float number, Sources by = kByFrame) {
   Value value = Call::give(number);
-  value.sources = kTimed;
+  value.sources = by;
   return value;
 }
 
@@ -53,13 +53,13 @@ Value build_keyframes(Call& call) {
     from = to;
   }
   Value result = call.give(value);
-  result.sources = clock.given() ? 0 : kTimed;
+  result.sources = clock.given() ? 0 : kByFrame;
   return result;
 }
 
 Value build_progress(Call& call) { return timed(call.workshop().moment.progress); }
 Value build_time(Call& call) { return timed(call.workshop().moment.seconds); }
-Value build_direction(Call& call) { return timed(call.workshop().moment.direction); }
+Value build_direction(Call& call) { return timed(call.workshop().moment.direction, kByDirection); }
 Value build_animation(Call& call) { return timed(static_cast<float>(call.workshop().moment.animation)); }
 
 }  // namespace leaven::vm

@@ -157,7 +157,8 @@ class Outliner {
       sound = is_sound();
     }
     if (malformed_) return {};
-    if (moves && (wiggles_ || values_drawn) && shape_.filled) call_.workshop().outlines_move = true;
+    const bool by_frame = (call_.sources() & kByFrame) != 0;
+    if (by_frame && (wiggles_ || values_drawn) && shape_.filled) call_.workshop().outlines_move = true;
     if (!sound && !excused) call_.reject(complaint());
     return give();
   }
