@@ -4,6 +4,7 @@ leaven_find_library(libzstd)
 # The standard library goes into the compiler as text.
 set(standard_files
   std/maths.recipe std/shapes.recipe std/patterns.recipe std/adjustments.recipe std/filters.recipe std/surfaces.recipe
+  std/faces.recipe
   std/effects.recipe std/parts.recipe std/solids.recipe std/shading.recipe std/modifiers.recipe)
 set(LEAVEN_STANDARD_FILES "")
 foreach(name IN LISTS standard_files)

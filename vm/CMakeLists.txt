@@ -9,7 +9,9 @@ add_library(leaven_vm STATIC
   mesh/archive.cpp mesh/assembly.cpp mesh/displace.cpp mesh/materials.cpp mesh/mesh.cpp mesh/reshape.cpp mesh/shape.cpp
   mesh/sockets.cpp mesh/space.cpp mesh/surface.cpp mesh/triangles.cpp
 
-  mesh/cube.cpp mesh/faces.cpp
+  mesh/cube.cpp
+  mesh/faces/chamfer.cpp mesh/faces/edges.cpp mesh/faces/extrude.cpp mesh/faces/parting.cpp mesh/faces/subdivide.cpp
+  mesh/faces/unwrap.cpp mesh/faces/weld.cpp
 
   mesh/model.cpp mesh/solids/curve.cpp mesh/solids/grid.cpp mesh/solids/lathe.cpp mesh/solids/outlines.cpp
   mesh/solids/overlay.cpp mesh/solids/skin.cpp mesh/solids/slab.cpp mesh/solids/sweep.cpp
