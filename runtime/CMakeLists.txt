@@ -1,6 +1,8 @@
 add_library(leaven_runtime STATIC context.cpp pack.cpp worker.cpp
   atlas/api.cpp atlas/atlas.cpp atlas/collector.cpp atlas/images.cpp atlas/layout.cpp atlas/packer.cpp
-  atlas/pixels.cpp atlas/skyline.cpp)
+  atlas/pixels.cpp atlas/skyline.cpp
+  mesh/api.cpp mesh/baking.cpp mesh/charts.cpp mesh/flatten.cpp mesh/job.cpp mesh/paints.cpp mesh/search.cpp
+  mesh/shapes.cpp mesh/swatches.cpp)
 add_library(leaven::runtime ALIAS leaven_runtime)
 leaven_game_target(leaven_runtime)
 target_include_directories(leaven_runtime PUBLIC include)
@@ -9,6 +11,8 @@ if(LEAVEN_GNU_LIKE)
   target_compile_options(leaven_runtime PRIVATE $<$<CONFIG:Release>:-Os>)
   # These loops visit every pixel of an atlas, and are twice as quick when vectorised.
   set_source_files_properties(atlas/pixels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+  # And these every texel of a mesh's maps.
+  set_source_files_properties(mesh/baking.cpp mesh/search.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   target_link_options(leaven_runtime INTERFACE $<IF:$<PLATFORM_ID:Darwin>,LINKER:-dead_strip,LINKER:--gc-sections>)
 endif()
 

@@ -10,7 +10,7 @@ leaven_target(leaven_preview)
 target_link_libraries(leaven_preview PUBLIC leaven_files)
 
 add_executable(leaven
-  cli/atlas.cpp
+  cli/atlas.cpp cli/export.cpp
   cli/check.cpp cli/compile.cpp cli/format.cpp cli/gallery.cpp cli/gallery_page.cpp cli/help.cpp cli/input.cpp
   cli/inspect.cpp cli/lit.cpp cli/main.cpp cli/packing.cpp cli/progress.cpp cli/render.cpp cli/seeds.cpp cli/sheet.cpp
   cli/contact_sheet.cpp cli/frames.cpp cli/record.cpp cli/timeline.cpp
@@ -18,4 +18,4 @@ add_executable(leaven
 leaven_tool_target(leaven)
 target_include_directories(leaven SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(leaven PRIVATE leaven_compiler leaven_formatter leaven_preview leaven::runtime leaven_atlas_json
-  CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+  leaven_mesh_files CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)

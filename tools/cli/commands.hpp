@@ -53,6 +53,7 @@ struct Arguments {
   uint32_t columns = 0;
   uint32_t repeat = 1;
   uint32_t tries = 1000;
+  uint32_t texture_size = 1024;
   bool json = false;
   bool lit = false;
   bool orm = false;
@@ -78,6 +79,7 @@ int compile(const Arguments& arguments);
 int render(const Arguments& arguments);
 int sheet(const Arguments& arguments);
 int atlas(const Arguments& arguments);
+int export_mesh(const Arguments& arguments);
 int gallery(const Arguments& arguments);
 int format(const Arguments& arguments);
 int check(const Arguments& arguments);

@@ -27,6 +27,7 @@ class CommandLine {
     add_render();
     add_sheet();
     add_atlas();
+    add_export();
     add_gallery();
 
     CLI::App& format_command =
@@ -249,6 +250,25 @@ class CommandLine {
     command.add_flag("--split-animations", given.split_animations, "Let an animation span pages, for Phaser");
     command.add_flag("--json", arguments_.json, "Print a JSON object for each file, in place of its path");
     add_selection(command);
+  }
+
+  void add_export() {
+    CLI::App& command = add("export", "Write a mesh as glTF with its animations, or as OBJ", export_mesh);
+    add_path_and_seeds(command);
+    command.remove_option(command.get_option("--output"));
+    command.get_option("SEED")->description("One seed; 0 if left out");
+    command.add_option("-o", arguments_.destination, "The file to write. An .obj has its .mtl and maps beside it")
+        ->required()
+        ->type_name("OUT.glb|OUT.obj");
+    add_frames(command);
+    command.get_option("--animation")->description("Only this animation; may be repeated for a .glb");
+    command.get_option("--frame")->description("Only this frame, counted from 0, and no animation");
+    add_selection(command);
+    command.get_option("--asset")->description("Which mesh, if there are several");
+    command.remove_option(command.get_option("--size"));
+    command.add_option("--texture-size,--size", arguments_.texture_size, "The side of a map, in pixels")
+        ->capture_default_str()
+        ->check(CLI::Range(1U, kMaxSide));
   }
 
   void add_gallery() {

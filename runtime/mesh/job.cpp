@@ -1,0 +1,90 @@
+#include "runtime/mesh/job.hpp"
+
+#include "formats/hash.hpp"
+
+namespace leaven::runtime {
+
+void OwnedMesh::release_from(Block* block) const {
+  while (block != nullptr) {
+    const Block was = *block;
+    allocator.release(allocator.user, block, was.size);
+    block = was.older;
+  }
+}
+
+Probe Facet::site(uint32_t i) const {
+  const vm::mesh::Attributes& corner = shape->corners[corners[i]].at;
+  if (shape->marked) return {corner.rest, corner.rest_normal, corner.u, corner.v};
+  return {point(i), (point(1) - point(0)).cross(point(2) - point(0)).unit(), corner.u, corner.v};
+}
+
+bool MeshJob::has_room(uint64_t bytes) {
+  const uint64_t budget = workshop.options.budget.memory;
+  if (taken_ + bytes <= budget) return !failed();
+  return heap.error.fail(vm::Status::OverMemoryBudget,
+                         "the mesh's buffers and maps need more than the budget of % bytes", vm::digits(budget));
+}
+
+bool MeshJob::spend_work(uint64_t units) {
+  const uint64_t budget = workshop.options.budget.work;
+  if ((workshop.work_spent += units) <= budget) return !failed();
+  return heap.error.fail(vm::Status::OverWorkBudget, "the mesh's maps need more than the budget of % units of work",
+                         vm::digits(budget));
+}
+
+void* MeshJob::take_bytes(uint64_t size) {
+  using Block = OwnedMesh::Block;
+  void* room = size != 0 && has_room(size) ? heap.allocate(size + sizeof(Block)) : nullptr;
+  if (room == nullptr) return nullptr;
+  taken_ += size;
+  mesh.newest = new (room) Block{mesh.newest, static_cast<size_t>(size + sizeof(Block))};
+  return mesh.newest + 1;
+}
+
+uint32_t MeshJob::add_material(const leaven_material& material) {
+  const uint64_t hash = hash_words(0, &material, sizeof material);
+  const uint32_t known = known_.find(hash);
+  if (known != kNone) return known;
+  return !failed() && materials.push(material) && known_.add(hash) ? materials.size() - 1 : 0;
+}
+
+uint8_t* MeshJob::add_map(uint32_t width, uint32_t height, bool wraps) {
+  auto* pixels = take<uint8_t>(uint64_t{4} * width * height);
+  return pixels != nullptr && maps.push({width, height, pixels, wraps ? 1U : 0U}) ? pixels : nullptr;
+}
+
+vm::Domain MeshJob::canvas(uint32_t side) const {
+  const uint32_t longer = declared_width > declared_height ? declared_width : declared_height;
+  return vm::canvas((side * declared_width + longer - 1) / longer, (side * declared_height + longer - 1) / longer);
+}
+
+float tidy(float value) { return value == value ? clamp(value, -1e30F, 1e30F) + 0.0F : 0; }
+
+void store(Vec3 from, float* to) {
+  for (uint32_t axis = 0; axis < 3; ++axis) to[axis] = tidy(from[axis]);
+}
+
+// Both zeros count as one, and so do all NaNs, since platforms differ in them.
+uint64_t hash_words(uint64_t hash, const void* data, size_t size) {
+  for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+    const auto word = vm::one_lane::load<uint32_t>(static_cast<const uint8_t*>(data) + at);
+    const uint32_t size_bits = word & 0x7FFFFFFF;
+    hash = scramble(hash + 0x9E3779B97F4A7C15) ^ (size_bits == 0 ? 0 : (size_bits > 0x7F800000 ? kNone : word));
+  }
+  return scramble(hash);
+}
+
+void store(const Placing& from, float (&to)[16]) {
+  store(from.x, to);
+  store(from.y, to + 4);
+  store(from.z, to + 8);
+  store(from.origin, to + 12);
+  to[3] = to[7] = to[11] = 0;
+  to[15] = 1;
+}
+
+Placing placing_at(const float (&from)[16]) {
+  return {vector_at(from), vector_at(from + 4), vector_at(from + 8), vector_at(from + 12)};
+}
+
+}  // namespace leaven::runtime

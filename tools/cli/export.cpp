@@ -1,0 +1,102 @@
+// `leaven export`.
+#include "formats/files/mesh_files.hpp"
+#include "tools/cli/frames.hpp"
+#include "tools/cli/variants.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <list>
+
+namespace leaven::cli {
+namespace {
+
+Seed only_seed(const Arguments& arguments) {
+  Seeds seeds(arguments.seeds);
+  const std::optional<Seed> seed = seeds.next();
+  if (!seed || seeds.next()) throw BadUsage("a file holds one variant, so `export` takes one seed");
+  return *seed;
+}
+
+std::string chosen_mesh(const Input& input, const Arguments& arguments) {
+  std::vector<std::string_view> assets;
+  std::vector<std::string_view> meshes;
+  std::string listed;
+  for (uint32_t asset = 0; asset < input.pack().asset_count(); ++asset) {
+    const leaven_asset_info info = input.pack().asset(asset);
+    assets.emplace_back(info.name);
+    if (info.mesh == 0 || !is_chosen(arguments.assets, info.name)) continue;
+    listed += fmt::format("{}`{}`", meshes.empty() ? "" : ", ", info.name);
+    meshes.emplace_back(info.name);
+  }
+  for (const std::string& name : arguments.assets) {
+    input.require_known("asset", name, assets);
+    if (meshes.empty()) throw Failure(fmt::format("`{}` is not a `mesh`; `leaven render` writes its pictures", name));
+  }
+  if (meshes.empty()) throw Failure(fmt::format("{} has no `mesh` asset of its own", arguments.paths[0]));
+  if (meshes.size() > 1)
+    throw Failure(fmt::format("{} has several meshes; choose one with --asset: {}", arguments.paths[0], listed));
+  return std::string(meshes[0]);
+}
+
+// Every file is staged before any replaces an old one, so a failure never leaves new maps with an old mesh.
+void write_together(const Input& input, const std::filesystem::path& path, std::span<const uint8_t> bytes,
+                    const std::vector<CompanionFile>& companions) {
+  std::list<StagedFile> files;
+  std::string lines;
+  const auto stage = [&](const std::filesystem::path& to, std::span<const uint8_t> content) {
+    protect_inputs(to, input.files());
+    files.emplace_back(to, content);
+    lines += to.string() + "\n";
+  };
+  stage(path, bytes);
+  for (const CompanionFile& each : companions) stage(path.parent_path() / each.name, each.bytes);
+  for (StagedFile& file : files) file.commit();
+  print(lines);
+}
+
+}  // namespace
+
+int export_mesh(const Arguments& arguments) {
+  const std::filesystem::path path = arguments.destination;
+  std::string extension = path.extension().string();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
+  if (extension != ".glb" && extension != ".obj")
+    throw BadUsage(fmt::format("-o names a .glb or .obj file, and not `{}`", arguments.destination));
+  const bool still = extension == ".obj" || !arguments.frames.empty();
+  if (asks_for_many_frames(arguments) || (still && asks_for_many_animations(arguments)))
+    throw BadUsage("an .obj file or --frame gives one frame of one animation; a .glb without --frame holds them whole");
+  if (arguments.assets.size() > 1) throw BadUsage("a file holds one mesh, so `export` takes one --asset");
+  const Seed seed = only_seed(arguments);
+
+  const Input input(arguments.paths[0]);
+  Arguments chosen = arguments;
+  chosen.assets = {chosen_mesh(input, arguments)};
+  const bool animated = input.pack().asset(input.pack().find_asset(chosen.assets[0].c_str())).animation_count > 0;
+  if (!animated) std::erase(chosen.animations, "all");
+  Job job = input.jobs(chosen).at(0);
+
+  std::vector<uint32_t> indices;
+  std::vector<leaven_animation_info> animations;
+  for (const Clip& clip : chosen.animations.empty() ? clips_of(input.pack(), job.asset) : job.clips) {
+    if (still || clip.still()) continue;
+    indices.push_back(clip.animation);
+    animations.push_back(input.pack().animation(job.asset, clip.animation));
+  }
+  Expander expander(input, arguments, thread_count(arguments));
+  leaven_error error;
+  const MeshBuffers mesh(expander.context(), input.pack(), job.request(seed.bits),
+                         {arguments.texture_size, 0, indices.data(), static_cast<uint32_t>(indices.size())}, &error);
+  if (!still) job.animation = LEAVEN_NOT_FOUND;  // or its first frame would be blamed
+  if (!mesh) throw Reported(input.describe(error, job, seed));
+
+  if (extension == ".glb") {
+    write_together(input, path, encode_glb(*mesh.get(), job.name, animations), {});
+  } else {
+    const WavefrontFiles files = encode_obj(*mesh.get(), job.name, path.stem().string());
+    write_together(input, path, bytes_of(files.obj), files.companions);
+  }
+  return 0;
+}
+
+}  // namespace leaven::cli
