@@ -118,7 +118,7 @@ Value build_solid_noise(Call& call) {
     sum = sum + make_node(call.graph(), kSolidNoise, settings, at[0], at[1], at[2]) * weight;
     squares += weight * weight;
   }
-  constexpr float kContrast = 0.62F;
+  constexpr float kContrast = 0.74F;  // gives the spread of `noise`
   return Call::give(saturate(sum * (kContrast / sqrt(squares)) + 0.5F));
 }
 
