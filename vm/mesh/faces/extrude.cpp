@@ -1,6 +1,6 @@
 // `extrude` and `inset`, which differ only in where the faces go.
 #include "vm/mesh/faces/parting.hpp"
-#include "vm/mesh/mesh.hpp"
+#include "vm/mesh/sockets.hpp"
 
 namespace leaven::vm::mesh {
 namespace {
@@ -48,7 +48,10 @@ class Lifter {
       const uint32_t region = region_of_[parting_.edges[corner].face];
       if (region != kNone) parting_.make_move(parting_.seats[corner].own, regions_[region].room);
     }
-    for (uint32_t face = 0; face < face_count && !to_.failed(); ++face) add_faces(face);
+    for (uint32_t face = 0; face < face_count && !to_.failed(); ++face) add_copy(face, false);
+    for (uint32_t face = 0; face < face_count && !to_.failed(); ++face) {
+      if (selected_[face] != 0) add_surroundings(face);
+    }
     drop_loose_points(to_);
   }
 
@@ -114,23 +117,29 @@ class Lifter {
     to_.end_face(like);
   }
 
-  // A sheet that hangs on nothing becomes a solid, and keeps its old faces as a floor.
-  void add_faces(uint32_t index) {
+  // A sheet that hangs on nothing becomes a solid, with its old faces on one side.
+  [[nodiscard]] bool is_solid(uint32_t face) const {
+    return extrudes_ && selected_[face] != 0 && regions_[region_of_[face]].has_border &&
+           !regions_[region_of_[face]].attached;
+  }
+  [[nodiscard]] bool is_sunk(uint32_t face) const { return is_solid(face) && regions_[region_of_[face]].distance < 0; }
+
+  void add_copy(uint32_t index, bool as_floor) {
     Face face = from_.shape.faces[index];
-    const Region region = selected_[index] != 0 ? regions_[region_of_[index]] : Region{};
-    const bool solid = extrudes_ && region.has_border && !region.attached;
-    const bool sunk = solid && region.distance < 0;
-    for (uint32_t side = 0; side < (solid ? 2 : 1); ++side) {
-      const uint32_t first = to_.corners.size();
-      for (uint32_t i = face.first; i < face.first + face.count; ++i)
-        to_.corners.push(side == 0 ? moved(i) : from_.shape.corners[i]);
-      face.selected = side == 0 && selected_[index] != 0;
-      end_face(first, face, sunk == (side == 0));
-    }
+    face.selected = selected_[index] != 0 && as_floor == is_sunk(index);
+    const uint32_t first = to_.corners.size();
+    for (uint32_t i = face.first; i < face.first + face.count; ++i)
+      to_.corners.push(face.selected ? moved(i) : from_.shape.corners[i]);
+    end_face(first, face, as_floor);
+  }
+
+  void add_surroundings(uint32_t index) {
+    if (is_solid(index)) add_copy(index, true);
+    Face face = from_.shape.faces[index];
     face.selected = false;
     if (extrudes_) face.crease = max(face.crease, kUsualCrease);  // or a step on a ball would be shaded as a swelling
-    for (uint32_t edge = face.first; edge < face.first + face.count && selected_[index] != 0; ++edge) {
-      if (parting_.cut[edge] != 0) add_wall(edge, face, sunk);
+    for (uint32_t edge = face.first; edge < face.first + face.count; ++edge) {
+      if (parting_.cut[edge] != 0) add_wall(edge, face, is_sunk(index));
     }
   }
 
@@ -172,12 +181,46 @@ void inset(Call& call, const Reshaping& from, ShapeBuilder& to) {
   Lifter(from, to, false).run(by, each.whole() != 0, within);
 }
 
+// The old faces come first in the new shape, corner for corner. It is not seated if no face has its points.
+Socket on_same_face(Socket socket, const Shape& before, const Shape& after) {
+  for (const Face& face : before.faces) {
+    Socket same = socket;
+    uint32_t found = 0;
+    for (uint32_t corner = face.first; corner < face.first + face.count && corner < after.corners.count; ++corner) {
+      for (uint32_t i = 0; i < 3; ++i) {
+        if (before.corners[corner].point != socket.points[i]) continue;
+        same.points[i] = after.corners[corner].point;
+        found |= 1U << i;
+      }
+    }
+    if (found == 7) return same;
+  }
+  return {};
+}
+
+// A socket rides on its face, where the nearest point would be at the foot of a wall.
+Value with_sockets_carried(Call& call, const Value& extruded) {
+  const Mesh before(call.workshop(), call.argument(0).value());
+  Mesh after(call.workshop(), extruded);
+  for (uint32_t i = 0; i < after.parts.size() && !call.workshop().heap.error.failed(); ++i) {
+    Socket& socket = after.parts[i].socket;
+    if (!is_seated(socket)) continue;
+    const Part& holder = after.parts[after.parts[i].parent];
+    if (!call.graph().afford(holder.shape->corners.count / 16 + after.parts.size() / 8)) break;
+    const Socket same = on_same_face(before.parts[i].socket, *before.parts[after.parts[i].parent].shape, *holder.shape);
+    if (!is_seated(same)) continue;
+    const Vec3 was = position_of(std::exchange(socket, same), *holder.shape);
+    move_branch(after, i, {.origin = holder.placing.turn(position_of(same, *holder.shape) - was)});
+  }
+  return after.give();
+}
+
 }  // namespace
 }  // namespace leaven::vm::mesh
 
 namespace leaven::vm {
 
-Value build_extrude(Call& call) { return give_reshaped(call, mesh::extrude); }
+Value build_extrude(Call& call) { return mesh::with_sockets_carried(call, give_reshaped(call, mesh::extrude)); }
 Value build_inset(Call& call) { return give_reshaped(call, mesh::inset); }
 
 }  // namespace leaven::vm

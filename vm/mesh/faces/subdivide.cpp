@@ -117,21 +117,62 @@ class Divider {
   Array<uint32_t> on_edge_;
 };
 
+// Quads round the middle of such a face would fold over one another.
+bool is_hollow(const Shape& shape, const Face& face) {
+  constexpr float kSlack = 0.05F;
+  const Vec3 normal = shape.area_of(face).unit();
+  const Vec3 middle = shape.middle_of(face);
+  for (uint32_t i = 0; i < face.count; ++i) {
+    const uint32_t next = Shape::next(face, i);
+    const Vec3 end = shape.point(face, next);
+    const Vec3 inward = normal.cross(end - shape.point(face, i)).unit();
+    for (const Vec3 other : {middle, shape.point(face, Shape::next(face, next))}) {
+      if (inward.dot((other - end).unit()) < -kSlack) return true;
+    }
+  }
+  return false;
+}
+
+// Copies the shape and its selection, with each hollow face in that as triangles.
+void split_hollow_faces(const Shape& shape, const Array<uint8_t>& selected, ShapeBuilder& to,
+                        Array<uint8_t>& selected_next) {
+  Array<uint32_t> corners(to.heap());
+  if (!to.afford(uint64_t{3} * shape.corners.count + shape.points.count / 4)) return;
+  for (const Vec3 point : shape.points) to.add_point(point);
+  for (uint32_t f = 0; f < shape.faces.count && !to.failed(); ++f) {
+    const Face& face = shape.faces[f];
+    corners.truncate(0);
+    if (selected[f] != 0 && is_hollow(shape, face) && triangulate(to.graph(), shape, face, corners)) {
+      for (uint32_t i = 0; i < corners.size(); i += 3)
+        to.add_face({shape.corners[corners[i]], shape.corners[corners[i + 1]], shape.corners[corners[i + 2]]}, face);
+    } else {
+      for (uint32_t i = 0; i < face.count; ++i) to.corners.push(shape.corner(face, i));
+      to.end_face(face);
+    }
+    selected_next.extend(to.faces.size() - selected_next.size(), selected[f]);
+  }
+}
+
 // The levels go to and fro between two builders, and the last lands in `to`.
 void subdivide(Call& call, const Reshaping& from, ShapeBuilder& to) {
   const auto [given, levels, round, within] = call.arguments(params::of_subdivide);
   if (levels.whole() == 0) return to.add_shape(from.shape);
   ShapeBuilder spare(call.graph(), call.workshop().archive);
-  Array<uint8_t> selected[2] = {Array<uint8_t>(to.heap()), Array<uint8_t>(to.heap())};
-  if (!from.select(within, selected[levels.whole() & 1])) return;
-  Shape shape = from.shape;
-  for (int32_t left = levels.whole(); left > 0 && !to.failed(); --left) {
-    ShapeBuilder& builder = (left & 1) != 0 ? to : spare;
+  ShapeBuilder* const builders[] = {&to, &spare};
+  Array<uint8_t> selected[] = {Array<uint8_t>(to.heap()), Array<uint8_t>(to.heap())};
+  uint32_t side = levels.whole() & 1;
+  if (!from.select(within, selected[1 - side])) return;
+  uint64_t final_corners = 0;
+  for (uint32_t f = 0; f < from.shape.faces.count; ++f)
+    final_corners += uint64_t{from.shape.faces[f].count} << (2 * levels.whole() * selected[1 - side][f]);
+  if (final_corners > kMaxCorners && !to.afford(final_corners)) return;  // sooner than the last level would say so
+  split_hollow_faces(from.shape, selected[1 - side], *builders[side], selected[side]);
+  for (int32_t level = 0; level < levels.whole() && !to.failed(); ++level, side = 1 - side) {
+    ShapeBuilder& builder = *builders[1 - side];
     builder.points.truncate(0);
     builder.faces.truncate(0);
     builder.corners.truncate(0);
-    Divider(shape, selected[left & 1], round.number(), builder).run(selected[~left & 1]);
-    shape = builder.view();
+    Divider(builders[side]->view(), selected[side], round.number(), builder).run(selected[1 - side]);
   }
   to.has_normals = from.shape.has_normals && round.number() == 0;
 }
