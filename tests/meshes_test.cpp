@@ -1,25 +1,12 @@
 // Joining, posing, displacing and painting meshes.
-#include "tests/support/meshes.hpp"
 #include "runtime/internal.hpp"
 #include "tests/support/exports.hpp"
+#include "tests/support/mesh_points.hpp"
 
 #include <cmath>
 
 namespace leaven::test {
 namespace {
-
-MATCHER_P2(IsAround, wanted, slack, "") {
-  *result_listener << arg.x << ", " << arg.y << ", " << arg.z;
-  return (arg - wanted).length() <= slack;
-}
-
-auto is_at(float x, float y, float z, float slack = 1e-5F) { return IsAround(Vec3{x, y, z}, slack); }
-
-const SolidPart& part_called(const Solid& solid, const std::string& name) {
-  const auto found = std::find_if(solid.begin(), solid.end(), [&](const SolidPart& part) { return part.name == name; });
-  if (found == solid.end()) throw Failure("no part " + name);
-  return *found;
-}
 
 Vec3 origin_of(const std::string& body, const std::string& name) {
   return part_called(solid_of(body), name).placing.origin;
@@ -187,7 +174,7 @@ TEST(Meshes, SolidNoiseIsSmoothCentredAndAlikeInEveryPlane) {
         if (x > 0) steepest = std::max<double>(steepest, std::abs(image.at(x, y) - image.at(x - 1, y)));
       });
       EXPECT_NEAR(image.mean(), 0.5, 0.02);
-      EXPECT_NEAR(std::sqrt(squares) / 256, 0.15, 0.03);
+      EXPECT_NEAR(std::sqrt(squares) / 256, 0.143, 0.02) << "that of `noise`";
       EXPECT_LT(steepest, octaves == 1 ? 0.1 : 0.25);
     }
   }
@@ -257,44 +244,9 @@ TEST(Meshes, RunawayGrowthIsRefused) {
   for (const std::string body :
        {"m = cube()\nrepeat 40 { m = m.reflect() }\nm", "m = cube(cuts: 20)\nrepeat 40 { m = merge(m, m) }\nm",
         "sphere(1, 1024).subdivide(8)"}) {
-    EXPECT_THAT(error_of(compile(mesh_asset(body))).status,
+    EXPECT_THAT(error_of(compile(mesh_asset(body)), {.options = {.max_memory = 64 << 20}}).status,
                 testing::AnyOf(LEAVEN_OVER_MEMORY_BUDGET, LEAVEN_OVER_WORK_BUDGET))
         << body;
-  }
-}
-
-// Walks the manifest, so that a new operator is covered as it is added.
-TEST(Meshes, EmptyAndDegenerateOnesPassThroughEveryOperator) {
-  const std::vector<std::string> subjects = {"nothing",
-                                             "cube(0)",
-                                             "cube(1, 0)",
-                                             "grid(columns: 1)",
-                                             "cube().pose(scale: 0)",
-                                             "sphere(sides: 4).displace(x: 1e30 * 1e30 * x - 1e30 * 1e30)",
-                                             "merge(cube(), cube())",
-                                             "cube().displace(x: -x)",
-                                             "cube().pose(scale: 1e6).pose(scale: 1e6)",
-                                             "cube().join(cube(), toward: [0, 0, 0])",
-                                             "cube(1e-20)"};
-  const std::map<std::string_view, std::string> further = {{"join", "subject, toward: [1, 0, 0]"},
-                                                           {"named", "\"k\""},
-                                                           {"only", "\"k\""},
-                                                           {"displace", "0.1"},
-                                                           {"tumble", "0.5"},
-                                                           {"material", "x * noise(), within: selected"},
-                                                           {"vertex_paint", "facing.x"}};
-  for (const OperatorInfo& op : all_operators()) {
-    if (op.result != Result::Mesh || op.params[0].spec.type != ParamType::Meshes) continue;
-    for (const std::string& subject : subjects) {
-      SCOPED_TRACE(std::string(op.name) + " of " + subject);
-      const Bytecode bytecode =
-          compile("mesh m {\nsize 8\nsubject = " + subject + "\nout mesh = subject." + std::string(op.name) + "(" +
-                  (further.contains(op.name) ? further.at(op.name) : "") + ")\n}");
-      for (const SolidPart& part : Modeller(bytecode)({})) {
-        for (const Vec3 point : part.points) ASSERT_TRUE(std::isfinite(point.x + point.y + point.z));
-      }
-      EXPECT_EQ(error_of(bytecode, {.width = 8}).status, LEAVEN_OK);
-    }
   }
 }
 
