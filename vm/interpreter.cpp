@@ -259,7 +259,8 @@ void Interpreter::run_global(uint32_t routine) {
 void Interpreter::run_use(const Instruction& instruction, const Scope& scope, uint32_t base) {
   const Routine& asset = program_->routines()[instruction.index];
   const AssetUse outer = use_;
-  const Moment moment = {0, outer.moment.progress, outer.moment.seconds, outer.moment.direction};
+  const float direction = (asset.flags & kTurned) != 0 ? outer.moment.direction : 0;
+  const Moment moment = {0, outer.moment.progress, outer.moment.seconds, direction};
   if (!begin_asset(asset, scope, moment)) return;
   ByteReader params(instruction.body);
   for (uint32_t i = base; i < stack_.size(); ++i) set_param(params.varint(), stack_[i]);

@@ -36,7 +36,7 @@ std::vector<Strip> strips_of(const std::vector<View>& views, const Arguments& ar
       for (const std::string& output : view.names) {
         std::string name = views.size() > 1 ? view.job.name + " " : "";
         if (clips[0].animation != clips.back().animation) name += fmt::format("{} ", clip.name);
-        if (directions_of(view) > 1) name += fmt::format("dir {} ", clip.direction);
+        if (directions_of(view) > 1) name += fmt::format("dir {}, ", clip.direction);
         if (view.names.size() > 1 && !arguments.lit) name += output + " ";
         strips.push_back({&view, clip, name});
       }

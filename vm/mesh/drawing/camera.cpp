@@ -91,7 +91,7 @@ View usual_view(Call& call, const Mesh& mesh) {
 }
 
 Value turned(const Call& call, Value value) {
-  if (call.graph().asset_is(kTurned)) value.sources |= kTimed;
+  if (call.graph().asset_is(kTurned)) value.sources |= kByDirection;
   return value;
 }
 
