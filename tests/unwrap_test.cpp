@@ -84,6 +84,14 @@ TEST(Unwrap, LeavesWhatIsNotSelected) {
   }
 }
 
+TEST(Normals, ARoundedChamferHasNoHardEdge) {
+  std::map<uint32_t, Vec3> normals;
+  for (const Polygon& face : first_part_of("cube().chamfer(0.1).subdivide(2)").faces) {
+    for (const auto& [point, at] : face.corners)
+      ASSERT_THAT(at.normal, IsAround(normals.emplace(point, at.normal).first->second, 1e-5));
+  }
+}
+
 TEST(Normals, AreSmoothUpToTheAngle) {
   const auto is_flat = [](Vec3 /*point*/, Vec3 normal, const auto& at) {
     EXPECT_THAT(at.normal, IsAround(normal, 1e-4));

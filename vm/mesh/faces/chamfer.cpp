@@ -8,10 +8,6 @@ namespace {
 // So that edges that all turn by just the angle are treated alike.
 constexpr float kCosineSlack = 1e-4F;
 
-// The cosine of 28 degrees. A strip is shaded into the next one round a rim, but not into the faces beside it, which
-// would then look swollen.
-constexpr float kFacetCrease = 0.883F;
-
 uint32_t cut_sharp_edges(const Parting& parting, const Array<uint8_t>& selected, float angle) {
   const float sharp = cosine(angle) - kCosineSlack;
   uint32_t count = 0;

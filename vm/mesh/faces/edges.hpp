@@ -5,6 +5,10 @@
 
 namespace leaven::vm::mesh {
 
+// The cosine of 28 degrees. A chamfer's strip is shaded into the next one round a rim, but not into the faces beside
+// it, which would then look swollen.
+inline constexpr float kFacetCrease = 0.883F;
+
 // Each edge is paired with at most one that runs the other way. So every shape reads as a manifold with borders, and
 // a watertight one has no border, however many faces share an edge.
 class Edges {

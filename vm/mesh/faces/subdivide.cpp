@@ -87,7 +87,8 @@ class Divider {
   }
 
   void add_quads(uint32_t index) {
-    const Face& face = shape_.faces[index];
+    Face face = shape_.faces[index];
+    if (round_ > 0 && face.crease == kFacetCrease) face.crease = kAllSmooth;  // it is a facet no more
     Corner middle = {to_.add_point(middles_[index]), kNoAttributes};
     for (uint32_t i = 0; i < face.count; ++i) middle.at = add_weighted(middle.at, shape_.corner(face, i).at, 1);
     middle.at = add_weighted(kNoAttributes, middle.at, 1 / static_cast<float>(face.count));
