@@ -33,7 +33,8 @@ if(LEAVEN_GNU_LIKE)
   target_compile_options(leaven_vm PRIVATE $<$<CONFIG:Release>:-Os>)
   # These loop over edges and contacts, with arithmetic on vectors that must be inlined.
   set_source_files_properties(mesh/breaking/bodies.cpp mesh/breaking/cell.cpp mesh/breaking/contacts.cpp
-    mesh/breaking/fracture.cpp mesh/breaking/hull.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+    mesh/breaking/fracture.cpp mesh/breaking/hull.cpp mesh/faces/parting.cpp mesh/faces/subdivide.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   # A sprite is small enough that the interpreter's inner loop takes a third of its time.
   set_source_files_properties(call.cpp decoder.cpp interpreter.cpp value.cpp operators/maths.cpp raster/graph.cpp
     mesh/drawing/projection.cpp mesh/drawing/stage.cpp
