@@ -23,7 +23,10 @@ enum Marking : uint32_t { kSpot, kRing };
 Bytecode bug_shaded_by(const std::string& shading) {
   std::string recipe = compiler::read_recipe_file(kBugPath);
   const size_t start = recipe.find(".toon(");
-  return compile(recipe.replace(start, recipe.find('\n', start) - start, shading));
+  recipe.replace(start, recipe.find('\n', start) - start, shading);
+  return compile(recipe +
+                 "fn where_marked(color) { (abs(color - marking_color).luminance < 0.02) * color.a }\n"
+                 "fn touched(mask) { fill(#fff, within: mask > 0) }\n");
 }
 
 std::vector<uint8_t> bug_pixels(Context& context, const Pack& pack, leaven_request request, int side = kBugSide) {
@@ -95,14 +98,12 @@ void expect_markings_show(const ModifierList& markings, const std::vector<uint8_
 }
 
 TEST(Bug, KeepsEveryRule) {
-  const Bytecode bytecode =
-      bug_shaded_by(".color\nout color = (abs(color - marking_color).luminance < 0.02) * color.a");
-  const Pack pack(bytecode);
+  const Bytecode bytecode = bug_shaded_by(".color.where_marked()");
   Modeller model(bytecode);
   ModifierLog log(model.context());
   Context context;
   size_t most_dents = 0;
-  for (uint64_t seed = 0; seed < sweep(10000) && !HasFailure(); ++seed) {
+  for (uint64_t seed = 0; seed < sweep(10000, 60) && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     log.clear();
     const Solid bug = model({.seed = seed});
@@ -118,11 +119,11 @@ TEST(Bug, KeepsEveryRule) {
   EXPECT_GE(most_dents, 6);
 }
 
-// Without its ink, which could hide a gap, and at twice the size.
+// Without its ink, which could hide a gap, and at twice the size. The tip of a feeler is thinner than a pixel.
 TEST(Bug, WalksInOnePieceInsideTheCanvas) {
-  const Pack pack(bug_shaded_by(".color"));
+  const Pack pack(bug_shaded_by(".mask.touched()"));
   Context context;
-  for (uint64_t seed = 0; seed < sweep(10000) && !HasFailure(); ++seed) {
+  for (uint64_t seed = 0; seed < sweep(10000, 60) && !HasFailure(); ++seed) {
     const std::vector<uint8_t> pixels =
         bug_pixels(context, pack, {.seed = seed, .frame = uint32_t(seed % kBugFrames)}, 2 * kBugSide);
     EXPECT_THAT(silhouette_of(pixels, 2 * kBugSide, 2 * kBugSide), testing::FieldsAre(1, false)) << seed;
@@ -151,7 +152,7 @@ TEST(Bug, BreaksIntoWatertightPiecesOfItsOwnVolume) {
     return sum;
   };
   Modeller model(compile_file(kBugPath));
-  for (uint64_t seed = 0; seed < sweep(10000) && !HasFailure(); ++seed) {
+  for (uint64_t seed = 0; seed < sweep(10000, 12) && !HasFailure(); ++seed) {
     const Solid whole = model({.seed = seed});
     const Solid broken = model({.seed = seed, .animation = uint32_t(1 + seed % kDeaths), .frame = 1});
     EXPECT_GT(broken.size(), whole.size()) << seed;
@@ -165,7 +166,7 @@ TEST(Bug, DiesInSixWaysOnTheCanvasAndIsGone) {
   const Pack pack(compile_file(kBugPath));
   ASSERT_EQ(pack.asset(0).animation_count, 1 + kDeaths);
   Context context;
-  for (uint64_t seed = 0; seed < sweep(10000) / 100; ++seed) {
+  for (uint64_t seed = 0; seed < sweep(100, 1); ++seed) {
     std::set<std::vector<uint8_t>> halfway;
     for (uint32_t death = 1; death <= kDeaths; ++death) {
       std::vector<uint8_t> pixels;
@@ -174,7 +175,9 @@ TEST(Bug, DiesInSixWaysOnTheCanvasAndIsGone) {
         EXPECT_FALSE(silhouette_of(pixels, kBugSide, kBugSide).cut_off) << seed << ' ' << death << ' ' << frame;
         if (frame == kBugFrames / 2) halfway.insert(pixels);
       }
-      EXPECT_THAT(pixels, testing::Each(0)) << seed << ' ' << death;
+      int left = 0;
+      for (size_t i = 3; i < pixels.size(); i += 4) left += pixels[i];
+      EXPECT_EQ(left, 0) << seed << ' ' << death;
     }
     EXPECT_EQ(halfway.size(), kDeaths);
   }

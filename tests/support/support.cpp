@@ -14,7 +14,7 @@ std::vector<std::filesystem::path> recipes_in(const std::string& folder) {
   return paths;
 }
 
-uint64_t sweep(uint64_t full) { return std::getenv("LEAVEN_SOAK") != nullptr ? full : 200; }
+uint64_t sweep(uint64_t full, uint64_t quick) { return std::getenv("LEAVEN_SOAK") != nullptr ? full : quick; }
 
 std::unique_ptr<compiler::Compilation> compilation_of(const Files& files) {
   const auto read = [&](const std::filesystem::path& path) {

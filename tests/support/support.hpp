@@ -18,8 +18,8 @@ inline const std::filesystem::path kSharedData = kSourceDir / ".." / "shared" / 
 
 std::vector<std::filesystem::path> recipes_in(const std::string& folder);
 
-// How many seeds a sweep takes: 200, or `full` under ./dev soak.
-uint64_t sweep(uint64_t full);
+// How many seeds a sweep takes: `full` under ./dev soak.
+uint64_t sweep(uint64_t full, uint64_t quick = 200);
 
 // The first file is the recipe, and the others may be imported.
 using Files = std::vector<std::pair<std::string, std::string>>;
