@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <map>
 
@@ -151,18 +152,20 @@ class GlbWriter {
   }
 
   // For a morph target, as the difference from `base`.
-  Gltf geometry_of(const leaven_shape& shape, const leaven_shape* base) {
+  Gltf geometry_of(const leaven_shape& shape, const leaven_shape* base, bool flipped) {
+    const float side = flipped ? -1 : 1;
+    const float signs[4] = {side, 1, 1, side};
     std::vector<float> positions;
     std::vector<float> normals;
     std::vector<float> tangents;
     for (size_t i = 0; i < shape.vertex_count; ++i) {
       const leaven_vertex from = base == nullptr ? leaven_vertex{} : base->vertices[i];
       for (size_t c = 0; c < 3; ++c) {
-        positions.push_back(shape.vertices[i].position[c] - from.position[c]);
-        normals.push_back(shape.vertices[i].normal[c] - from.normal[c]);
+        positions.push_back(signs[c] * (shape.vertices[i].position[c] - from.position[c]));
+        normals.push_back(signs[c] * (shape.vertices[i].normal[c] - from.normal[c]));
       }
       for (size_t c = 4 * i; shape.tangents != nullptr && c < 4 * i + (base == nullptr ? 4 : 3); ++c)
-        tangents.push_back(shape.tangents[c] - (base == nullptr ? 0 : base->tangents[c]));
+        tangents.push_back(signs[c % 4] * (shape.tangents[c] - (base == nullptr ? 0 : base->tangents[c])));
     }
     Gltf attributes;
     attributes["POSITION"] = add_floats(positions, 3, kGlVertices);
@@ -171,7 +174,7 @@ class GlbWriter {
     return attributes;
   }
 
-  Gltf attributes_of(const leaven_shape& shape) {
+  Gltf attributes_of(const leaven_shape& shape, bool flipped) {
     std::vector<float> uv;
     std::vector<uint16_t> colors;
     for (const leaven_vertex& vertex : std::span(shape.vertices, shape.vertex_count)) {
@@ -180,7 +183,7 @@ class GlbWriter {
         colors.push_back(
             static_cast<uint16_t>((c < 3 ? linear_from_srgb(vertex.color[c]) : vertex.color[c]) * 65535 + 0.5F));
     }
-    Gltf attributes = geometry_of(shape, nullptr);
+    Gltf attributes = geometry_of(shape, nullptr, flipped);
     attributes["TEXCOORD_0"] = add_floats(uv, 2, kGlVertices);
     if (colors == std::vector<uint16_t>(colors.size(), 65535)) return attributes;
     Gltf accessor = accessor_of(colors, 4, kGlShort, kGlVertices);
@@ -190,22 +193,24 @@ class GlbWriter {
   }
 
   uint32_t add_mesh(const Rig::Node& node) {
-    const auto [known, fresh] = meshes_.emplace(std::pair(node.shapes, node.opacity), 0);
+    const auto [known, fresh] = meshes_.emplace(std::tuple(node.shapes, node.opacity, node.flipped), 0);
     if (!fresh) return known->second;
     const leaven_shape& shape = mesh_.shapes[node.shapes[0]];
     Gltf mesh;
     Gltf primitive;
-    primitive["attributes"] = attributes_of(shape);
+    primitive["attributes"] = attributes_of(shape, node.flipped);
     for (size_t i = 1; i < node.shapes.size(); ++i) {
-      primitive["targets"].push_back(geometry_of(mesh_.shapes[node.shapes[i]], &shape));
+      primitive["targets"].push_back(geometry_of(mesh_.shapes[node.shapes[i]], &shape, node.flipped));
       mesh["weights"].push_back(node.rest[Rig::kWeights][i - 1]);
     }
     for (const leaven_range& range : std::span(shape.ranges, shape.range_count)) {
-      const std::span indices(shape.indices + range.first_index, range.index_count);
+      std::vector<uint32_t> indices(shape.indices + range.first_index,
+                                    shape.indices + range.first_index + range.index_count);
+      if (node.flipped) std::reverse(indices.begin(), indices.end());
       primitive["indices"] = intern(
           "accessors", shape.vertex_count <= UINT16_MAX
                            ? accessor_of(std::vector<uint16_t>(indices.begin(), indices.end()), 1, kGlShort, kGlIndices)
-                           : accessor_of(std::vector<uint32_t>(indices.begin(), indices.end()), 1, kGlInt, kGlIndices));
+                           : accessor_of(indices, 1, kGlInt, kGlIndices));
       primitive["material"] = add_material(mesh_.materials[range.material], node.opacity);
       mesh["primitives"].push_back(primitive);
     }
@@ -231,13 +236,16 @@ class GlbWriter {
     animation["name"] = info.name;
     animation["extras"]["loop"] = info.loop != LEAVEN_ONCE;
     animation["extras"]["rate"] = info.rate;
+    std::map<std::string, size_t> samplers;
     for (size_t i = 0; i < tracks.size(); ++i) {
-      Gltf& sampler = animation["samplers"][i];
+      Gltf sampler;
       sampler["input"] = add_floats(tracks[i].times, 1, kGlNone, true);
       sampler["output"] = add_floats(tracks[i].values, kWidths[tracks[i].path], kGlNone);
       if (tracks[i].stepped) sampler["interpolation"] = "STEP";
+      const auto [known, fresh] = samplers.emplace(sampler.dump(), samplers.size());
+      if (fresh) animation["samplers"].push_back(std::move(sampler));
       Gltf& channel = animation["channels"][i];
-      channel["sampler"] = i;
+      channel["sampler"] = known->second;
       channel["target"]["node"] = tracks[i].node;
       channel["target"]["path"] = kPathNames[tracks[i].path];
     }
@@ -270,7 +278,7 @@ class GlbWriter {
   std::string binary_;
   std::map<std::string, uint32_t> interned_;
   std::map<uint32_t, uint32_t> textures_;
-  std::map<std::pair<std::vector<uint32_t>, float>, uint32_t> meshes_;
+  std::map<std::tuple<std::vector<uint32_t>, float, bool>, uint32_t> meshes_;
 };
 
 }  // namespace

@@ -19,6 +19,7 @@ struct Rigid {
   std::array<Triple, 3> axes = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   Triple origin = {};
 
+  bool operator==(const Rigid&) const = default;
   [[nodiscard]] Triple turn(const Triple& by, Triple from = {}) const {
     for (int i = 0; i < 9; ++i) from[i % 3] += axes[i / 3][i % 3] * by[i / 3];
     return from;
@@ -199,12 +200,16 @@ class Rigger {
   }
 
   // One for each set of the part's shapes that can morph into each other. A leaf is as opaque as it ever gets.
+  // three.js turns a normal map over under a mirroring node, so such a leaf mirrors back and shows a flipped copy.
   [[nodiscard]] std::map<uint32_t, Rig::Node> leaves_of(uint32_t part) const {
     std::map<uint32_t, Rig::Node> leaves;
     for (const leaven_pose* poses : frames_) {
       const leaven_pose& pose = poses[part];
       if (pose.shape == LEAVEN_NO_INDEX || pose.opacity <= 0) continue;
       Rig::Node& leaf = leaves[mesh_.shapes[pose.shape].base];
+      if (leaf.shapes.empty())
+        leaf.flipped = mesh_.shapes[pose.shape].tangents != nullptr &&
+                       Rigid{{column_of(pose, 0), column_of(pose, 1), column_of(pose, 2)}}.mirrors();
       leaf.opacity = leaf.shapes.empty() ? pose.opacity : std::max(leaf.opacity, pose.opacity);
       if (std::count(leaf.shapes.begin(), leaf.shapes.end(), pose.shape) == 0) leaf.shapes.push_back(pose.shape);
     }
@@ -229,6 +234,7 @@ class Rigger {
     for (size_t frame = 0; frame < frames_.size(); ++frame) {
       stances[frame].shown = known[frame].has_value();
       if (!stances[frame].shown) stances[frame].size = 0;
+      if (leaf.flipped) stances[frame].rigid.axes[0][0] = -1;
     }
     return stances;
   }
@@ -241,7 +247,7 @@ class Rigger {
     joints_.push_back(static_cast<uint32_t>(rig_.nodes.size()));
     if (leaves.size() == 1) {
       std::vector<Stance> both = stances_of(part, leaves.begin()->second);
-      const auto plain = [](const Stance& each) { return each.size == 1 && each.rigid.origin == Triple{}; };
+      const auto plain = [](const Stance& each) { return each.size == 1 && each.rigid == Rigid{}; };
       if (children_[part] == 0 || std::all_of(both.begin(), both.end(), plain)) {
         for (size_t frame = 0; frame < both.size(); ++frame) both[frame].rigid = joint[frame].rigid * both[frame].rigid;
         return add_node(leaves.begin()->second, own.name, above, both);
@@ -275,17 +281,30 @@ class Rigger {
     return keys;
   }
 
+  // What any clip changes, every clip sets, since some engines leave a node as the last clip did. Nothing hangs on a
+  // hidden node, so only its scale matters.
+  void add_tracks(const Rig::Node& node, Rig::Path path, const std::vector<Stance>& stances) {
+    std::vector<std::vector<Key>> clips;
+    bool moves = false;
+    for (size_t clip = 0; clip < rig_.clips.size(); ++clip) {
+      const bool hidden = std::none_of(stances.begin() + starts_[clip], stances.begin() + starts_[clip + 1],
+                                       [](const Stance& each) { return each.shown; });
+      clips.push_back(hidden && path != Rig::kScale ? std::vector<Key>{} : keys_of(clip, stances, path, node));
+      for (const Key& key : clips.back()) moves = moves || !alike(key.value, node.rest[path]);
+    }
+    for (size_t clip = 0; clip < clips.size() && moves; ++clip) {
+      if (!clips[clip].empty())
+        rig_.clips[clip].push_back(track_of(static_cast<uint32_t>(rig_.nodes.size()), path, clips[clip]));
+    }
+  }
+
   void add_node(Rig::Node node, const char* name, uint32_t parent, const std::vector<Stance>& stances) {
     node.name = name;
     node.parent = parent;
     for (const Rig::Path path : {Rig::kTranslation, Rig::kRotation, Rig::kScale, Rig::kWeights}) {
       const std::vector<float> rest = value_of(stances[0], path, node.shapes.size());
       if (path == Rig::kWeights || path == Rig::kScale || !alike(rest, node.rest[path])) node.rest[path] = rest;
-      for (size_t clip = 0; clip < rig_.clips.size(); ++clip) {
-        const std::vector<Key> keys = keys_of(clip, stances, path, node);
-        if (std::all_of(keys.begin(), keys.end(), [&](const Key& key) { return alike(key.value, rest); })) continue;
-        rig_.clips[clip].push_back(track_of(static_cast<uint32_t>(rig_.nodes.size()), path, keys));
-      }
+      add_tracks(node, path, stances);
     }
     rig_.nodes.push_back(std::move(node));
   }

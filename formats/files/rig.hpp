@@ -18,6 +18,7 @@ struct Rig {
     uint32_t parent = LEAVEN_NO_INDEX;  // the first node is the root, and the only one without
     std::vector<uint32_t> shapes;       // what it shows, then its morph targets
     float opacity = 1;
+    bool flipped = false;  // it shows them with x turned round
     std::array<std::vector<float>, kPaths> rest = {{{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}, {}}};
   };
 

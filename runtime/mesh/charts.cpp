@@ -11,21 +11,28 @@ namespace {
 // surface is not cut into crumbs.
 constexpr float kFacingSlack = 0.8F;
 
-// Whether the whole of `other` lies outside one edge.
-bool keeps_out(const Vec3 (&triangle)[3], const Vec3 (&other)[3]) {
+// Whether the whole of `other` lies outside one edge, by this margin.
+bool keeps_out(const Vec3 (&triangle)[3], const Vec3 (&other)[3], float margin) {
   for (uint32_t i = 0; i < 3; ++i) {
     const Vec3 edge = triangle[(i + 1) % 3] - triangle[i];
     float inmost = -kUnlimited;
     for (const Vec3 point : other) inmost = max(edge.cross(point - triangle[i]).z, inmost);
-    if (inmost <= 1e-4F * edge.dot(edge)) return true;
+    if (inmost <= 1e-4F * edge.dot(edge) - margin * edge.length()) return true;
   }
   return false;
 }
 
 class ChartGrower {
  public:
-  ChartGrower(MeshJob& job, const Paints& paints, Span<Facet> facets)
-      : job_(job), paints_(paints), facets_(facets), tree_(job), tried_(job.heap), queue_(job.heap), near_(job.heap) {}
+  ChartGrower(MeshJob& job, const Paints& paints, Span<Facet> facets, float margin)
+      : job_(job),
+        paints_(paints),
+        facets_(facets),
+        margin_(margin),
+        tree_(job),
+        tried_(job.heap),
+        queue_(job.heap),
+        near_(job.heap) {}
 
   bool prepare() {
     for (const Facet& facet : facets_) {
@@ -100,6 +107,17 @@ class ChartGrower {
     return shared >= 2;
   }
 
+  // Turns of a coil must not even lie side by side, or each would show a rim of the other's paint.
+  [[nodiscard]] bool clashes(uint32_t index, uint32_t member) const {
+    constexpr float kSteepest = 2;  // no facet of a chart rises faster
+    const Box& own = tree_.box(index);
+    const Box& other = tree_.box(member);
+    const float rise = max(own.low[axis_] - other.high[axis_], other.low[axis_] - own.high[axis_]);
+    const float margin = rise > kSteepest * margin_ ? margin_ : 0;
+    return !keeps_out(facets_[index].at, facets_[member].at, margin) &&
+           !keeps_out(facets_[member].at, facets_[index].at, margin);
+  }
+
   void try_to_join(uint32_t index, uint32_t chart) {
     Facet& facet = facets_[index];
     const Vec3 normal = normal_of(facet);
@@ -108,12 +126,12 @@ class ChartGrower {
       facet.at[i] = {facet.point(i)[(axis_ + 1) % 3] * sign_, facet.point(i)[(axis_ + 2) % 3]};
 
     constexpr float kThrough = 4 * kFarthest;
-    const Vec3 along = {axis_ == 0 ? kThrough : 0, axis_ == 1 ? kThrough : 0, axis_ == 2 ? kThrough : 0};
+    const Vec3 along = {axis_ == 0 ? kThrough : margin_, axis_ == 1 ? kThrough : margin_,
+                        axis_ == 2 ? kThrough : margin_};
     if (!tree_.find({tree_.box(index).low - along, tree_.box(index).high + along}, near_)) return;
     job_.spend_steps(near_.size() / 4);
     for (const uint32_t other : near_) {
-      const Facet& member = facets_[other];
-      if (member.chart == chart && !keeps_out(facet.at, member.at) && !keeps_out(member.at, facet.at)) return;
+      if (facets_[other].chart == chart && clashes(index, other)) return;
     }
     facet.chart = chart;
     for (const uint32_t other : near_) {
@@ -127,6 +145,7 @@ class ChartGrower {
   MeshJob& job_;
   const Paints& paints_;
   Span<Facet> facets_;
+  float margin_;
   BoxTree tree_;
   Array<uint32_t> tried_;  // the last chart that each facet was offered to
   Array<uint32_t> queue_;
@@ -164,9 +183,10 @@ uint32_t shelve(Span<Chart> charts, const Array<uint64_t>& order, uint32_t side,
 
 }  // namespace
 
-bool add_charts(MeshJob& job, const Paints& paints, Span<Facet> facets, float scale, float selected_scale,
+bool add_charts(MeshJob& job, const Paints& paints, Span<Facet> facets, float scale, float selected_scale, float texel,
                 Array<Chart>& charts) {
-  ChartGrower grower(job, paints, facets);
+  constexpr float kTexelsApart = 3;
+  ChartGrower grower(job, paints, facets, min(kTexelsApart * texel / scale, kFarthest));
   bool prepared = false;
   for (uint32_t seed = 0; seed < facets.count; ++seed) {
     const Facet& facet = facets[seed];

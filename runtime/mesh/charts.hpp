@@ -23,8 +23,8 @@ struct Page {
 };
 
 // Gives a chart, and a place in it, to each facet of one shape that has no material. Selected faces count as
-// `selected_scale` times their size, and others as `scale` times.
-bool add_charts(MeshJob& job, const Paints& paints, Span<Facet> facets, float scale, float selected_scale,
+// `selected_scale` times their size, and others as `scale` times. `texel` is about how long one will be on the mesh.
+bool add_charts(MeshJob& job, const Paints& paints, Span<Facet> facets, float scale, float selected_scale, float texel,
                 Array<Chart>& charts);
 
 // Places the charts on the least page that gives them this density. If it is 0 or too high, they fill a page of the

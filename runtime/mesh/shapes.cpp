@@ -62,7 +62,9 @@ uint32_t Shapes::add(const vm::mesh::Part& part, uint32_t last) {
   if (known != kNone || job_.failed()) return known;
 
   const uint32_t index = job_.shapes.size();
-  if (!known_.add(whole_key) || !wirings_.push({key}) || !job_.shapes.push({.base = index})) return kNone;
+  if (!known_.add(whole_key) || !wirings_.push({key, shape.faces.count, shape.corners.count}) ||
+      !job_.shapes.push({.base = index}))
+    return kNone;
   const uint32_t base = last == kNone ? kNone : job_.shapes[last].base;
   if (base != kNone && wirings_[base].key == key && can_follow(shape, base)) {
     follow(shape, base);
@@ -75,9 +77,11 @@ uint32_t Shapes::add(const vm::mesh::Part& part, uint32_t last) {
   return index;
 }
 
-// The old triangles still cover each face, unless one of them has turned over.
+// The old triangles still cover each face, unless one of them has turned over. Bytecode can forge an equal key, so
+// the counts keep the old indices in range.
 bool Shapes::can_follow(const Shape& shape, uint32_t base) const {
   const leaven_shape& like = job_.shapes[base];
+  if (wirings_[base].faces != shape.faces.count || wirings_[base].corners != shape.corners.count) return false;
   if (wirings_[base].first_source == kNone || !job_.spend_steps(like.index_count / 4)) return false;
   const uint32_t* corners = &sources_[wirings_[base].first_source];
   const uint32_t* faces = corners + like.vertex_count;
@@ -117,13 +121,30 @@ void Shapes::add_facets(const Shape& shape) {
   }
 }
 
+// About how long a texel will be. A very coarse page counts as a finer one, or every facet would be near all others.
+float Shapes::expected_texel() const {
+  constexpr float kPageInUse = 0.4F;
+  constexpr float kCoarsest = 256;
+  float area = 0;
+  for (const Pending& each : pending_) {
+    for (const Facet& facet : Span<const Facet>{&facets_[each.first_facet], each.facet_count}) {
+      if (facet.material != kNone) continue;
+      area += double_area({facet.point(0), facet.point(1), facet.point(2)}).length() / 2 * each.scale * each.scale;
+    }
+  }
+  const auto side = static_cast<float>(job_.texture_size);
+  const float to_fit = vm::one_lane::sqrt(tidy(area / kPageInUse));
+  return max(to_fit, divide(side, density_)) / max(side, kCoarsest);
+}
+
 // What an animation lays bare, as `fracture` does, is seen briefly and often has more area than all the rest.
 bool Shapes::bake_facets() {
   constexpr float kLaidBare = 0.5F;
+  const float texel = expected_texel();
   Array<Chart> charts(job_.heap);
   for (const Pending& each : pending_) {
     if (!add_charts(job_, paints_, {&facets_[each.first_facet], each.facet_count}, each.scale,
-                    each.scale * (density_ > 0 ? kLaidBare : 1), charts))
+                    each.scale * (density_ > 0 ? kLaidBare : 1), texel, charts))
       return false;
   }
   if (charts.size() == 0) return true;

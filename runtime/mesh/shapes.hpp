@@ -30,6 +30,8 @@ class Shapes {
   // How a buffer was made from the corners of a shape. Any other with the same key can be wired in the same way.
   struct Wiring {
     uint64_t key = 0;
+    uint32_t faces = 0;
+    uint32_t corners = 0;
     uint32_t first_source = kNone;  // in `sources_`: a corner for each vertex, then a face for each triangle
   };
 
@@ -43,6 +45,7 @@ class Shapes {
   [[nodiscard]] bool can_follow(const Shape& shape, uint32_t base) const;
   void follow(const Shape& shape, uint32_t base);
   void add_facets(const Shape& shape);
+  [[nodiscard]] float expected_texel() const;
   bool bake_facets();
   bool wire(const Pending& pending);
   void place_vertices(const Shape& shape, leaven_shape& to, const leaven_vertex* like);
