@@ -3,7 +3,7 @@ if(NOT LEAVEN_TOOLS)
   return()
 endif()
 
-add_library(leaven_fuzz_targets STATIC fuzz/targets.cpp)
+add_library(leaven_fuzz_targets STATIC fuzz/mesh_flaws.cpp fuzz/targets.cpp)
 leaven_tool_target(leaven_fuzz_targets)
 target_link_libraries(leaven_fuzz_targets PUBLIC leaven_compiler leaven::runtime)
 foreach(input IN ITEMS payload recipe)
@@ -21,6 +21,8 @@ endforeach()
 find_package(GTest REQUIRED)
 find_package(PNG REQUIRED)
 find_package(nlohmann_json REQUIRED)
+leaven_find_library(tinygltf)
+leaven_find_library(tinyobjloader)
 file(GLOB test_files CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(leaven-tests ${test_files})
 leaven_target(leaven-tests)
@@ -29,7 +31,7 @@ target_compile_options(leaven-tests PRIVATE -O0 -g0 -Wno-dangling-else)  # they 
 target_compile_definitions(leaven-tests PRIVATE
   LEAVEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LEAVEN_BINARY_DIR="$<TARGET_FILE_DIR:leaven>")
 target_link_libraries(leaven-tests PRIVATE leaven_fuzz_targets leaven_formatter leaven_readers GTest::gmock_main
-  PNG::PNG PkgConfig::libdeflate nlohmann_json::nlohmann_json)
+  PNG::PNG PkgConfig::libdeflate PkgConfig::tinygltf PkgConfig::tinyobjloader nlohmann_json::nlohmann_json)
 add_dependencies(leaven-tests leaven leaven-minimal)
 
 include(GoogleTest)

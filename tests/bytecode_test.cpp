@@ -157,7 +157,8 @@ void mutate(const std::vector<Bytecode>& originals, Target target) {
 
 TEST(Mutation, OfBytecodeIsSurvived) {
   std::vector<Bytecode> payloads;
-  for (const char* folder : {"samples/materials", "samples/operators", "samples/sprites", "tests/language"}) {
+  for (const char* folder :
+       {"samples/materials", "samples/operators", "samples/sprites", "tests/language", "tests/interop"}) {
     for (const auto& path : recipes_in(folder))
       payloads.push_back(compiler::Compilation({path}).linked().payload.bytes);
   }
@@ -166,7 +167,7 @@ TEST(Mutation, OfBytecodeIsSurvived) {
 
 TEST(Mutation, OfRecipesIsSurvived) {
   std::vector<Bytecode> texts;
-  for (const char* folder : {"samples/operators", "tests/language", "tests/errors"}) {
+  for (const char* folder : {"samples/operators", "tests/language", "tests/errors", "tests/interop"}) {
     for (const auto& path : recipes_in(folder)) {
       const std::string text = compiler::read_recipe_file(path);
       texts.emplace_back(text.begin(), text.end());

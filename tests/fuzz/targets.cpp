@@ -16,6 +16,22 @@ void insist(bool promise, const char* detail) {
   std::abort();
 }
 
+// The still frame flattened, then the last animation in parts. Each frame has a budget of its own, so long ones are
+// left out.
+void make_buffers(const Pack& pack, uint32_t asset, uint32_t animation) {
+  Context context({.max_memory = 16 << 20, .max_work = 50'000'000, .max_steps = 100'000, .simd = LEAVEN_SIMD_NONE});
+  const uint32_t frames = pack.animation(asset, animation).frame_count;
+  const leaven_mesh_options ways[] = {{8, LEAVEN_MESH_FLATTEN},
+                                      {16, 0, &animation, frames > 0 && frames <= 8 ? 1U : 0U}};
+  for (const leaven_mesh_options& options : ways) {
+    leaven_error error;
+    const MeshBuffers mesh(context, pack, {asset, 1}, options, &error);
+    insist(static_cast<bool>(mesh) == (error.status == LEAVEN_OK), "there is a mesh or an error, and not both");
+    const char* flaw = mesh ? flaw_in(*mesh.get()) : nullptr;
+    insist(flaw == nullptr, flaw);
+  }
+}
+
 // On one lane, where UBSan sees every conversion.
 void expand_all(const Pack& pack, bool from_compiler) {
   Context context({.max_memory = 16 << 20, .max_work = 20'000'000, .max_steps = 20'000, .simd = LEAVEN_SIMD_NONE});
@@ -33,6 +49,7 @@ void expand_all(const Pack& pack, bool from_compiler) {
     insist((error.status == LEAVEN_OK) == (error.message[0] == 0), "an error has a message, and success has none");
     float value[4];
     leaven_param_default(context.get(), pack.get(), asset, 0, 1, value, nullptr);
+    if (pack.asset(asset).mesh != 0) make_buffers(pack, asset, animation);
   }
 }
 

@@ -1,19 +1,13 @@
 // Has PixiJS and Phaser play atlases in headless Chromium, and holds what they draw to `leaven render`.
 //
 //   npm install --prefix tests/interop && node tests/interop/atlas.mjs build/leaven
-//
-// The browser is `chromium` on the PATH, or what CHROMIUM names.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
-import { basename, extname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { chromium } from 'playwright-core';
+import { basename, join } from 'node:path';
+import { here, openBrowser } from './browser.mjs';
 
-const here = fileURLToPath(new URL('.', import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), 'leaven-atlas-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 
@@ -52,22 +46,7 @@ function prepare(title, recipes, seeds) {
   return { title, pack, seeds, clips: [...clips.values()], exports };
 }
 
-const server = createServer(({ url }, response) => {
-  const { pathname } = new URL(url, 'http://localhost');
-  const path = [scratch, here].map((root) => join(root, pathname)).find(existsSync);
-  const types = { '.js': 'text/javascript', '.mjs': 'text/javascript', '.png': 'image/png' };
-  response.writeHead(path ? 200 : 404, { 'content-type': types[extname(pathname)] ?? 'text/html' });
-  response.end(path && readFileSync(path));
-});
-writeFileSync(join(scratch, 'index.html'), '<!doctype html><link rel="icon" href="data:,"><body></body>');
-await once(server.listen(0, '127.0.0.1'), 'listening');
-
-const browser = await chromium.launch({
-  executablePath: execFileSync('sh', ['-c', 'command -v "${CHROMIUM:-chromium}"'], { encoding: 'utf8' }).trim(),
-  args: ['--headless', '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking',
-    '--disable-component-update', '--disable-sync', '--enable-unsafe-swiftshader'],
-});
-
+const browser = await openBrowser(scratch);
 let runs = 0;
 
 // `spoil` rewrites the JSON before the engine sees it.
@@ -77,20 +56,9 @@ async function play({ title, pack, seeds, clips }, format, flags, spoil = (text)
   const texts = files.filter((path) => path.endsWith('.json'));
   for (const path of texts) writeFileSync(path, spoil(readFileSync(path, 'utf8')));
 
-  const page = await browser.newPage();
-  const complaints = [];
-  page.on('console', (message) => {
-    const serious = ['warning', 'error'].includes(message.type()) && !/GPU stall/.test(message.text());
-    if (serious) complaints.push(message.text());
-  });
-  await page.goto(`http://127.0.0.1:${server.address().port}/index.html`);
   const job = { format, folder, stems: texts.map((path) => basename(path, '.json')), clips, pixelsAt: `/${title}.raw` };
-  const result = await new Promise((resolve, reject) => {
-    page.on('pageerror', reject); // an engine that throws while loading would be waited for without end
-    page.evaluate(async (given) => (await import('/players.mjs')).play(given), job).then(resolve, reject);
-  });
-  await page.close();
-  return { ...result, complaints, wrong: result.differences.filter(({ by }) => by > kTolerance) };
+  const result = await browser.play('/players.mjs', job);
+  return { ...result, wrong: result.differences.filter(({ by }) => by > kTolerance) };
 }
 
 async function check(suite, format, flags) {
@@ -133,5 +101,4 @@ try {
   }
 } finally {
   await browser.close();
-  server.close();
 }

@@ -1,8 +1,9 @@
-/* Reads a pack from standard input and prints a hash of each asset's pixels. Every platform must print expected.txt.
- * Each instruction set and number of threads that this build has must agree, or it fails. */
+/* Reads a pack from standard input and prints a hash of each asset's pixels and vertex buffers. Every platform must
+ * print expected.txt. Each instruction set and number of threads that this build has must agree, or it fails. */
 #include <leaven.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { kWidth = 261, kHeight = 75, kSeeds = 2, kMostOutputs = 8 }; /* more than one task each way, and no whole batch */
 
@@ -15,6 +16,42 @@ static const uint64_t kEmptyHash = 0xCBF29CE484222325U;
 
 static uint64_t hash_bytes(uint64_t hash, const void* bytes, size_t size) {
   for (size_t i = 0; i < size; ++i) hash = (hash ^ ((const unsigned char*)bytes)[i]) * 0x100000001B3U;
+  return hash;
+}
+
+static uint64_t hash_shape(uint64_t hash, const leaven_shape* shape) {
+  hash = hash_bytes(hash, shape->vertices, shape->vertex_count * sizeof(leaven_vertex));
+  hash = hash_bytes(hash, shape->tangents, shape->tangents == NULL ? 0 : shape->vertex_count * sizeof(float[4]));
+  hash = hash_bytes(hash, shape->indices, shape->index_count * sizeof(uint32_t));
+  hash = hash_bytes(hash, shape->ranges, shape->range_count * sizeof(leaven_range));
+  return hash_bytes(hash, &shape->base, sizeof shape->base);
+}
+
+/* All that it points to. None of these structs has padding. */
+static uint64_t hash_mesh(uint64_t hash, const leaven_mesh* mesh) {
+  const size_t frame_bytes = mesh->part_count * sizeof(leaven_pose);
+  for (uint32_t i = 0; i < mesh->part_count; ++i) {
+    hash = hash_bytes(hash, mesh->parts[i].name, strlen(mesh->parts[i].name));
+    hash = hash_bytes(hash, &mesh->parts[i].parent, sizeof(uint32_t));
+  }
+  for (uint32_t i = 0; i < mesh->shape_count; ++i) hash = hash_shape(hash, &mesh->shapes[i]);
+  for (uint32_t i = 0; i < mesh->map_count; ++i)
+    hash = hash_bytes(hash, mesh->maps[i].pixels, (size_t)4 * mesh->maps[i].width * mesh->maps[i].height);
+  for (uint32_t i = 0; i < mesh->clip_count; ++i)
+    hash = hash_bytes(hash, mesh->clips[i].poses, mesh->clips[i].frame_count * frame_bytes);
+  hash = hash_bytes(hash, mesh->materials, mesh->material_count * sizeof(leaven_material));
+  return hash_bytes(hash, mesh->poses, frame_bytes);
+}
+
+/* One seed gives every animation in parts, and the other one flat frame. */
+static uint64_t hash_buffers(uint64_t hash, leaven_context* context, const leaven_pack* pack,
+                             const leaven_request* request) {
+  const leaven_mesh_options options = {128, request->seed == 0 ? LEAVEN_MESH_ALL_ANIMATIONS : LEAVEN_MESH_FLATTEN};
+  leaven_error error;
+  const leaven_mesh* mesh = leaven_mesh_create(context, pack, request, &options, &error);
+  if (mesh == NULL) fail(leaven_asset(pack, request->asset).name, error.message);
+  hash = hash_mesh(hash, mesh);
+  leaven_mesh_destroy(mesh);
   return hash;
 }
 
@@ -34,6 +71,7 @@ static uint64_t hash_asset(leaven_context* context, const leaven_pack* pack, uin
     leaven_error error;
     if (leaven_expand(context, pack, &request, &error) != LEAVEN_OK) fail(info.name, error.message);
     hash = hash_bytes(hash, pixels, size);
+    if (info.mesh != 0) hash = hash_buffers(hash, context, pack, &request);
   }
   return hash;
 }

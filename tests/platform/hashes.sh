@@ -9,8 +9,8 @@ here=$(cd "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-"$1" compile "$here"/../../samples/{materials,operators,sprites}/*.recipe "$here"/extremes.recipe \
-  "$here"/../interop/atlas.recipe --compress none -o "$scratch/all.lvb" >/dev/null
+"$1" compile "$here"/../../samples/*/*.recipe "$here"/extremes.recipe \
+  "$here"/../interop/{atlas,meshes}.recipe --compress none -o "$scratch/all.lvb" >/dev/null
 "${@:2}" <"$scratch/all.lvb" >"$scratch/found.txt"
 if [ -n "${LEAVEN_UPDATE:-}" ]; then cp "$scratch/found.txt" "$here/expected.txt"; fi
 diff "$here/expected.txt" "$scratch/found.txt"
