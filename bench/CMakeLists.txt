@@ -1,6 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(PNG REQUIRED)
 leaven_find_library(cairo)
+leaven_find_library(osmesa)
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
 find_library(OPENCV_CORE opencv_core REQUIRED)
 find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
@@ -11,10 +12,10 @@ target_include_directories(leaven_bench_stb PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(leaven_bench_stb SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_options(leaven_bench_stb PRIVATE -O3 -march=native)
 
-add_executable(leaven-bench atlas.cpp harness.cpp main.cpp materials.cpp operators.cpp
+add_executable(leaven-bench atlas.cpp harness.cpp main.cpp materials.cpp mesa_peer.cpp meshes.cpp operators.cpp
   $<TARGET_OBJECTS:leaven_bench_stb>)
 leaven_target(leaven-bench)
 target_compile_definitions(leaven-bench PRIVATE LEAVEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(leaven-bench SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_link_libraries(leaven-bench PRIVATE leaven_compiler leaven::runtime benchmark::benchmark PNG::PNG PkgConfig::cairo
-  ${OPENCV_IMGPROC} ${OPENCV_CORE})
+  PkgConfig::osmesa ${OPENCV_IMGPROC} ${OPENCV_CORE})

@@ -31,6 +31,7 @@ using Comparisons = std::vector<Comparison>;
 
 void add_atlas_benchmarks(Comparisons& comparisons);
 void add_material_benchmarks(Comparisons& comparisons);
+void add_mesh_benchmarks(Comparisons& comparisons);
 void add_operator_benchmarks(Comparisons& comparisons);
 
 void add(const std::string& name, const std::function<void(State&)>& body);
