@@ -144,11 +144,10 @@ void run_bilinear(const Step& step, const Batch& batch) {
   const I consecutive = to_int(lane_numbers());
   for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
     const bool wraps = lane_bits(load<I>(to_right + lane) != 1) != 0;
-    const bool in_line = !wraps && lane_bits(load<I>(top + lane) != consecutive + top[lane]) == 0;
     const auto along = [&](const int32_t* row) {
       F left;
       F right;
-      if (in_line) {
+      if (!wraps && lane_bits(load<I>(row + lane) != consecutive + row[lane]) == 0) {
         left = load(plane.data + row[lane]);
         right = load(plane.data + row[lane] + 1);
       } else if (!wraps) {
