@@ -50,6 +50,24 @@ Seat find_seat(Workshop& workshop, Mesh& base, uint32_t holder, Vec3 from, Vec3 
   return seat;
 }
 
+struct Measures {
+  mesh::Box box;
+  double volume;
+};
+
+// Null after an error.
+const Measures* measures_of(Workshop& workshop, const Part& part) {
+  constexpr uint32_t kPurpose = 0xD60000;
+  const mesh::Shape& shape = *part.shape;
+  return workshop.archive.remembered(key_with(key_of(&shape, kPurpose), part.placing), [&]() -> const Measures* {
+    if (!workshop.graph.afford(shape.corners.count / 8)) return nullptr;
+    const double scale = part.placing.scale();
+    Measures measures = {{}, shape.volume() * scale * scale * scale};
+    for (const mesh::Corner& corner : shape.corners) measures.box.include(part.placing(shape.points[corner.point]));
+    return keep_copy(workshop.archive, &measures, 1).items;
+  });
+}
+
 Value with_root(Workshop& workshop, const Value& given, const char* name) {
   Mesh whole(workshop);
   whole.parts.push({.name = name});
@@ -166,10 +184,11 @@ Value build_bounds(Call& call) {
   mesh::Box box;
   double volume = 0;
   for (const Part& part : whole.parts) {
-    if (part.shape == nullptr || !call.graph().afford(part.shape->corners.count / 8)) continue;
-    for (const mesh::Corner& corner : part.shape->corners) box.include(part.placing(part.shape->points[corner.point]));
-    const double scale = part.placing.scale();
-    volume += part.shape->volume() * scale * scale * scale;
+    const Measures* own = part.shape == nullptr ? nullptr : measures_of(call.workshop(), part);
+    if (own == nullptr) continue;
+    box.include(own->box.low);
+    box.include(own->box.high);
+    volume += own->volume;
   }
   if (box.empty()) box.include({});
   const Vec3 size = box.size();

@@ -23,13 +23,21 @@ struct Displaced {
   Vec3 origin_shift;
 };
 
+mesh::Sites sites_for(Graph& graph, const Term (&shifts)[3]) {
+  mesh::Substitution search(graph);
+  for (const Term shift : shifts) search(shift);
+  const bool faces = search.has_met(mesh::kFacingX) || search.has_met(mesh::kFacingY) || search.has_met(mesh::kFacingZ);
+  return faces ? mesh::Sites::Points : mesh::Sites::BarePoints;
+}
+
 // The part's origin is a last probe, with no normal. The points are kept as seen from where it goes.
 const Displaced* displace_part(Call& call, const Mesh& whole, uint32_t index, const Term (&shifts)[3]) {
   Workshop& workshop = call.workshop();
   const Part& part = whole.parts[index];
   Array<Probe> probes(workshop.heap);
   Array<float> values(workshop.heap);
-  if (part.shape != nullptr && !probes_of(workshop.graph, part, mesh::Sites::Points, probes)) return nullptr;
+  if (part.shape != nullptr && !probes_of(workshop.graph, part, sites_for(workshop.graph, shifts), probes))
+    return nullptr;
   if (!probes.push({part.placing.origin}) ||
       !evaluate_on(call, whole, index, {probes.begin(), probes.size()}, {shifts, 3}, values))
     return nullptr;

@@ -19,6 +19,7 @@ struct Coat {
   Scalar channels[mesh::kChannels];
   Scalar cover[mesh::kChannels];  // 0 where it leaves the channel alone
   bool of_position = false;
+  bool by_selection = false;  // as far as `seen_by` has found
 };
 
 Coat coat_of(Call& call) {
@@ -114,6 +115,7 @@ Coat seen_by(Graph& graph, Coat coat, const Mesh& whole, uint32_t index, float s
     coat.channels[c] = coat.cover[c].is(0) ? 0 : substitute(coat.channels[c].term);
     coat.of_position = coat.of_position || coat.cover[c].of_surface() || coat.channels[c].of_surface();
   }
+  coat.by_selection = substitute.has_met(mesh::kSelected);
   return coat;
 }
 
@@ -124,11 +126,20 @@ bool same_coats(const Coat& a, const Coat& b) {
   return true;
 }
 
+// Coats of one paint add up their covers, which the channels share, so that a further marking costs one step, not
+// three.
+Scalar coated(Scalar beneath, Scalar paint, Scalar cover) {
+  if (beneath.constant() || cover.constant()) return mix(beneath, paint, cover);
+  const Node last = beneath.node();
+  if (last.kernel != &kernel::mix || !(last.in[1] == paint.term)) return mix(beneath, paint, cover);
+  return mix({beneath.graph, last.in[0]}, paint, mix({beneath.graph, last.in[2]}, 1, cover));
+}
+
 void paint_part(Workshop& workshop, const Coat& coat, Mesh& whole, uint32_t index) {
   Part& part = whole.parts[index];
-  Coat coats[2] = {coat, coat};
-  for (int selected = 0; selected < 2 && coat.of_position; ++selected)
-    coats[selected] = seen_by(workshop.graph, coat, whole, index, static_cast<float>(selected));
+  const Coat unselected = coat.of_position ? seen_by(workshop.graph, coat, whole, index, 0) : coat;
+  const Coat coats[2] = {unselected,
+                         unselected.by_selection ? seen_by(workshop.graph, coat, whole, index, 1) : unselected};
   const bool split = !same_coats(coats[0], coats[1]);
   const uint32_t slots = slots_of(workshop.graph, *part.shape);
   const Span<Material> materials = borrow_materials(workshop, split ? 2 * slots : slots);
@@ -136,7 +147,7 @@ void paint_part(Workshop& workshop, const Coat& coat, Mesh& whole, uint32_t inde
     const Coat& own = coats[slot / slots];
     for (uint32_t c = 0; c < mesh::kChannels; ++c) {
       const Scalar beneath(&workshop.graph, part.material(slot % slots).channels[c]);
-      materials[slot].channels[c] = mix(beneath, own.channels[c], own.cover[c]).term;
+      materials[slot].channels[c] = coated(beneath, own.channels[c], own.cover[c]).term;
     }
   }
   part.materials = {materials.items, materials.count};

@@ -6,9 +6,15 @@ namespace {
 // A ray through an edge or a point hits the triangles on both sides.
 constexpr float kEdgeSlack = 1e-4F;
 
+constexpr uint32_t kRayPurpose = 0xEF0000;
+
+struct Exit {
+  Socket socket;
+  float along = -1;
+};
+
 template <class Visit>
-void for_each_triangle(Workshop& workshop, const Shape* shape, Visit visit) {
-  const Triangles* all = triangles_of(workshop.graph, workshop.archive, shape);
+void for_each_triangle(Workshop& workshop, const Shape* shape, const Triangles* all, Visit visit) {
   if (all == nullptr || !workshop.graph.afford(all->triangles.count / 4)) return;
   for (const Triangles::Triangle& triangle : all->triangles) {
     Socket socket;
@@ -27,6 +33,23 @@ Socket with_shares(Socket socket, float second, float third) {
 
 float share_along(Vec3 edge, Vec3 point) { return one_lane::clamp(divide(edge.dot(point), edge.dot(edge)), 0, 1); }
 
+// Moeller and Trumbore, 1997.
+Exit last_exit(Workshop& workshop, const Shape* shape, const Triangles* all, Vec3 from, Vec3 toward) {
+  Exit farthest;
+  for_each_triangle(workshop, shape, all, [&](const Socket& corners, Vec3 first, Vec3 b, Vec3 c) {
+    const Vec3 side = toward.cross(c);
+    const float per_area = divide(1, b.dot(side));
+    const float second = (from - first).dot(side) * per_area;
+    if (per_area == 0 || !(second >= -kEdgeSlack && second <= 1 + kEdgeSlack)) return;
+    const Vec3 up = (from - first).cross(b);
+    const float third = toward.dot(up) * per_area;
+    const float along = c.dot(up) * per_area;
+    if (!(third >= -kEdgeSlack && second + third <= 1 + kEdgeSlack && along >= 0 && along > farthest.along)) return;
+    farthest = {with_shares(corners, second, third), along};
+  });
+  return farthest;
+}
+
 }  // namespace
 
 Vec3 position_of(const Socket& socket, const Shape& shape) {
@@ -38,7 +61,8 @@ Vec3 position_of(const Socket& socket, const Shape& shape) {
 Socket nearest_socket(Workshop& workshop, const Shape* shape, Vec3 point) {
   Socket best;
   float least = kUnlimited;
-  for_each_triangle(workshop, shape, [&](const Socket& socket, Vec3 first, Vec3 b, Vec3 c) {
+  const Triangles* all = triangles_of(workshop.graph, workshop.archive, shape);
+  for_each_triangle(workshop, shape, all, [&](const Socket& socket, Vec3 first, Vec3 b, Vec3 c) {
     const Vec3 p = point - first;
     const auto consider = [&](float second, float third) {
       const Vec3 gap = b * second + c * third - p;
@@ -58,22 +82,17 @@ Socket nearest_socket(Workshop& workshop, const Shape* shape, Vec3 point) {
   return best;
 }
 
-// Moeller and Trumbore, 1997.
+// It is remembered, since each frame seats the same limbs again.
 float cast_ray(Workshop& workshop, const Shape* shape, Vec3 from, Vec3 toward, Socket& socket) {
-  float farthest = -1;
-  for_each_triangle(workshop, shape, [&](const Socket& corners, Vec3 first, Vec3 b, Vec3 c) {
-    const Vec3 side = toward.cross(c);
-    const float per_area = divide(1, b.dot(side));
-    const float second = (from - first).dot(side) * per_area;
-    if (per_area == 0 || !(second >= -kEdgeSlack && second <= 1 + kEdgeSlack)) return;
-    const Vec3 up = (from - first).cross(b);
-    const float third = toward.dot(up) * per_area;
-    const float along = c.dot(up) * per_area;
-    if (!(third >= -kEdgeSlack && second + third <= 1 + kEdgeSlack && along >= 0 && along > farthest)) return;
-    farthest = along;
-    socket = with_shares(corners, second, third);
-  });
-  return farthest;
+  const Triangles* all = triangles_of(workshop.graph, workshop.archive, shape);
+  const Exit* exit =
+      workshop.archive.remembered(key_with(key_of(shape, kRayPurpose), Placing{from, toward}), [&]() -> const Exit* {
+        const Exit found = last_exit(workshop, shape, all, from, toward);
+        return keep_copy(workshop.archive, &found, 1).items;
+      });
+  if (exit == nullptr || exit->along < 0) return -1;
+  socket = exit->socket;
+  return exit->along;
 }
 
 void move_branch(Mesh& mesh, uint32_t part, const Placing& by) {

@@ -60,6 +60,7 @@ Substitution::Substitution(Graph& graph) : graph_(graph), known_(graph.heap()), 
 
 Term Substitution::input(const Node& node) {
   const int32_t* whole = node.settings.whole;
+  met_ |= 1U << whole[0];
   if (whole[0] != kInPart) return inputs[whole[0]].term;
   const uint64_t wanted = uint64_t{static_cast<uint32_t>(whole[2])} << 32 | static_cast<uint32_t>(whole[1]);
   for (uint32_t at = mesh == nullptr ? kNone : part; at != kNone && graph_.afford(1); at = mesh->parts[at].parent) {
@@ -145,9 +146,10 @@ bool evaluate(Workshop& workshop, const Probing& probing, Span<const Term> formu
 bool probes_of(Graph& graph, const Part& part, Sites sites, Array<Probe>& probes) {
   const Shape& shape = *part.shape;
   Array<Vec3> normals(graph.heap());
-  const uint32_t counts[] = {shape.faces.count, shape.points.count, shape.corners.count};
+  const uint32_t counts[] = {shape.faces.count, shape.points.count, shape.corners.count, shape.points.count};
   if (!graph.afford(shape.corners.count / 2) || !probes.assign(counts[static_cast<int>(sites)], {})) return false;
   if (sites == Sites::Points && !point_normals(shape, normals)) return false;
+  if (sites == Sites::BarePoints && !normals.assign(shape.points.count, {})) return false;
   if (sites == Sites::Corners && !corner_normals(graph, shape, normals)) return false;
   for (uint32_t f = shape.faces.count; f-- > 0;) {  // backward, so that a point has the `u` and `v` of its first corner
     const Face& face = shape.faces[f];
@@ -160,13 +162,13 @@ bool probes_of(Graph& graph, const Part& part, Sites sites, Array<Probe>& probes
         probes[f].v += at.v / static_cast<float>(face.count);
         continue;
       }
-      const uint32_t site = sites == Sites::Points ? point : i;
+      const uint32_t site = sites == Sites::Corners ? i : point;
       probes[site] = {shape.points[point], normals[site], at.u, at.v, max(selected, probes[site].selected)};
     }
   }
   for (Probe& probe : probes) {
     probe.position = part.placing(probe.position);
-    probe.normal = part.placing.turn(probe.normal.unit()).unit();
+    if (sites != Sites::BarePoints) probe.normal = part.placing.turn(probe.normal.unit()).unit();
   }
   return true;
 }

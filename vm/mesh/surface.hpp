@@ -27,6 +27,9 @@ class Substitution {
   Scalar pixel;                    // with `textures`: the length of a pixel on the surface, for antialiasing
   const Domain* canvas = nullptr;  // the size of what `sample` reads, where the formula is not evaluated on a canvas
 
+  // Whether a formula that it has built had this input.
+  [[nodiscard]] bool has_met(Input which) const { return (met_ >> which & 1) != 0; }
+
  private:
   Term input(const Node& node);
   Term rebuilt(Node node);
@@ -34,6 +37,7 @@ class Substitution {
   Graph& graph_;
   Array<Term> known_;
   Array<uint32_t> pending_;
+  uint32_t met_ = 0;
 };
 
 // A point at which formulas are evaluated.
@@ -56,8 +60,9 @@ struct Probing {
 // Gives formula f at probe i in values[f * probes.count + i], never as a NaN.
 bool evaluate(Workshop& workshop, const Probing& probing, Span<const Term> formulas, Array<float>& values);
 
-// Probes in the mesh's coordinates, one for each face, point or corner of a part.
-enum class Sites : uint8_t { Faces, Points, Corners };
+// Probes in the mesh's coordinates, one for each face, point or corner of a part. Bare points have no normals,
+// which take most of the time.
+enum class Sites : uint8_t { Faces, Points, Corners, BarePoints };
 bool probes_of(Graph& graph, const Part& part, Sites sites, Array<Probe>& probes);
 
 // Evaluates at those, with textures at the asset's declared size.
