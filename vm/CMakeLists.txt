@@ -19,8 +19,8 @@ add_library(leaven_vm STATIC
   mesh/breaking/bodies.cpp mesh/breaking/cell.cpp mesh/breaking/contacts.cpp mesh/breaking/fracture.cpp
   mesh/breaking/hull.cpp mesh/breaking/loops.cpp mesh/breaking/pieces.cpp mesh/breaking/tumble.cpp
 
-  mesh/drawing/camera.cpp mesh/drawing/paint.cpp mesh/drawing/projection.cpp mesh/drawing/render.cpp
-  mesh/drawing/stage.cpp mesh/drawing/sun.cpp mesh/drawing/survey.cpp
+  mesh/drawing/camera.cpp mesh/drawing/extents.cpp mesh/drawing/packing.cpp mesh/drawing/paint.cpp
+  mesh/drawing/projection.cpp mesh/drawing/render.cpp mesh/drawing/stage.cpp mesh/drawing/sun.cpp mesh/drawing/survey.cpp
 
   operators/bricks.cpp operators/color.cpp operators/descriptors.cpp operators/filters.cpp operators/font.cpp
   operators/growth.cpp operators/layouts.cpp operators/lighting.cpp operators/masks.cpp operators/maths.cpp
@@ -37,8 +37,12 @@ if(LEAVEN_GNU_LIKE)
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   # A sprite is small enough that the interpreter's inner loop takes a third of its time.
   set_source_files_properties(call.cpp decoder.cpp interpreter.cpp value.cpp operators/maths.cpp raster/graph.cpp
-    mesh/drawing/projection.cpp mesh/drawing/stage.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  # These loop over the parts and vertices of each variant or frame.
+  set_source_files_properties(mesh/assembly.cpp mesh/displace.cpp mesh/materials.cpp mesh/mesh.cpp mesh/shape.cpp
+    mesh/sockets.cpp mesh/space.cpp mesh/surface.cpp mesh/triangles.cpp mesh/drawing/camera.cpp
+    mesh/drawing/extents.cpp mesh/drawing/projection.cpp mesh/drawing/stage.cpp mesh/drawing/sun.cpp
+    mesh/drawing/survey.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 endif()
 
 # The kernels are compiled once for each instruction set.
@@ -47,7 +51,7 @@ function(leaven_kernels name)
     kernels/blur.cpp kernels/cells.cpp kernels/dilate.cpp kernels/distance.cpp kernels/gather.cpp kernels/growth.cpp
     kernels/noise.cpp kernels/path.cpp kernels/pointwise.cpp kernels/quantize.cpp kernels/ranked_cells.cpp
     kernels/pieces.cpp kernels/scatter.cpp kernels/solid_noise.cpp kernels/transfer.cpp
-    kernels/triangles.cpp kernels/varyings.cpp)
+    kernels/tiles.cpp kernels/triangles.cpp kernels/varyings.cpp)
   leaven_game_target(leaven_kernels_${name})
   target_compile_options(leaven_kernels_${name} PRIVATE ${ARGN})
   # GCC interleaves independent chains of arithmetic only when asked to.

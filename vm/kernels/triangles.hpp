@@ -32,20 +32,27 @@ struct Contour {
   float opacity;
 };
 
-// The bounds of eight facets or contours.
+// The bounds of eight facets or contours, or of eight such groups.
 inline constexpr uint32_t kExtentGroup = 8;
 struct Extents {
   float left[kExtentGroup], top[kExtentGroup], right[kExtentGroup], bottom[kExtentGroup];
 };
 
+// Its groups lie level by level, from the leaves up to the root. Neighbours in a mesh's list are mostly neighbours on
+// the canvas, so a tile passes over most of a large mesh at once.
+inline constexpr uint32_t kMostLevels = 9;
+struct ExtentTree {
+  const Extents* groups;
+  uint32_t level_starts[kMostLevels];
+  uint32_t root_level;
+};
+
 struct Scene {
   const Spot* spots;
   const Facet* facets;
-  const Extents* facet_extents;
   const Contour* contours;
-  const Extents* contour_extents;
-  uint32_t facet_count;
-  uint32_t contour_count;
+  ExtentTree facet_extents;
+  ExtentTree contour_extents;
   float line;  // the width of the ink
   bool hard;
   bool perspective;
@@ -64,7 +71,48 @@ enum FacetOutput : uint8_t {
   kFacetSkin,
   kFacetOutputs
 };
-inline constexpr uint32_t kFacetScratch = 8 * kBatchWidth * kTileHeight + kGroupLanes;
+
+// A tile is drawn in blocks of samples, which waste fewer lanes on a small triangle than rows do.
+inline constexpr int kBlockWidth = 4;
+inline constexpr int kBlockHeight = 2;
+inline constexpr int kBlockLanes = kBlockWidth * kBlockHeight;
+inline constexpr int kBlocksAcross = kBatchWidth / kBlockWidth;
+inline constexpr int kBlocksDown = kTileHeight / kBlockHeight;
+inline constexpr int kTileBlocks = kBlocksAcross * kBlocksDown;
+
+// The scratch of run_facets.
+struct Tile {
+  struct Nearest {
+    float nearness[kBlockLanes];
+    float index[kBlockLanes];
+    float second[kBlockLanes];  // these two hold nothing where the index is 0
+    float third[kBlockLanes];
+  };
+  struct Faded {
+    float alpha[kBlockLanes];
+    float rank[kBlockLanes];
+    float front[kBlockLanes];  // the greatest nearness, whatever its rank
+  };
+
+  Nearest nearest[kTileBlocks];
+  Faded faded[kTileBlocks];  // only in a scene that fades
+  float lines[kTileBlocks][kBlockLanes];
+  uint16_t listed[kTileBlocks];  // the blocks that a packed tape works on
+  float rows_in_use;
+  bool touched;     // unless it is, the blocks hold nothing
+  bool has_blanks;  // the first listed block is empty, and stands for all that are not listed
+};
+inline constexpr uint32_t kFacetScratch = (sizeof(Tile) / sizeof(float) / kGroupLanes + 1) * kGroupLanes;
+
+// Draws the tile whose first batch this is. `wanted` has a bit for each FacetOutput.
+LEAVEN_DECLARE_PER_SIMD(void rasterise(const Scene& scene, const Batch& batch, uint32_t wanted, Tile& tile))
+
+// These stand in for run_facets, run_store and run_resize in a packed tape: see packing.cpp. The first three share a
+// Tile.
+LEAVEN_DECLARE_KERNEL(run_packed_facets)
+LEAVEN_DECLARE_KERNEL(run_packed_store)
+LEAVEN_DECLARE_KERNEL(run_halving_store)  // puts the means of four samples in the plane's top left quarter
+LEAVEN_DECLARE_KERNEL(run_halved_load)
 
 // What runs from corner to corner, for each spot.
 inline constexpr int kVaryingFloats = 8;

@@ -7,10 +7,14 @@ namespace {
 
 static_assert(kVaryingFloats == kMostLanes);
 
-bool any_of_group(const float* values) {
-  uint32_t bits = 0;
-  for (int lane = 0; lane < kMostLanes; lane += kLanes) bits |= lane_bits(load(values + lane) != 0);
-  return bits != 0;
+bool all_alike(const float* group) {
+  uint32_t others = 0;
+  for (int lane = 0; lane < kMostLanes; lane += kLanes) others |= lane_bits(load(group + lane) != *group);
+  return others == 0;
+}
+
+F between_corners(F first, F second, F third, F of_second, F of_third) {
+  return first + (second - first) * of_second + (third - first) * of_third;
 }
 
 // Three pixels of a plane around a coordinate, weighted by a quadratic B-spline.
@@ -30,7 +34,7 @@ Footprint footprint_at(F coordinate, int32_t size) {
 
 }  // namespace
 
-// Neighbouring samples seldom share a small triangle, so the lanes run across one sample's values.
+// Neighbouring samples seldom share a small triangle, so unless they do, the lanes run across one sample's values.
 void run_varyings(const Step& step, const Batch& batch) {
   const auto table = load<VaryingTable>(batch.tables.numbers + step.settings.data);
   const float* indices = batch.frame + step.in[0];
@@ -39,20 +43,26 @@ void run_varyings(const Step& step, const Batch& batch) {
   float* out[kVaryingFloats];
   for (int i = 0; i < kVaryingFloats; ++i) out[i] = batch.frame + step.out[i];
   for (int first = 0; first < kBatchLanes; first += kMostLanes) {
-    if (!any_of_group(indices + first)) {
-      for (float* to : out) {
-        for (int lane = 0; lane < kMostLanes; lane += kLanes) store(to + first + lane, F{});
+    const auto row = [&](int sample, int corner) {
+      return table.rows[table.facets[static_cast<int32_t>(indices[first + sample])].spots[corner]].values;
+    };
+    if (all_alike(indices + first)) {
+      const float* corners[3] = {row(0, 0), row(0, 1), row(0, 2)};
+      for (int lane = first; lane < first + kMostLanes; lane += kLanes) {
+        const F second = load(seconds + lane);
+        const F third = load(thirds + lane);
+        for (int i = 0; i < kVaryingFloats; ++i)
+          store(out[i] + lane,
+                between_corners(splat(corners[0][i]), splat(corners[1][i]), splat(corners[2][i]), second, third));
       }
       continue;
     }
     float by_sample[kMostLanes][kVaryingFloats];
     for (int sample = 0; sample < kMostLanes; ++sample) {
-      const uint32_t* spots = table.facets[static_cast<int32_t>(indices[first + sample])].spots;
       for (int i = 0; i < kVaryingFloats; i += kLanes) {
-        const auto corner = [&](int which) { return load(table.rows[spots[which]].values + i); };
-        const F start = corner(0);
         store(by_sample[sample] + i,
-              start + (corner(1) - start) * seconds[first + sample] + (corner(2) - start) * thirds[first + sample]);
+              between_corners(load(row(sample, 0) + i), load(row(sample, 1) + i), load(row(sample, 2) + i),
+                              splat(seconds[first + sample]), splat(thirds[first + sample])));
       }
     }
     float by_value[kVaryingFloats][kMostLanes];

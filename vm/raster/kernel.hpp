@@ -128,7 +128,10 @@ enum KernelTrait : uint16_t {
   kEndless = 1 << 7,    // repeats with the canvas, whatever its inputs do
   kOfSurface = 1 << 8,  // stands for something of a mesh's surface, and is replaced before anything is planned
   kAverages = 1 << 9,   // makes pixels of samples, and so gives its input as it is on a domain of samples
+  kAnyOrder = 1 << 10,  // never looks at the batch's position, so its lanes may come from anywhere
 };
+
+class Plan;
 
 struct Kernel {
   Role role = Role::Pointwise;
@@ -148,6 +151,7 @@ struct Kernel {
   float (*of_domain)(const Domain&) = nullptr;
   Domain (*source_domain)(const Settings&, const Domain&) = nullptr;  // of a gathered plane, if not the consumer's
   uint64_t (*extra_cost)(const Settings&, const Domain&) = nullptr;
+  void (*quicken)(Plan&) = nullptr;  // may rewrite a finished plan into one that gives the same bits sooner
 };
 
 }  // namespace leaven::vm

@@ -55,6 +55,7 @@ Plan::Plan(Heap& heap)
 bool Plan::build(const Graph& graph, const Domain& domain, const Sink* sinks, uint32_t sink_count, Simd simd,
                  bool fuse) {
   graph_ = &graph;
+  quicken_ = nullptr;
   simd_ = static_cast<int>(simd);
   plane_floats_ = frame_floats_ = work_ = 0;
   passes_.truncate(0);
@@ -83,6 +84,7 @@ bool Plan::build(const Graph& graph, const Domain& domain, const Sink* sinks, ui
     end_tape();
   }
   if (!heap_.error.failed() && bound_.assign(operands_.size(), {})) pool_planes();
+  if (!heap_.error.failed() && fuse && quicken_ != nullptr) quicken_(*this);
   return !heap_.error.failed();
 }
 
@@ -274,6 +276,7 @@ void Plan::push_step(const Step& step, const StepNote& note) {
   const Kernel& kernel = *note.kernel;
   const uint64_t extra = kernel.extra_cost == nullptr ? 0 : kernel.extra_cost(step.settings, tape_.domain);
   work_ += padded_pixels(tape_.domain, kBatchHeight) * (kernel.cost + extra) * toll(kernel, step);
+  if (kernel.quicken != nullptr) quicken_ = kernel.quicken;
   steps_.push(step);
   notes_.push(note);
 }

@@ -14,6 +14,7 @@ struct Pass {
   uint32_t constant_count = 0;
   SweepFunction sweep = nullptr;  // takes its planes and settings from the first step
   Split split = Split::NoPhase;
+  uint32_t rows_in_use = kNone;  // where in the frame a tile's first batch may say that fewer of its rows need running
 };
 
 struct Constant {
@@ -36,6 +37,15 @@ class Plan {
   [[nodiscard]] const Array<Step>& steps() const { return steps_; }
   [[nodiscard]] const Array<Constant>& constants() const { return constants_; }
   [[nodiscard]] uint32_t origin_of(uint32_t step) const { return notes_[step].origin; }
+
+  // For Kernel::quicken. Planes are numbered, and `plane_uses` has an entry for each time that a step names one.
+  [[nodiscard]] const Kernel& kernel_of(uint32_t step) const { return *notes_[step].kernel; }
+  [[nodiscard]] uint32_t plane_of(uint32_t step) const { return operands_[notes_[step].planes]; }
+  [[nodiscard]] const Array<uint32_t>& plane_uses() const { return operands_; }
+  [[nodiscard]] uint32_t plane_count() const { return planes_.size(); }
+  [[nodiscard]] const Domain& domain_of(uint32_t plane) const { return placement_.domain(planes_[plane].domain); }
+  [[nodiscard]] int simd() const { return simd_; }
+  [[nodiscard]] Heap& heap() const { return heap_; }
 
   // None of these depends on the instruction set or the number of threads.
   [[nodiscard]] uint64_t plane_floats() const { return plane_floats_; }
@@ -118,6 +128,7 @@ class Plan {
   Array<uint32_t> lists_;
 
   const Graph* graph_ = nullptr;
+  void (*quicken_)(Plan&) = nullptr;
   int simd_ = 0;
   Pass tape_;
   uint32_t tape_domain_ = 0;

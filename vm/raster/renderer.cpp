@@ -58,9 +58,11 @@ void run_tiles(void* data, uint32_t worker, uint32_t task) {
     for (batch.y = top; batch.y < bottom; batch.y += kBatchHeight) {
       if (run.observer.working != nullptr) {
         run_observed(run, batch);
-        continue;
+      } else {
+        for (const Step* step = first; step != end; ++step) step->run(*step, batch);
       }
-      for (const Step* step = first; step != end; ++step) step->run(*step, batch);
+      const auto rows_run = static_cast<float>(batch.y + kBatchHeight - top);
+      if (pass.rows_in_use != kNone && rows_run >= batch.frame[pass.rows_in_use]) break;
     }
   }
 }

@@ -8,7 +8,8 @@
 namespace leaven::vm::mesh {
 namespace {
 
-const Kernel kLookup = {.role = Role::Positional, .inputs = 1, .cost = 10, .run = LEAVEN_PER_SIMD(run_lookup)};
+const Kernel kLookup = {
+    .role = Role::Positional, .inputs = 1, .traits = kAnyOrder, .cost = 10, .run = LEAVEN_PER_SIMD(run_lookup)};
 
 // A material, and the most that a width of the canvas spans on any part that wears it.
 struct Worn {

@@ -1,4 +1,6 @@
 // Lists a stage's triangles and contours for the rasteriser: clipped, culled and on its grid.
+#include "vm/mesh/drawing/extents.hpp"
+#include "vm/mesh/drawing/packing.hpp"
 #include "vm/mesh/drawing/stage.hpp"
 
 namespace leaven::vm::mesh {
@@ -23,62 +25,54 @@ const Kernel kFacets = {.role = Role::Positional,
                         .labels = 1 << kFacetIndex | 1 << kFacetSkin,
                         .scratch = kFacetScratch,
                         .run = LEAVEN_PER_SIMD(run_facets),
-                        .extra_cost = facet_cost};
+                        .extra_cost = facet_cost,
+                        .quicken = pack_tapes};
 
 float on_grid(float at) {
   constexpr double kRounder = 6755399441055744.0 / kGridSteps;  // adding it leaves no finer bits
   return static_cast<float>(double{one_lane::clamp(at, -kFarthest, kFarthest)} + kRounder - kRounder);
 }
 
+Spot spot_at(Vec3 seen, float scale) { return {on_grid(seen.x), on_grid(-seen.y), seen.z, scale}; }
+
 // Twice the area, positive if it is clockwise on the canvas. Near the canvas it is exact.
 double area_of(const Spot& a, const Spot& b, const Spot& c) {
   return (double{b.x} - a.x) * (double{c.y} - a.y) - (double{b.y} - a.y) * (double{c.x} - a.x);
 }
 
-uint32_t groups_for(uint32_t count) { return count / kExtentGroup + 1; }
-
 class Projector {
  public:
   Projector(Stage& stage, const Projection& projection)
-      : stage_(stage), from_view_(projection.from_view), clips_(stage.clipped && from_view_ == nullptr) {
-    Archive& archive = stage.workshop.archive;
-    const uint32_t cuts = clips_ ? stage.triangle_count : 0;
-    const uint32_t edges = projection.line > 0 ? stage.edge_count : 0;
-    spots_ = archive.borrow<Spot>(stage.vertex_count + 2 * cuts).items;
-    facets_ = archive.borrow<Facet>(1 + stage.triangle_count + cuts).items;
-    facet_extents_ = archive.borrow<Extents>(groups_for(1 + stage.triangle_count + cuts)).items;
-    contours_ = archive.borrow<Contour>(1 + edges).items;
-    contour_extents_ = archive.borrow<Extents>(groups_for(edges)).items;
-    clockwise_ = archive.borrow<bool>(1 + stage.triangle_count).items;
-    scene_ = {spots_,
-              facets_,
-              facet_extents_,
-              contours_,
-              contour_extents_,
-              1,
-              0,
-              projection.line,
-              stage.workshop.graph.asset_is(kCrisp),
-              from_view_ == nullptr && stage.view.taper > 0,
-              stage.fading};
-  }
+      : stage_(stage),
+        archive_(stage.workshop.archive),
+        from_view_(projection.from_view),
+        line_(projection.line),
+        perspective_(from_view_ == nullptr && stage.view.taper > 0),
+        clips_(stage.clipped && from_view_ == nullptr),
+        most_facets_(1 + (clips_ ? 2 : 1) * stage.triangle_count),
+        most_contours_(1 + (line_ > 0 ? stage.edge_count : 0)),
+        spots_(archive_.borrow<Spot>(stage.vertex_count + (clips_ ? 2 * stage.triangle_count : 0)).items),
+        facets_(archive_.borrow<Facet>(most_facets_).items),
+        contours_(archive_.borrow<Contour>(most_contours_).items),
+        clockwise_(archive_.borrow<bool>(1 + stage.triangle_count).items),
+        facet_extents_(archive_, most_facets_),
+        contour_extents_(archive_, most_contours_) {}
 
   Projected run() {
     Graph& graph = stage_.workshop.graph;
     if (!graph.afford(stage_.vertex_count / 8 + stage_.triangle_count / 2)) return {};
-    for (; spot_count_ < stage_.vertex_count; ++spot_count_) spots_[spot_count_] = spot_of(place_of(spot_count_));
+    add_spots();
     facets_[0] = {};
-    set_nowhere(facet_extents_, 0);
+    facet_extents_.add_nothing();
     for (const Actor& actor : stage_.actors) {
-      add_triangles(actor);
-      if (scene_.line > 0) add_contours(actor);
+      clips_ ? add_clipped(actor) : add_whole(actor);
+      if (line_ > 0) add_contours(actor);
     }
-    for (uint32_t i = scene_.facet_count; i % kExtentGroup != 0; ++i) set_nowhere(facet_extents_, i);
-    for (uint32_t i = scene_.contour_count; i % kExtentGroup != 0; ++i) set_nowhere(contour_extents_, i);
-    const Settings settings = {scene_.facet_count + scene_.contour_count,
-                               {},
-                               {static_cast<float>(areas_), static_cast<float>(sides_)},
-                               tabled(graph, scene_)};
+    Settings settings = {facet_extents_.size() + contour_extents_.size()};
+    settings.data =
+        tabled(graph, Scene{spots_, facets_, contours_, facet_extents_.finish(settings.real[0], settings.real[1]),
+                            contour_extents_.finish(settings.real[0], settings.real[1]), line_, graph.asset_is(kCrisp),
+                            perspective_, stage_.fading});
     return {make_node(graph, kFacets, settings), facets_, shows_backs_};
   }
 
@@ -88,10 +82,24 @@ class Projector {
     return clips_ && stage_.view.remoteness(place_of(vertex)) < kNearestShare;
   }
 
-  [[nodiscard]] Spot spot_of(Vec3 place) const {
-    const float scale = scene_.perspective ? 1 / max(stage_.view.remoteness(place), kNearestShare / 2) : 1;
-    const Vec3 seen = from_view_ != nullptr ? (*from_view_)(place) : place * scale;
-    return {on_grid(seen.x), on_grid(-seen.y), seen.z, scale};
+  [[nodiscard]] Spot in_perspective(Vec3 place) const {
+    const float scale = 1 / max(stage_.view.remoteness(place), kNearestShare / 2);
+    return spot_at(place * scale, scale);
+  }
+
+  // The plain cases have loops of their own, which the compiler can tighten.
+  void add_spots() {
+    const auto each = [count = stage_.vertex_count, rows = stage_.rows[kPosedRows].items, spots = spots_](auto spot) {
+      for (uint32_t i = 0; i < count; ++i) spots[i] = spot(vector_at(rows[i], kPosedPlace));
+    };
+    if (from_view_ != nullptr) {
+      each([from_view = *from_view_](Vec3 place) { return spot_at(from_view(place), 1); });
+    } else if (perspective_) {
+      each([this](Vec3 place) { return in_perspective(place); });
+    } else {
+      each([](Vec3 place) { return spot_at(place, 1); });
+    }
+    spot_count_ = stage_.vertex_count;
   }
 
   // How far along an edge the near plane lies. Both of its triangles ask from the same end, and so agree.
@@ -106,74 +114,68 @@ class Projector {
       for (int i = 0; i < kVaryingFloats && rows.count > 0; ++i)
         rows[spot_count_].values[i] = one_lane::mix(rows[kept].values[i], rows[lost].values[i], share);
     }
-    spots_[spot_count_] = spot_of(place_of(spot_count_));
+    spots_[spot_count_] = in_perspective(place_of(spot_count_));
     return spot_count_++;
   }
 
-  static void set_nowhere(Extents* all, uint32_t index) {
-    set_extents(all, index, {-kNowhere, -kNowhere, 0}, {kNowhere, kNowhere, 0});
-  }
-
-  static void set_extents(Extents* all, uint32_t index, Vec3 low, Vec3 high) {
-    Extents& group = all[index / kExtentGroup];
-    const uint32_t i = index % kExtentGroup;
-    group.left[i] = low.x;
-    group.top[i] = low.y;
-    group.right[i] = high.x;
-    group.bottom[i] = high.y;
-  }
-
-  void add_extents(Extents* all, uint32_t index, const Spot& a, const Spot& b, const Spot& c, float margin) {
-    const Vec3 low = {min(min(a.x, b.x), c.x) - margin, min(min(a.y, b.y), c.y) - margin, 0};
-    const Vec3 high = {max(max(a.x, b.x), c.x) + margin, max(max(a.y, b.y), c.y) + margin, 0};
-    set_extents(all, index, low, high);
-    const float width = max(min(high.x, 0.5F) - max(low.x, -0.5F), 0);
-    const float height = min(high.y - low.y, 1 + width * kMaxSide);
-    areas_ += width * height;
-    sides_ += width + height;
-  }
-
-  // Says whether it runs clockwise on the canvas, as a back face does unless it is mirrored.
-  bool add_facet(const Actor& actor, uint32_t face, uint32_t a, uint32_t b, uint32_t c, bool culls) {
-    const double area = area_of(spots_[a], spots_[b], spots_[c]);
+  void add_facet(const Actor& actor, uint32_t face, const uint32_t (&corners)[3], double area) {
     const bool clockwise = area > 0;
     const bool back = clockwise != actor.mirrored;
-    if (area == 0) return !actor.mirrored;
-    if (culls && back == (from_view_ == nullptr)) return clockwise;
-    const uint32_t skin = actor.first_skin + 2 * actor.part->shape->faces[face].slot + (back ? 1 : 0);
-    facets_[scene_.facet_count] = {{a, clockwise ? b : c, clockwise ? c : b},
-                                   static_cast<float>(skin),
-                                   1 / abs(static_cast<float>(area)),
-                                   actor.part->opacity};
-    add_extents(facet_extents_, scene_.facet_count++, spots_[a], spots_[b], spots_[c], 0);
-    shows_backs_ = shows_backs_ || back;
-    return clockwise;
+    const uint32_t slot = actor.survey->slots == 1 ? 0 : actor.part->shape->faces[face].slot;
+    const Spot a = spots_[corners[0]];
+    const Spot b = spots_[corners[1]];
+    const Spot c = spots_[corners[2]];
+    facets_[facet_extents_.size()] = {
+        {corners[0], corners[clockwise ? 1 : 2], corners[clockwise ? 2 : 1]},
+        static_cast<float>(static_cast<int32_t>(actor.first_skin + 2 * slot + (back ? 1 : 0))),
+        1 / abs(static_cast<float>(area)),
+        actor.part->opacity};
+    facet_extents_.add(min(min(a.x, b.x), c.x), min(min(a.y, b.y), c.y), max(max(a.x, b.x), c.x),
+                       max(max(a.y, b.y), c.y));
+    shows_backs_ |= back;
   }
 
-  // Sutherland and Hodgman, 1974. The eye may be inside a solid, so nothing is culled.
-  bool add_clipped(const Actor& actor, const Triangles::Triangle& triangle) {
-    uint32_t corners[4] = {};
+  // A back face runs clockwise on the canvas, unless it is mirrored. One that is seen edge on counts as such.
+  [[gnu::flatten]] void add_whole(const Actor actor) {
+    const uint32_t first = actor.first_vertex;
+    const bool culls = actor.survey->solid;
+    const bool culled_way = (from_view_ == nullptr) != actor.mirrored;
+    const Spot* spots = spots_;
+    bool* clockwise = clockwise_;
+    for (const Triangles::Triangle& triangle : actor.survey->buffer.triangles) {
+      const uint32_t corners[3] = {first + triangle.vertices[0], first + triangle.vertices[1],
+                                   first + triangle.vertices[2]};
+      const double area = area_of(spots[corners[0]], spots[corners[1]], spots[corners[2]]);
+      *clockwise++ = area == 0 ? !actor.mirrored : area > 0;
+      if (area != 0 && !(culls && (area > 0) == culled_way)) add_facet(actor, triangle.face, corners, area);
+    }
+  }
+
+  // Sutherland and Hodgman, 1974. It leaves up to four corners.
+  uint32_t clip(uint32_t first_vertex, const Triangles::Triangle& triangle, uint32_t (&corners)[4]) {
     uint32_t count = 0;
     for (int i = 0; i < 3; ++i) {
-      const uint32_t from = actor.first_vertex + triangle.vertices[i];
-      const uint32_t to = actor.first_vertex + triangle.vertices[(i + 1) % 3];
+      const uint32_t from = first_vertex + triangle.vertices[i];
+      const uint32_t to = first_vertex + triangle.vertices[(i + 1) % 3];
       if (!too_near(from)) corners[count++] = from;
       if (too_near(from) != too_near(to)) corners[count++] = too_near(to) ? add_cut(from, to) : add_cut(to, from);
     }
-    bool clockwise = false;
-    for (uint32_t i = 2; i < count; ++i)
-      clockwise = add_facet(actor, triangle.face, corners[0], corners[i - 1], corners[i], false);
-    return clockwise;
+    return count;
   }
 
-  void add_triangles(const Actor& actor) {
-    const uint32_t first = actor.first_vertex;
+  // The eye may be inside a solid, so nothing is culled.
+  void add_clipped(const Actor& actor) {
     bool* clockwise = clockwise_;
     for (const Triangles::Triangle& triangle : actor.survey->buffer.triangles) {
-      const uint32_t* corners = triangle.vertices;
-      *clockwise++ = clips_ ? add_clipped(actor, triangle)
-                            : add_facet(actor, triangle.face, first + corners[0], first + corners[1],
-                                        first + corners[2], actor.survey->solid);
+      uint32_t corners[4] = {};
+      const uint32_t count = clip(actor.first_vertex, triangle, corners);
+      double whole = 0;
+      for (uint32_t i = 2; i < count; ++i) {
+        const double area = area_of(spots_[corners[0]], spots_[corners[i - 1]], spots_[corners[i]]);
+        if (area != 0) add_facet(actor, triangle.face, {corners[0], corners[i - 1], corners[i]}, area);
+        whole += area;
+      }
+      *clockwise++ = whole == 0 ? !actor.mirrored : whole > 0;
     }
   }
 
@@ -181,9 +183,9 @@ class Projector {
     Spot end = spots_[vertex];
     if (too_near(vertex)) {
       const float share = share_kept(other, vertex);
-      end = spot_of(place_of(other) * (1 - share) + place_of(vertex) * share);
+      end = in_perspective(place_of(other) * (1 - share) + place_of(vertex) * share);
     }
-    end.nearness -= kInkSetBack * scene_.line * end.scale;
+    end.nearness -= kInkSetBack * line_ * end.scale;
     return end;
   }
 
@@ -197,24 +199,27 @@ class Projector {
       if (too_near(from) && too_near(to)) continue;
       const Contour contour = {end_of(from, to), end_of(to, from), actor.part->opacity};
       if (contour.from.x == contour.to.x && contour.from.y == contour.to.y) continue;
-      contours_[scene_.contour_count] = contour;
-      add_extents(contour_extents_, scene_.contour_count++, contour.from, contour.to, contour.to, scene_.line);
+      contours_[contour_extents_.size()] = contour;
+      contour_extents_.add(min(contour.from.x, contour.to.x) - line_, min(contour.from.y, contour.to.y) - line_,
+                           max(contour.from.x, contour.to.x) + line_, max(contour.from.y, contour.to.y) + line_);
     }
   }
 
   Stage& stage_;
+  Archive& archive_;
   const Placing* from_view_;
+  float line_;
+  bool perspective_;
   bool clips_;
+  uint32_t most_facets_;
+  uint32_t most_contours_;
   Spot* spots_;
   Facet* facets_;
-  Extents* facet_extents_;
   Contour* contours_;
-  Extents* contour_extents_;
   bool* clockwise_;  // for each triangle of the actor at hand
-  Scene scene_ = {};
+  ExtentList facet_extents_;
+  ExtentList contour_extents_;
   uint32_t spot_count_ = 0;
-  double areas_ = 0;
-  double sides_ = 0;
   bool shows_backs_ = false;
 };
 

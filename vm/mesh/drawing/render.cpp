@@ -9,7 +9,7 @@ namespace {
 const Kernel kVaryings = {.role = Role::Positional,
                           .inputs = 3,
                           .outputs = kVaryingFloats,
-                          .traits = kWritesAll,
+                          .traits = kWritesAll | kAnyOrder,
                           .cost = 80,
                           .run = LEAVEN_PER_SIMD(run_varyings)};
 

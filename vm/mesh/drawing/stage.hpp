@@ -75,7 +75,9 @@ Projected project(Stage& stage, const Projection& projection);
 // Puts a kernel's data in the graph's tables.
 template <class Data>
 uint32_t tabled(Graph& graph, const Data& data) {
-  const uint32_t offset = graph.add_table((sizeof(Data) + 63) / 64 * 16);  // as long whatever a pointer's size is
+  constexpr uint32_t kTabledFloats = 48;  // whatever a pointer's size is, so that budgets agree everywhere
+  static_assert(sizeof data <= kTabledFloats * sizeof(float));
+  const uint32_t offset = graph.add_table(kTabledFloats);
   if (offset != kNone) std::memcpy(graph.table(offset), &data, sizeof data);
   return offset;
 }

@@ -32,8 +32,12 @@ Domain map_domain(const Settings& settings, const Domain& domain) {
 }
 
 const Kernel kPixelsAcross = {.role = Role::OfDomain, .of_domain = pixels_across};
-const Kernel kUnshaded = {
-    .role = Role::Gather, .inputs = 4, .cost = 120, .run = LEAVEN_PER_SIMD(run_unshaded), .source_domain = map_domain};
+const Kernel kUnshaded = {.role = Role::Gather,
+                          .inputs = 4,
+                          .traits = kAnyOrder,
+                          .cost = 120,
+                          .run = LEAVEN_PER_SIMD(run_unshaded),
+                          .source_domain = map_domain};
 const Kernel kReadMap = {
     .role = Role::Gather, .inputs = 3, .cost = 60, .run = LEAVEN_PER_SIMD(run_bilinear), .source_domain = map_domain};
 
