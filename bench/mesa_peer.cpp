@@ -65,9 +65,17 @@ MesaPeer::MesaPeer(const leaven_shape& shape, uint32_t side)
     : pixels_(size_t{4} * side * side), index_count_(shape.index_count) {
   setenv("GALLIUM_DRIVER", "llvmpipe", 1);
   setenv("LP_NUM_THREADS", "0", 1);  // it rasterises on the calling thread
-  const int wishes[] = {OSMESA_FORMAT,  OSMESA_RGBA,         OSMESA_DEPTH_BITS,            24,
-                        OSMESA_PROFILE, OSMESA_CORE_PROFILE, OSMESA_CONTEXT_MAJOR_VERSION, 4,
-                        OSMESA_CONTEXT_MINOR_VERSION, 3, 0};
+  const int wishes[] = {OSMESA_FORMAT,
+                        OSMESA_RGBA,
+                        OSMESA_DEPTH_BITS,
+                        24,
+                        OSMESA_PROFILE,
+                        OSMESA_CORE_PROFILE,
+                        OSMESA_CONTEXT_MAJOR_VERSION,
+                        4,
+                        OSMESA_CONTEXT_MINOR_VERSION,
+                        3,
+                        0};
   const auto size = static_cast<GLsizei>(side);
   context_ = OSMesaCreateContextAttribs(wishes, nullptr);
   if (context_ == nullptr || OSMesaMakeCurrent(context_, pixels_.data(), GL_UNSIGNED_BYTE, size, size) == GL_FALSE)

@@ -1,4 +1,5 @@
-// Mesa's llvmpipe on one thread, as a game would drive it: buffers and shaders are made once, and each frame is one call.
+// Mesa's llvmpipe on one thread, as a game would drive it: buffers and shaders are made once, and each frame is one
+// call.
 #pragma once
 
 #include "leaven.h"

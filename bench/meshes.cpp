@@ -30,7 +30,8 @@ class Drawing {
           out mesh = {}
           view = mesh.render(camera(2), line: 0, shadows: none)
           out color = fill(view.light, within: view.mask).resample(scale: 2)
-        }})", subject.side, subject.mesh))),
+        }})",
+                                       subject.side, subject.mesh))),
         pack_(bytecode_),
         pixels_(size_t{4} * subject.side * subject.side) {
     draw();
