@@ -3,6 +3,7 @@
 #include "compiler/checker.hpp"
 #include "compiler/lower/embedding.hpp"
 #include "compiler/lower/lowerer.hpp"
+#include "compiler/part_names.hpp"
 #include "formats/container.hpp"
 #include "formats/files/file_io.hpp"
 
@@ -44,6 +45,7 @@ Compilation::Compilation(const std::vector<std::filesystem::path>& recipes, File
   for (const std::filesystem::path& recipe : recipes) roots.push_back(modules_.load(recipe));
   lower_what_is_reached(modules_, diagnostics_);
   check(modules_, diagnostics_);
+  if (ok()) check_part_names(modules_, diagnostics_);
   if (ok()) take_sizes_from_images(modules_);
   if (ok()) linked_ = link(roots, diagnostics_);
 }

@@ -17,7 +17,7 @@ constexpr uint32_t kDeaths = 6;
 
 enum BugPart : uint32_t { kBody, kChest, kHead };
 enum Carving : uint32_t { kDent, kRidges };
-enum Marking : uint32_t { kSpot, kRing };
+enum Marking : uint32_t { kSpot, kRing, kBand };
 
 // The recipe with something else in place of its shading.
 Bytecode bug_shaded_by(const std::string& shading) {
@@ -73,19 +73,23 @@ void expect_sound_curves(const ModifierList& curves) {
     EXPECT_LE(std::max(count_on(curves, 0, part), count_on(curves, 1, part)), 1);
 }
 
-// The arguments are a colour, x and z, and then a radius and a width, or a length, a width and an angle.
+// Only the arguments that are drawn or mirrored are logged. They start with x and z.
 bool covers(const LoggedModifier& marking, double x, double z) {
   const std::vector<float>& a = marking.arguments;
-  if (marking.kind == kSpot || marking.kind == kRing) return std::abs(std::hypot(x - a[1], z - a[2]) - a[3]) < a[4] / 2;
-  const double along = std::clamp<double>((x - a[1]) * std::sin(a[5]) + (z - a[2]) * std::cos(a[5]), 0, a[3]);
-  return std::hypot(x - a[1] - along * std::sin(a[5]), z - a[2] - along * std::cos(a[5])) < a[4] / 2;
+  x -= a[0];
+  z -= a[1];
+  if (marking.kind == kSpot) return std::hypot(x, z) < a[2] / 2;
+  if (marking.kind == kRing) return std::abs(std::hypot(x, z) - a[2]) < 0.05;
+  const double angle = a.back();
+  const double along = std::clamp(x * std::sin(angle) + z * std::cos(angle), 0.0, marking.kind == kBand ? 1.5 : a[2]);
+  return std::hypot(x - along * std::sin(angle), z - along * std::cos(angle)) < a[a.size() - 2] / 2;
 }
 
 // In a picture of the whole bug that is white where it has the markings' colour. Its head is up, so x runs left.
 void expect_markings_show(const ModifierList& markings, const std::vector<uint8_t>& pixels, Vec3 body) {
   ASSERT_GE(markings.size(), 6);
   for (size_t i = 0; i < markings.size(); i += 2) {
-    EXPECT_EQ(markings[i].arguments[1], -markings[i + 1].arguments[1]);
+    EXPECT_EQ(markings[i].arguments[0], -markings[i + 1].arguments[0]);
     int seen = 0;
     for (int at = 0; at < kBugSide * kBugSide; ++at) {
       const int row = at / kBugSide;
@@ -99,6 +103,7 @@ void expect_markings_show(const ModifierList& markings, const std::vector<uint8_
 
 TEST(Bug, KeepsEveryRule) {
   const Bytecode bytecode = bug_shaded_by(".color.where_marked()");
+  const Pack pack(bytecode);
   Modeller model(bytecode);
   ModifierLog log(model.context());
   Context context;
