@@ -75,7 +75,7 @@ TEST(Bytecode, WhatIsNewerIsRefusedByName) {
   newer[2] = 9;
   EXPECT_EQ(load_error(newer).status, LEAVEN_UNSUPPORTED);
   EXPECT_THAT(load_error(newer).message, HasSubstr("format version 9"));
-  EXPECT_THAT(load_error(asset_with({0xFE})).message, HasSubstr("operator 254"));
+  EXPECT_THAT(load_error(asset_with({0xDF})).message, HasSubstr("operator 223"));
 }
 
 TEST(Bytecode, ZstdIsUsedOnlyWhereItIsSmaller) {
