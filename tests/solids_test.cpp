@@ -92,7 +92,8 @@ std::vector<KnownSolid> known_solids() {
        8 * regular_area(5, 0.3)},
       {"sweep([[2, 0, 0], [0, 0, 2], [-2, 0, 0], [0, 0, -2]], 0.5, 6, 12, ends: loop)", 0,
        4 * kHalfTurn * regular_area(6, 0.5), 0.003},
-      {"sweep([[0, 0, 0], [4, 0, 0]], 0.1, ends: flat, profile: part { [0, 0], [4, 0], [4, 1], [1, 1], [1, 3], [0, 3] })",
+      {"sweep([[0, 0, 0], [4, 0, 0]], 0.1, ends: flat, profile: part { [0, 0], [4, 0], [4, 1], [1, 1], [1, 3], [0, 3] "
+       "})",
        2, 4 * 0.06},
   };
 }
@@ -132,7 +133,8 @@ TEST(Solids, ShowTheMiddleOfATextureUprightAtTheFront) {
     for (const auto& corner : face.corners) {
       const Vec3 at = ball.points[corner.point];
       EXPECT_NEAR(corner.at.v, std::acos(at.y) / kHalfTurn, 1e-5);
-      if (at.z > -0.1 && std::abs(at.y) < 1) EXPECT_NEAR(corner.at.u, 0.5 + std::atan2(at.x, at.z) / kHalfTurn / 2, 1e-5);
+      if (at.z > -0.1 && std::abs(at.y) < 1)
+        EXPECT_NEAR(corner.at.u, 0.5 + std::atan2(at.x, at.z) / kHalfTurn / 2, 1e-5);
     }
   }
   const SolidPart sheet = primitive("grid(4, 2, 3, 5)");
@@ -171,7 +173,8 @@ TEST(Solids, AreSmoothWhereRoundAndSharpAtRims) {
 }
 
 TEST(Sweep, PassesThroughItsPointsAndKeepsWithinTheirThicknesses) {
-  const SolidPart tube = primitive("sweep([[0, 0, 0, 1], [0, 0, 0.1, 3], [0, 0, 4, 0.05], [0, 0, 5, 0.05]], 1, 4, 8, ends: open)");
+  const SolidPart tube =
+      primitive("sweep([[0, 0, 0, 1], [0, 0, 0.1, 3], [0, 0, 4, 0.05], [0, 0, 5, 0.05]], 1, 4, 8, ends: open)");
   ASSERT_EQ(tube.points.size(), 4U * 25);
   for (size_t ring = 1; ring < 25; ++ring) {
     const Vec3 low = tube.points[4 * ring];
@@ -179,19 +182,24 @@ TEST(Sweep, PassesThroughItsPointsAndKeepsWithinTheirThicknesses) {
     EXPECT_THAT(-low.y, testing::AllOf(testing::Ge(0.0499F), testing::Le(3.0001F)));
   }
   EXPECT_EQ(tube.points[4 * 8], (Vec3{0, -3, 0.1F}));
-  EXPECT_LT(box_round(primitive("sweep([[0, 0, 0], [10, 0, 0], [10, 0.1, 0], [0, 0.1, 0]], 0.01, steps: 16)")).size().y, 1);
+  EXPECT_LT(box_round(primitive("sweep([[0, 0, 0], [10, 0, 0], [10, 0.1, 0], [0, 0.1, 0]], 0.01, steps: 16)")).size().y,
+            1);
 }
 
 TEST(Sweep, KeepsAProfileUprightAndDoesNotTwist) {
   const std::string fin = "ends: open, profile: part { [0, -3], [1, 0], [-1, 0] })";
-  for (const char* path : {"[0, 0, 0], [0, 0, 5]", "[0, 0, 0], [-5, 0, 0]", "[0, 0, 0], [3, 0, 1], [3, 0, 4], [-2, 0, 3]"}) {
+  for (const char* path :
+       {"[0, 0, 0], [0, 0, 5]", "[0, 0, 0], [-5, 0, 0]", "[0, 0, 0], [3, 0, 1], [3, 0, 4], [-2, 0, 3]"}) {
     const vm::mesh::Box box = box_round(primitive(fmt::format("sweep([{}], 0.1, {}", path, fin)));
     EXPECT_NEAR(box.low.y, 0, 1e-5) << path;
     EXPECT_NEAR(box.high.y, 0.3, 1e-5) << path;
   }
   const SolidPart knot = primitive(
-      "sweep(repeat 12 as i { t = i * 30deg; [sin(t) + 2 * sin(2 * t), cos(t) - 2 * cos(2 * t), sin(3 * t)] }, 0.3, 6, 8, ends: loop)");
-  const auto spoke = [&](size_t ring) { return (knot.points[6 * (ring % 96)] - knot.points[6 * (ring % 96) + 3]).unit(); };
+      "sweep(repeat 12 as i { t = i * 30deg; [sin(t) + 2 * sin(2 * t), cos(t) - 2 * cos(2 * t), sin(3 * t)] }, 0.3, 6, "
+      "8, ends: loop)");
+  const auto spoke = [&](size_t ring) {
+    return (knot.points[6 * (ring % 96)] - knot.points[6 * (ring % 96) + 3]).unit();
+  };
   for (size_t ring = 0; ring < 96; ++ring) EXPECT_GT(spoke(ring).dot(spoke(ring + 1)), 0.9) << ring;
 }
 
@@ -232,14 +240,18 @@ TEST(Slab, HasTheAreaOfItsPart) {
 
 // What its front covers once it is cut into triangles, counting any that are turned over as well.
 double front_in_triangles(const SolidPart& part) {
-  vm::Heap heap = {{[](void*, size_t size) { return std::malloc(size); }, [](void*, void* block, size_t) { std::free(block); }}};
+  vm::Heap heap = {
+      {[](void*, size_t size) { return std::malloc(size); }, [](void*, void* block, size_t) { std::free(block); }}};
   vm::Graph graph(heap);
+  graph.set_step_budget(1'000'000);
   double area = 0;
   for (const Polygon& polygon : part.faces) {
-    if (std::any_of(polygon.corners.begin(), polygon.corners.end(), [&](const auto& corner) { return part.points[corner.point].z < 0; }))
+    if (std::any_of(polygon.corners.begin(), polygon.corners.end(),
+                    [&](const auto& corner) { return part.points[corner.point].z < 0; }))
       continue;
     const vm::mesh::Face face = {0, uint32_t(polygon.corners.size())};
-    const vm::mesh::Shape shape = {{part.points.data(), uint32_t(part.points.size())}, {&face, 1}, {polygon.corners.data(), face.count}};
+    const vm::mesh::Shape shape = {
+        {part.points.data(), uint32_t(part.points.size())}, {&face, 1}, {polygon.corners.data(), face.count}};
     vm::Array<uint32_t> corners(heap);
     EXPECT_TRUE(triangulate(graph, shape, face, corners));
     for (uint32_t i = 0; i < corners.size(); i += 3) {
@@ -265,31 +277,36 @@ bool edges_balance(const SolidPart& part) {
 
 TEST(Slab, CoversWhatDrawCoversHoweverItsPiecesMeet) {
   const std::string boxes = "box(left: int(2..20), top: int(2..20), width: int(1..10), height: int(1..10))";
-  const std::string any = "pick(disc(8..24, 8..24, 1..6), part(width: 1..4) { [4..28, 4..28], curve [4..28, 4..28], [4..28, 4..28] }, "
-                          "box(-5, -3, 5, 3, round: pick(0, 2)).move(8..24, 8..24, 0deg..90deg))";
+  const std::string any =
+      "pick(disc(8..24, 8..24, 1..6), part(width: 1..4) { [4..28, 4..28], curve [4..28, 4..28], [4..28, 4..28] }, "
+      "box(-5, -3, 5, 3, round: pick(0, 2)).move(8..24, 8..24, 0deg..90deg))";
   for (const auto& [piece, tolerance] : {std::pair(boxes, 0.01), std::pair(any, 6.0)}) {
     const Bytecode bytecode = compile(fmt::format(R"(mesh m {{
       size 32
-      pieces = [box(8, 8, 24, 24), repeat 7 {{
+      pieces = repeat 7 {{
         one = {}.paint(pick(#f00, #0f0), line: 0)
         pick(one, one.paint(mode: hole), one.paint(mode: decal))
-      }}]
-      whole = nothing.attach(pieces, box(0, 0, 1, 1)).paint(line: 0)
+      }}
+      whole = box(8, 8, 24, 24).attach(pieces).attach(box(0, 0, 1, 1)).paint(line: 0)
       out mesh = slab(whole, 1, 1)
       out mask = whole.draw().mask
-    }})", piece));
+    }})",
+                                                  piece));
     Modeller model(bytecode);
     for (uint64_t seed = 0; seed < sweep(10000) && !HasFailure(); ++seed) {
       const SolidPart slab = model({.seed = seed}).at(0);
       EXPECT_TRUE(edges_balance(slab)) << seed;
       EXPECT_NEAR(front_in_triangles(slab), slab.volume(), 0.01) << seed;
-      if (seed < 20) EXPECT_NEAR(slab.volume(), render(bytecode, {.width = 128, .seed = seed}).at("mask").mean() * 1024, tolerance) << seed;
+      if (seed < 20)
+        EXPECT_NEAR(slab.volume(), render(bytecode, {.width = 128, .seed = seed}).at("mask").mean() * 1024, tolerance)
+            << seed;
     }
   }
 }
 
 TEST(Slab, GivesEachPaintItsOwnFaces) {
-  const SolidPart slab = primitive("slab([box(0, 0, 8, 8).paint(#f00), box(-2, 2, 3, 4).paint(#00f, mode: decal)], 1, 1)");
+  const SolidPart slab =
+      primitive("slab([box(0, 0, 8, 8).paint(#f00), box(-2, 2, 3, 4).paint(#00f, mode: decal)], 1, 1)");
   SolidPart blue = slab;
   std::erase_if(blue.faces, [](const Polygon& face) { return face.slot == 0; });
   EXPECT_NEAR(blue.area(), 6 + 6 + 2, 1e-4);
@@ -309,12 +326,14 @@ TEST(Solids, SurviveDegenerateAndExtremeArguments) {
                             "slab(box(0, 0, 4, 4).paint(mode: hole))", "slab(box(0, 0, 4, 4).move(scale: 0))"})
     EXPECT_TRUE(solid_of(empty).empty()) << empty;
 
-  const std::string any = "fn any() { pick(0, 1, -1, 0.5, 10 ^ -30, 10 ^ -12, 10 ^ 30, -(10 ^ 6), 10 ^ 38 * 10 ^ 38) }\n";
+  const std::string any =
+      "fn any() { pick(0, 1, -1, 0.5, 10 ^ -30, 10 ^ -12, 10 ^ 30, -(10 ^ 6), 10 ^ 38 * 10 ^ 38) }\n";
   for (const char* recipe :
        {"sphere(any(), 3..5)", "grid(any(), any(), 2)", "cylinder(any(), any(), any(), 5)", "torus(any(), any(), 4, 3)",
         "lathe(repeat 4 { [any(), any()] }, 4, 2, smooth, chance(0.5))",
         "sweep(repeat 4 { [any(), any(), any(), any()] }, any(), 4, 2)",
-        "sweep(repeat 4 { [any(), any(), any(), any()] }, any(), ends: loop, profile: box(0, 0, 9, 9).move(scale: any()))",
+        "sweep(repeat 4 { [any(), any(), any(), any()] }, any(), ends: loop, profile: box(0, 0, 9, 9).move(scale: "
+        "any()))",
         "slab(repeat 2 { disc(0, 0, 4).paint(u).move(any(), scale: any(), scale_y: any()) }, any(), any())"}) {
     Modeller model(compile(any + mesh_asset(recipe)));
     for (uint64_t seed = 0; seed < sweep(10000) / 2; ++seed) {
@@ -331,10 +350,12 @@ TEST(Solids, SurviveDegenerateAndExtremeArguments) {
 }
 
 TEST(Solids, StopAtTheBudget) {
-  for (const char* huge : {"lathe(repeat 2000 as i { [1, i] }, 1024, 1024)", "slab(repeat 3000 as i { disc(i, 0, 90) })",
-                           "sweep(repeat 2000 as i { [i, 0, 0] }, 1, 1024, 64)"}) {
+  for (const char* huge :
+       {"lathe(repeat 2000 as i { [1, i] }, 1024, 1024)", "slab(repeat 3000 as i { disc(i, 0, 90) })",
+        "sweep(repeat 2000 as i { [i, 0, 0] }, 1, 1024, 64)"}) {
     EXPECT_THAT(error_of(compile(mesh_asset(huge))).status,
-                testing::AnyOf(LEAVEN_OVER_MEMORY_BUDGET, LEAVEN_OVER_WORK_BUDGET)) << huge;
+                testing::AnyOf(LEAVEN_OVER_MEMORY_BUDGET, LEAVEN_OVER_WORK_BUDGET))
+        << huge;
   }
 }
 

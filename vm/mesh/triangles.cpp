@@ -35,20 +35,15 @@ class EarClipper {
       const Point flat = {point[(axis + 1) % 3], point[(axis + 2) % 3] * (normal[axis] < 0 ? -1.0F : 1.0F)};
       if (!ring_.push({flat, i == 0 ? face.count - 1 : i - 1, Shape::next(face, i)})) return false;
     }
+    left_ = face.count;
     uint32_t at = 1;
-    for (uint32_t left = face.count, passed = 0; left > 2;) {
-      if (!graph_.afford(1 + left / 16)) return false;
-      const Link link = ring_[at];
-      if (passed < 2 * left && left > 3 && !is_ear(at, passed >= left)) {
-        ++passed;
-      } else {
-        for (const uint32_t corner : {link.before, at, link.after}) triangles.push(face.first + corner);
-        ring_[link.before].after = link.after;
-        ring_[link.after].before = link.before;
-        --left;
-        passed = 0;
-      }
-      at = link.after;
+    for (uint32_t i = 0; i < face.count && left_ > 3; ++i)
+      at = is_spike(at) ? cut_off(at, face, triangles) : ring_[at].after;
+    for (uint32_t passed = 0; left_ > 2;) {
+      if (!graph_.afford(1 + left_ / 16)) return false;
+      const bool cuts = passed >= 2 * left_ || left_ == 3 || is_ear(at, passed >= left_);
+      at = cuts ? cut_off(at, face, triangles) : ring_[at].after;
+      passed = cuts ? 0 : passed + 1;
     }
     return !graph_.heap().error.failed();
   }
@@ -65,6 +60,26 @@ class EarClipper {
     return (double{b.x} - a.x) * (double{c.y} - a.y) - (double{b.y} - a.y) * (double{c.x} - a.x);
   }
 
+  // Cuts off the spikes that this leaves too, since they would mislead the search for ears. Gives the next corner.
+  uint32_t cut_off(uint32_t tip, const Face& face, Array<uint32_t>& triangles) {
+    for (;;) {
+      const Link link = ring_[tip];
+      for (const uint32_t corner : {link.before, tip, link.after}) triangles.push(face.first + corner);
+      ring_[link.before].after = link.after;
+      ring_[link.after].before = link.before;
+      tip = is_spike(link.before) ? link.before : link.after;
+      if (--left_ <= 3 || !is_spike(tip)) return link.after;
+    }
+  }
+
+  // The outline turns straight back, or stands still.
+  [[nodiscard]] bool is_spike(uint32_t tip) const {
+    const Link& link = ring_[tip];
+    const Point a = ring_[link.before].at;
+    const Point c = ring_[link.after].at;
+    return turn(a, link.at, c) == 0 && (link.at - a).dot(c - link.at) <= 0;
+  }
+
   // With no true ear left, one without area does least harm.
   [[nodiscard]] bool is_ear(uint32_t tip, bool or_flat) const {
     const Link& link = ring_[tip];
@@ -72,8 +87,12 @@ class EarClipper {
     const Point c = ring_[link.after].at;
     const double area = turn(a, link.at, c);
     if (area <= 0) return or_flat && area == 0;
+    const auto enters = [&](uint32_t end) {
+      return turn(a, link.at, ring_[end].at) > 0 && turn(link.at, c, ring_[end].at) > 0;
+    };
     for (uint32_t other = ring_[link.after].after; other != link.before; other = ring_[other].after) {
       const Point p = ring_[other].at;
+      if (p == link.at && (enters(ring_[other].before) || enters(ring_[other].after))) return false;
       const bool shared = p == a || p == link.at || p == c;
       if (!shared && turn(a, link.at, p) >= 0 && turn(link.at, c, p) >= 0 && turn(c, a, p) >= 0) return false;
     }
@@ -82,6 +101,7 @@ class EarClipper {
 
   Graph& graph_;
   Array<Link> ring_;
+  uint32_t left_ = 0;
 };
 
 bool is_convex(const Shape& shape, const Face& face, Vec3 normal) {
