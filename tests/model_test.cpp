@@ -44,7 +44,8 @@ TEST(Model, ReadsFilesHoweverTheyWereSaved) {
   for (const std::string& obj :
        {"\xEF\xBB\xBF" + std::regex_replace(plain, std::regex("\n"), "\r\n"), wide,
         std::regex_replace(plain, std::regex("\n"), "\r"), std::regex_replace(plain, std::regex(" "), " \t"),
-        std::regex_replace(plain, std::regex(" "), " \\\n"), std::regex_replace(plain, std::regex("\n"), "#note 1\n\n "),
+        std::regex_replace(plain, std::regex(" "), " \\\n"),
+        std::regex_replace(plain, std::regex("\n"), "#note 1\n\n "),
         "# from C:\\models\\\n" + plain + "l 1 2\np 1\nvp 0.5\n", kObjPyramidFaces + kObjPyramid,
         kObjPyramid + "f -5 -4 -3 -2\nf -4 -5 -1\nv 9 9 9 1\nf 3/ 2// -2\nf 4 3 5\nf 1 4 5"}) {
     const SolidPart part = solid_from_obj(obj).at(0);
@@ -54,8 +55,10 @@ TEST(Model, ReadsFilesHoweverTheyWereSaved) {
 }
 
 TEST(Model, KeepsTexelsNormalsAndColors) {
-  const SolidPart part = solid_from_obj("v 0 0 0 1 0 0\nv 1 0 0 0 0.2 0\nv 0 1 0\nvt 0.25 0.125\nvt 2\nvn 0 3 4\n"
-                                        "f 1/1/1 2/2/1 3/1\n").at(0);
+  const SolidPart part = solid_from_obj(
+                             "v 0 0 0 1 0 0\nv 1 0 0 0 0.2 0\nv 0 1 0\nvt 0.25 0.125\nvt 2\nvn 0 3 4\n"
+                             "f 1/1/1 2/2/1 3/1\n")
+                             .at(0);
   const auto& corners = part.faces.at(0).corners;
   EXPECT_EQ(corners[0].at.u, 0.25F);
   EXPECT_EQ(corners[0].at.v, 0.875F);
@@ -65,7 +68,8 @@ TEST(Model, KeepsTexelsNormalsAndColors) {
   EXPECT_EQ(corners[0].at.color, (Vec3{1, 0, 0}));
   EXPECT_EQ(corners[1].at.color, (Vec3{0, 0.2F, 0}));
   EXPECT_EQ(corners[2].at.color, (Vec3{1, 1, 1}));
-  EXPECT_EQ(solid_from_obj("v 0 0 0 255 51 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")[0].faces[0].corners[0].at.color, (Vec3{1, 0.2F, 0}));
+  EXPECT_EQ(solid_from_obj("v 0 0 0 255 51 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")[0].faces[0].corners[0].at.color,
+            (Vec3{1, 0.2F, 0}));
 }
 
 TEST(Model, SmoothsWithinEachGroup) {
@@ -81,11 +85,13 @@ TEST(Model, SmoothsWithinEachGroup) {
 }
 
 TEST(Model, MakesPartsOfObjectsAndGroups) {
-  const Solid solid = solid_from_obj(kObjPyramid + "g unused\no Big  Hut #2\ng floor # note\nf 1 2 3 4\ng t\xC3\xBCr\nf 2 1 5\n"
-                                                   "g floor\nf 3 2 5\no shed\nf 4 3 5\n");
+  const Solid solid = solid_from_obj(kObjPyramid +
+                                     "g unused\no Big  Hut #2\ng floor # note\nf 1 2 3 4\ng t\xC3\xBCr\nf 2 1 5\n"
+                                     "g floor\nf 3 2 5\no shed\nf 4 3 5\n");
   std::vector<std::tuple<std::string, uint32_t, size_t>> parts;
   for (const SolidPart& part : solid) parts.emplace_back(part.name, part.parent, part.faces.size());
-  EXPECT_EQ(parts, (decltype(parts){{"Big Hut #2", vm::kNone, 0}, {"floor", 0, 2}, {"t_r", 0, 1}, {"shed", vm::kNone, 1}}));
+  EXPECT_EQ(parts,
+            (decltype(parts){{"Big Hut #2", vm::kNone, 0}, {"floor", 0, 2}, {"t_r", 0, 1}, {"shed", vm::kNone, 1}}));
 }
 
 TEST(Model, NamesTheLineOfAFault) {
@@ -132,7 +138,8 @@ TEST(Model, OnlyWarnsOfWhatIsMissing) {
 TEST(Model, ReadsMaterials) {
   const std::vector<ObjMaterial> materials = read_mtl(
       "newmtl Old brass\nPr 0.25\nNs 0\nPm 1\nKd 0.5\nKe 0 0.5 1\nmap_Kd -clamp on -s 2 3 -o 0.5 maps\\old brass.png\n"
-      "newmtl wax\nNs 250\n", "kit/m.mtl");
+      "newmtl wax\nNs 250\n",
+      "kit/m.mtl");
   ASSERT_EQ(materials.size(), 2U);
   EXPECT_EQ(materials[0].name, "Old brass");
   EXPECT_EQ(materials[0].color, (Triple{0.5, 0.5, 0.5}));
@@ -146,8 +153,10 @@ TEST(Model, ReadsMaterials) {
 }
 
 TEST(Model, KeepsSmallDetailBesideALargeFloor) {
-  const SolidPart part = solid_from_obj("v -900.1234567 0 0\nv 900 0 0\nv 0 0 900\nf 1 2 3\n"
-                                        "v 0.5001234 0 0\nv 0.5101234 0 0\nv 0.5001234 0.01 0\nf 4 5 6\n").at(0);
+  const SolidPart part = solid_from_obj(
+                             "v -900.1234567 0 0\nv 900 0 0\nv 0 0 900\nf 1 2 3\n"
+                             "v 0.5001234 0 0\nv 0.5101234 0 0\nv 0.5001234 0.01 0\nf 4 5 6\n")
+                             .at(0);
   EXPECT_NEAR(part.points[3].x, 0.5001234, 0.01 / 200);
 }
 
@@ -178,9 +187,11 @@ TEST(Model, LoadsRealFilesWithEveryTriangle) {
     if (entry.path().extension() != ".obj") continue;
     SCOPED_TRACE(entry.path());
     std::smatch row;
-    ASSERT_TRUE(std::regex_search(table, row, std::regex("\\| " + entry.path().filename().string() + R"( \|(?:[^|]*\|){6} (\d+) )")));
+    ASSERT_TRUE(std::regex_search(
+        table, row, std::regex("\\| " + entry.path().filename().string() + R"( \|(?:[^|]*\|){6} (\d+) )")));
     const compiler::Compilation compilation({"m.recipe"}, [&](const std::filesystem::path& path) {
-      return path == "m.recipe" ? mesh_asset("model(\"" + entry.path().string() + "\")") : compiler::read_recipe_file(path);
+      return path == "m.recipe" ? mesh_asset("model(\"" + entry.path().string() + "\")")
+                                : compiler::read_recipe_file(path);
     });
     ASSERT_TRUE(compilation.ok()) << compilation.diagnostics().render();
     size_t triangles = 0;
@@ -201,18 +212,20 @@ TEST(Model, LoadsRealFilesWithEveryTriangle) {
 }
 
 // One material, and a part "a" with one smooth triangle that has u and v.
-const Bytecode kModelBytes = {0, 1, 255, 0, 0, 153, 0, 0, 0, 0, 0, 1, 'a', 0, 22, 3, 1, 0, 1,
-                              2, 0, 0,   0, 0, 0,   2, 0, 0, 10, 0, 0, 1,  0, 9, 20, 0, 1};
+const Bytecode kModelBytes = {0, 1, 255, 0, 0, 153, 0, 0, 0, 0,  0, 1, 'a', 0, 22, 3,  1, 0, 1,
+                              2, 0, 0,   0, 0, 0,   2, 0, 0, 10, 0, 0, 1,   0, 9,  20, 0, 1};
 
 Bytecode pack_with_model(const Bytecode& model) {
   const Bytecode payload = with_obj("v 0 0 0\nf 1 1 1")->linked().payload.bytes;
-  const auto code = std::find(payload.begin(), payload.end(), uint8_t(Code::Model));
+  const auto code = std::find(payload.rbegin(), payload.rend(), uint8_t(Code::Model)).base() - 1;
   compiler::Chunk run;
   run.body({model});
   Bytecode changed(payload.begin(), code + 1);
   changed.insert(changed.end(), run.bytes.begin(), run.bytes.end());
   changed.insert(changed.end(), code + 2 + code[1], payload.end());
-  *std::find(changed.begin(), changed.end(), payload.size() - (code - payload.begin()) + kCodeBefore) += model.size() - code[1];
+  size_t length_at = 0;  // the asset's body reaches the end
+  while (payload.at(length_at) != payload.size() - length_at - 1) ++length_at;
+  changed[length_at] = uint8_t(changed.size() - length_at - 1);
   return compiler::make_pack(changed, compiler::Compression::None);
 }
 

@@ -52,7 +52,7 @@ uint32_t places_for(const std::vector<Triple>& items, double finest) {
   }
 }
 
-// A step that shows against neither the long edges nor the short ones, and that leaves every edge a length.
+// A step that keeps a poster off a large wall, does not show against the short edges, and leaves every edge a length.
 double finest_step(const ObjModel& model) {
   const std::vector<Triple>& points = model.tables[kModelPoints];
   std::vector<double> edges;
@@ -67,7 +67,7 @@ double finest_step(const ObjModel& model) {
   }
   if (edges.empty()) return 0;
   std::sort(edges.begin(), edges.end());
-  return std::min({edges.back() / 2000, edges[edges.size() / 20] / 200, edges.front() / 2});
+  return std::min({edges.back() / 10000, edges[edges.size() / 20] / 200, edges.front() / 2});
 }
 
 // A face's crease can make it flat or smooth, but cannot part two smoothing groups or reach into another part.
