@@ -20,6 +20,8 @@ const char* const kSoundShapes[] = {
     "merge(sphere(sides: 8), sphere(0.1..0.35, sides: 8).displace(x: -x))",
     "merge(cube(2, 1, 1), repeat 3 as i { cube(0.3..0.5).displace(x: 0.6 * i - 0.6 - x) })",
     "merge(cube().pose(x: 100), sphere(sides: 6).pose(x: 102))",
+    "sphere(1, 16).dent(0..0.6, -0.5..0.5, 0.3..0.5).ribs(3).front_curve(-0.5..0.6).stretched(0.4..0.9, 0.45, 1)",
+    "slab([disc(0, 0, 20), box(0, -4, 50..70, 4), disc(-8..0, 0, 5..10).paint(mode: hole)], 0.01..0.2)",
 };
 
 // A VM's memory and graph, for calling its geometry directly.
@@ -84,24 +86,48 @@ Modeller whole_and_pieces(const std::string& shape, const std::string& count) {
   return Modeller(compile(mesh_asset("whole = " + shape + "\nwhole.join(whole.fracture(" + count + "))")));
 }
 
+void expect_sound_pieces(const Solid& solid) {
+  BreakingBench bench;
+  ASSERT_GE(solid.size(), 4U);
+  double volume = 0;
+  for (size_t i = 2; i < solid.size(); ++i) {
+    EXPECT_TRUE(solid[i].watertight());
+    EXPECT_GT(solid[i].volume(), 0);
+    EXPECT_LT(bench.area_drawn_twice(*bench.shape_of(solid[i])), 1e-4);
+    volume += solid[i].volume();
+  }
+  EXPECT_NEAR(volume / solid[0].volume(), 1, 2e-4);
+}
+
 TEST(Fracture, PiecesAreWatertightAddUpAndHaveCapsThatTriangulate) {
   for (const char* shape : kSoundShapes) {
     Modeller modeller = whole_and_pieces(shape, "2..20");
     for (uint64_t seed = 0; seed < sweep(10000) / 20 && !HasFailure(); ++seed) {
       SCOPED_TRACE(shape + (" " + std::to_string(seed)));
-      const Solid solid = modeller({.seed = seed});
-      BreakingBench bench;
-      ASSERT_GE(solid.size(), 4U);
-      double volume = 0;
-      for (size_t i = 2; i < solid.size(); ++i) {
-        EXPECT_TRUE(solid[i].watertight());
-        EXPECT_GT(solid[i].volume(), 0);
-        EXPECT_LT(bench.area_drawn_twice(*bench.shape_of(solid[i])), 1e-4);
-        volume += solid[i].volume();
-      }
-      EXPECT_NEAR(volume / solid[0].volume(), 1, 2e-4);
+      expect_sound_pieces(modeller({.seed = seed}));
     }
   }
+}
+
+TEST(Fracture, BreaksImportedModelsOnceTheyAreWelded) {
+  std::vector<std::filesystem::path> paths = {kSourceDir / "samples/operators/hut.obj"};
+  for (const char* name : {"cube.obj", "cube_with_vertexcolors.obj", "empty_mat.obj"}) {
+    if (exists(kSharedData / "obj" / name)) paths.push_back(kSharedData / "obj" / name);
+  }
+  for (const std::filesystem::path& path : paths) {
+    const std::string recipe = mesh_asset("whole = merge(model(\"" + path.string() +
+                                          "\").only(\"door\", invert: true)).weld()\n[whole, whole.fracture(5..20)]");
+    const compiler::Compilation compilation({"m.recipe"}, [&](const std::filesystem::path& asked) {
+      return asked == "m.recipe" ? recipe : compiler::read_recipe_file(asked);
+    });
+    ASSERT_TRUE(compilation.ok()) << compilation.diagnostics().render();
+    Modeller modeller(compilation.pack());
+    for (uint64_t seed = 0; seed < sweep(10000) / 50 && !HasFailure(); ++seed) {
+      SCOPED_TRACE(path.string() + " " + std::to_string(seed));
+      expect_sound_pieces(modeller({.seed = seed}));
+    }
+  }
+  if (paths.size() == 1) GTEST_SKIP() << "only our own model was tried, for lack of " << kSharedData;
 }
 
 TEST(Fracture, APointOfTheWholeLiesInOnePieceAndAnyOtherInNone) {

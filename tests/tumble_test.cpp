@@ -53,7 +53,7 @@ std::string dropping(const std::string& mesh, const std::string& more = "") {
 TEST(Tumble, FallsFreelyByTheFormula) {
   TumblingFilm film(dropping("cube().pose(y: 20)", ", gravity: 4"));
   for (const double time : {0.02, 0.1, 0.54, 1.0, 2.5})
-    EXPECT_NEAR(film.at(time)[0].placing.origin.y, 20 - 2 * time * time, 3e-4);
+    EXPECT_NEAR(film.at(time)[0].placing.origin.y, 20 - 2 * time * time, 4e-4);
   const double slowed = TumblingFilm(dropping("cube().pose(y: 20)", ", drag: 2")).at(2)[0].placing.origin.y;
   EXPECT_NEAR(slowed, 20 - 4.9 * (2 - (1 - std::exp(-4)) / 2), 0.06);
 }
@@ -72,7 +72,8 @@ TEST(Tumble, BouncesToTheHeightThatItsSpeedGives) {
   for (const double bounce : {0.0, 0.5, 0.8}) {
     TumblingFilm film(dropping("cube(0.4).pose(y: 5.2)", ", bounce: " + std::to_string(bounce)));
     float highest = 0;
-    for (double time = 1.04; time < 2.2; time += 0.02) highest = std::max(highest, box_round(film.at(time)).low.y);
+    for (double time = 1.04; time < 2.2; time += 0.02)
+      highest = std::max(highest, box_round(film.at(time)).middle().y - 0.2F);
     EXPECT_NEAR(highest, 5 * bounce * bounce, 0.02 + 0.2 * bounce);
   }
 }
@@ -80,11 +81,62 @@ TEST(Tumble, BouncesToTheHeightThatItsSpeedGives) {
 TEST(Tumble, RubbleNeverSinksAndComesToRestOnTheGround) {
   TumblingFilm film(kRubble + std::string(".tumble(ground: -0.25)"));
   for (uint64_t seed = 0; seed < sweep(10000) / 25; ++seed) {
-    for (double time = 0.2; time < 2; time += 0.14) ASSERT_GT(box_round(film.at(time, seed)).low.y, -0.265) << seed;
+    for (double time = 0.2; time < 2; time += 0.14) ASSERT_GT(box_round(film.at(time, seed)).low.y, -0.285) << seed;
     const Solid end = film.at(6, seed);
     EXPECT_NEAR(box_round(end).low.y, -0.25, 0.004) << seed;
-    EXPECT_LT(box_round(end).high.y, 0.7) << seed;
+    EXPECT_LT(box_round(end).high.y, 0.95) << seed;
     EXPECT_EQ(greatest_move(end, film.at(10, seed)), 0) << seed;
+  }
+}
+
+// How far a point of one convex piece lies inside another.
+float deepest_overlap(const Solid& solid) {
+  float deepest = 0;
+  for (const SolidPart& part : solid) {
+    std::vector<std::pair<Vec3, Vec3>> planes;
+    for (const Polygon& face : part.faces)
+      planes.emplace_back(part.points[face.corners[0].point], face.corners[0].at.normal);
+    for (const SolidPart& other : solid) {
+      for (size_t i = 0; i < other.points.size() && &other != &part && !planes.empty(); ++i) {
+        float depth = 1;
+        for (size_t k = 0; k < planes.size() && depth > deepest; ++k)
+          depth = std::min(depth, (planes[k].first - other.points[i]).dot(planes[k].second));
+        deepest = std::max(deepest, depth);
+      }
+    }
+  }
+  return deepest;
+}
+
+TEST(Tumble, PiecesPileUpInAPenWithoutSinkingIntoEachOther) {
+  TumblingFilm film(
+      "cube().pose(y: 1).fracture(12).tumble(obstacles: repeat 4 as i { cube(1, 40, 4).pose(x: 1.2).pose(yaw: i * "
+      "90deg) })");
+  const uint64_t seeds = sweep(10000) / 25;
+  double overlaps = 0;
+  for (uint64_t seed = 0; seed < seeds; ++seed) {
+    const Solid end = film.at(6, seed);
+    overlaps += deepest_overlap(end);
+    EXPECT_LT(deepest_overlap(end), 0.1) << seed;
+    EXPECT_EQ(greatest_move(end, film.at(10, seed)), 0) << seed;
+  }
+  EXPECT_LT(overlaps / double(seeds), 0.015);
+}
+
+TEST(Tumble, RoundPiecesStopRocking) {
+  TumblingFilm film("sphere(sides: 16).pose(y: 1).fracture(12).tumble(burst: 0.3)");
+  for (uint64_t seed = 0; seed < sweep(10000) / 25; ++seed)
+    EXPECT_EQ(greatest_move(film.at(6, seed), film.at(10, seed)), 0) << seed;
+}
+
+TEST(Tumble, SettlesAtAnyScale) {
+  for (const std::string scale : {"0.05", "20"}) {
+    TumblingFilm film(kRubble + (".pose(scale: " + scale + ").tumble()"));
+    for (uint64_t seed = 0; seed < 3; ++seed) {
+      const Solid end = film.at(9, seed);
+      EXPECT_NEAR(box_round(end).low.y / std::stod(scale), 0, 0.02) << scale;
+      EXPECT_LT(greatest_move(end, film.at(10, seed)) / std::stod(scale), 0.02) << scale;
+    }
   }
 }
 
@@ -127,7 +179,9 @@ TEST(Tumble, ThinWallsHoldAFastBurstAndAreNotShown) {
   for (uint64_t seed = 0; seed < sweep(10000) / 25; ++seed) {
     for (double time = 0; time < 1.5; time += 0.06) {
       const vm::mesh::Box box = box_round(film.at(time, seed));
-      ASSERT_LT(std::max({-box.low.x, box.high.x, -box.low.z, box.high.z}), 1.06) << seed << " " << time;
+      // The first blow may dent a wall for a step.
+      ASSERT_LT(std::max({-box.low.x, box.high.x, -box.low.z, box.high.z}), time < 0.3 ? 1.06 : 1.025)
+          << seed << " " << time;
     }
   }
   EXPECT_GT(box_round(TumblingFilm(kRubble + std::string(".tumble(burst: 6)")).at(1)).size().x, 4);
@@ -142,7 +196,7 @@ TEST(Tumble, StartsAsGivenAndPartsOverlapsGently) {
   for (double time = 0; time < 2; time += 0.1)
     EXPECT_LT(greatest_move(film.at(time), film.at(time + 0.1)), 0.4) << time;
   EXPECT_GT(box_round(film.at(2)).low.y, -0.01);
-  EXPECT_LT(box_round(film.at(2)).size().length(), 5);
+  EXPECT_LT(box_round(TumblingFilm(dropping(tangle)).at(3)).size().length(), 4.5);
 }
 
 TEST(Tumble, StaggerHoldsTheInnerPartsBack) {

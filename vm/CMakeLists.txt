@@ -17,7 +17,7 @@ add_library(leaven_vm STATIC
   mesh/solids/overlay.cpp mesh/solids/skin.cpp mesh/solids/slab.cpp mesh/solids/sweep.cpp
 
   mesh/breaking/bodies.cpp mesh/breaking/cell.cpp mesh/breaking/contacts.cpp mesh/breaking/fracture.cpp
-  mesh/breaking/hull.cpp mesh/breaking/loops.cpp mesh/breaking/pieces.cpp mesh/breaking/tumble.cpp
+  mesh/breaking/gap.cpp mesh/breaking/hull.cpp mesh/breaking/loops.cpp mesh/breaking/pieces.cpp mesh/breaking/tumble.cpp
 
   mesh/drawing/camera.cpp mesh/drawing/extents.cpp mesh/drawing/packing.cpp mesh/drawing/paint.cpp
   mesh/drawing/projection.cpp mesh/drawing/render.cpp mesh/drawing/stage.cpp mesh/drawing/sun.cpp mesh/drawing/survey.cpp
@@ -33,7 +33,7 @@ if(LEAVEN_GNU_LIKE)
   target_compile_options(leaven_vm PRIVATE $<$<CONFIG:Release>:-Os>)
   # These loop over edges and contacts, with arithmetic on vectors that must be inlined.
   set_source_files_properties(mesh/breaking/bodies.cpp mesh/breaking/cell.cpp mesh/breaking/contacts.cpp
-    mesh/breaking/fracture.cpp mesh/breaking/hull.cpp mesh/faces/parting.cpp mesh/faces/subdivide.cpp
+    mesh/breaking/fracture.cpp mesh/breaking/gap.cpp mesh/breaking/hull.cpp mesh/faces/parting.cpp mesh/faces/subdivide.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   # A sprite is small enough that the interpreter's inner loop takes a third of its time.
   set_source_files_properties(call.cpp decoder.cpp interpreter.cpp value.cpp operators/maths.cpp raster/graph.cpp

@@ -9,6 +9,8 @@ constexpr int kRoundsBeforeMove = 6;
 constexpr int kRoundsAfterMove = 3;
 constexpr float kFastestSpin = 0.75F * kStepsASecond;
 constexpr float kRollingFriction = 0.3F;  // of `friction`
+constexpr float kCreep = 6;               // times the speed of a tremor
+constexpr uint32_t kStepsToSettle = 12;
 
 Vec3 no_longer_than(Vec3 vector, float length) {
   return vector.dot(vector) > length * length ? vector * divide(length, vector.length()) : vector;
@@ -39,11 +41,7 @@ class Step {
     solve(kRoundsBeforeMove);
     bool still = true;
     for (uint32_t i = 0; i < motions.count; ++i) still = !move(scene_.bodies[i], movers_[i], motions[i]) && still;
-    for (Contact& contact : contacts_) {
-      const float left = max(contact.gap * kStepsASecond + velocity_at(contact).dot(contact.normal), 0);
-      const bool met = contact.pressure > 0 || left < 0.05F * contact.approach;
-      contact.least_speed = met && is_impact(contact) ? contact.approach * scene_.bounce : -left;
-    }
+    for (Contact& contact : contacts_) contact.least_speed = speed_after_move(contact);
     solve(kRoundsAfterMove);
     for (uint32_t i = 0; i < motions.count; ++i) {
       motions[i].velocity = movers_[i].velocity.limited();
@@ -102,8 +100,16 @@ class Step {
     const bool both_move = contact.bodies[1] < scene_.moving;
     const float size = both_move ? min(radius, scene_.bodies[contact.bodies[1]].radius) : scene_.size;
     const float depth = max(-contact.gap - 0.002F * min(radius, size), 0);
-    const float fastest = size * min(static_cast<float>(number_) * 0.1F, 1.5F);
+    const float fastest = size * min(static_cast<float>(number_) * kStepSeconds * 6, 1.5F);
     contact.least_speed = contact.gap > 0 ? -contact.gap * kStepsASecond : min(depth * 0.3F * kStepsASecond, fastest);
+  }
+
+  // An impact that is still to come is left alone, so that it bounces with all its speed.
+  [[nodiscard]] float speed_after_move(const Contact& contact) const {
+    const float left = max(contact.gap * kStepsASecond + velocity_at(contact).dot(contact.normal), 0);
+    if (!is_impact(contact)) return -left;
+    const bool met = contact.pressure > 0 || left < 0.05F * contact.approach;
+    return met ? contact.approach * scene_.bounce : -max(left, contact.approach);
   }
 
   void apply(Contact& contact, float pressure, Vec3 grip) {
@@ -149,12 +155,14 @@ class Step {
   }
 
   // Says whether it moved, or has yet to. One that lies nearly still stays put but keeps its speed: a tremor then never
-  // shows, and a topple still builds up.
+  // shows, and a topple still builds up. It takes more to stir one that has been slow for a while, so none creeps.
   bool move(const Body& body, const Mover& mover, Motion& motion) const {
     if (number_ < body.release) return true;
     const float speed = mover.velocity.length() + mover.spin.length() * body.radius;
     const bool borne = mover.pressure * mover.inverse_mass > fall_ / 2;
-    if (borne && speed < 0.03F * body.radius + 0.08F * fall_) return false;
+    const float tremor = 0.03F * body.radius + 0.08F * fall_;
+    motion.slow_steps = speed < kCreep * tremor ? motion.slow_steps + 1 : 0;
+    if (borne && (speed < tremor || motion.slow_steps > kStepsToSettle)) return false;
     motion.shift = (motion.shift + mover.velocity * kStepSeconds).limited();
     const Vec3 half = no_longer_than(mover.spin.limited(), kFastestSpin) * (kStepSeconds / 2);
     const auto [axis, real] = motion.rotation;

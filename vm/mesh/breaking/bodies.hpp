@@ -5,7 +5,7 @@
 
 namespace leaven::vm::mesh {
 
-inline constexpr float kStepsASecond = 60;
+inline constexpr float kStepsASecond = 36;
 inline constexpr float kStepSeconds = 1 / kStepsASecond;
 
 // A quaternion.
@@ -23,6 +23,7 @@ struct Motion {
   Rotation rotation;
   Vec3 velocity;
   Vec3 spin;
+  uint32_t slow_steps = 0;
 };
 
 // As it is given.

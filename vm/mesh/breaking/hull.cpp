@@ -52,6 +52,17 @@ void weigh(const Shape& shape, Vec3 middle, float size, Hull& hull) {
                                : Placing{{3, 0, 0}, {0, 3, 0}, {0, 0, 3}, {}};
 }
 
+uint32_t farthest_along(Span<const Vec3> points, Vec3 direction) {
+  uint32_t best = 0;
+  float farthest = -kUnlimited;
+  for (uint32_t i = 0; i < points.count; ++i) {
+    const float along = points[i].dot(direction);
+    best = along > farthest ? i : best;
+    farthest = max(along, farthest);
+  }
+  return best;
+}
+
 const Hull* make_hull(Graph& graph, Archive& archive, const Shape& shape) {
   Array<uint8_t> used(graph.heap());
   Array<Vec3> points(graph.heap());
@@ -83,50 +94,10 @@ const Hull* make_hull(Graph& graph, Archive& archive, const Shape& shape) {
       if (std::count(extremes, extremes + count, point) == 0) extremes[count++] = point;
     }
   }
-  hull.extremes = {keep_copy(archive, extremes, count).items, count};
+  const bool few = points.size() <= 2 * Hull::kSlabs;
+  hull.extremes = few ? hull.points : Span<const Vec3>{keep_copy(archive, extremes, count).items, count};
   weigh(shape, points[0] + sum * (1 / static_cast<float>(points.size())), size, hull);
   return keep_copy(archive, &hull, 1).items;
-}
-
-// Up to three points of the difference of two cores, and the point among them that is nearest to the origin.
-struct Simplex {
-  struct Vertex {
-    Vec3 at;
-    uint32_t points[2];
-  };
-
-  Vertex vertices[3];
-  float weights[3];
-  uint32_t count;
-  Vec3 nearest;
-};
-
-// The nearest point on the simplex with one more vertex. It lies on a side that has that vertex.
-Simplex with_vertex(const Simplex& old, const Simplex::Vertex& added) {
-  Simplex best = {{added}, {1}, 1, added.at};
-  const auto nearer = [&](Vec3 point) { return point.dot(point) < best.nearest.dot(best.nearest); };
-  for (uint32_t i = 0; i < old.count; ++i) {
-    const Vec3 b = old.vertices[i].at - added.at;
-    const float along = divide(-added.at.dot(b), b.dot(b));
-    if (along > 0 && along < 1 && nearer(added.at + b * along))
-      best = {{added, old.vertices[i]}, {1 - along, along}, 2, added.at + b * along};
-    for (uint32_t j = 0; j < i; ++j) {
-      const Vec3 c = old.vertices[j].at - added.at;
-      const Vec3 normal = b.cross(c);
-      const Vec3 scaled = normal * divide(1, normal.dot(normal));
-      const float second = c.cross(added.at).dot(scaled);
-      const float third = added.at.cross(b).dot(scaled);
-      const Vec3 foot = normal * added.at.dot(scaled);
-      if (second > 0 && third > 0 && second + third < 1 && nearer(foot))
-        best = {{added, old.vertices[i], old.vertices[j]}, {1 - second - third, second, third}, 3, foot};
-    }
-  }
-  return best;
-}
-
-bool surrounds_origin(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
-  const float sign = a.dot(b.cross(c)) < 0 ? 1 : -1;
-  return d.dot(a.cross(b)) * sign >= 0 && d.dot(b.cross(c)) * sign >= 0 && d.dot(c.cross(a)) * sign >= 0;
 }
 
 }  // namespace
@@ -138,50 +109,18 @@ bool Hull::slabs_hold(Vec3 point, float slack) const {
   return beyond <= slack;
 }
 
+float Hull::share_held(Vec3 from, Vec3 to, float slack) const {
+  float share = 1;
+  for (const Slab& slab : slabs) {
+    const float speed = (to - from).dot(slab.normal);
+    const float room = slack + (speed > 0 ? slab.high - from.dot(slab.normal) : from.dot(slab.normal) - slab.low);
+    if (room < abs(speed) * share) share = max(divide(room, abs(speed)), 0);
+  }
+  return share;
+}
+
 const Hull* hull_of(Graph& graph, Archive& archive, const Shape* shape) {
   return archive.remembered(key_of(shape, kHullPurpose), [&] { return make_hull(graph, archive, *shape); });
-}
-
-uint32_t farthest_along(Span<const Vec3> points, Vec3 direction) {
-  uint32_t best = 0;
-  float farthest = -kUnlimited;
-  for (uint32_t i = 0; i < points.count; ++i) {
-    const float along = points[i].dot(direction);
-    best = along > farthest ? i : best;
-    farthest = max(along, farthest);
-  }
-  return best;
-}
-
-// Gilbert, Johnson and Keerthi, 1988.
-Gap gap_between(const Core& first, const Core& second, float widest) {
-  constexpr uint32_t kMostRounds = 16;
-  Gap gap;
-  Simplex simplex = {{}, {}, 0, first.centre - second.centre};
-  while (++gap.rounds <= kMostRounds) {
-    const Vec3 way = simplex.nearest;
-    const uint32_t a = farthest_along(first.points, way * -1);
-    const uint32_t b = farthest_along(second.points, way);
-    const Vec3 at = (first.centre - second.centre) + (first.points[a] - first.centre) * first.scale -
-                    (second.points[b] - second.centre) * second.scale;
-    const float squared = way.dot(way);
-    if (at.dot(way) > widest * one_lane::sqrt(squared)) return gap;
-    if (simplex.count > 0 && at.dot(way) > squared * 0.999F) break;
-    const Simplex next = with_vertex(simplex, {at, {a, b}});
-    const Simplex::Vertex* old = simplex.vertices;
-    if (!(next.nearest.dot(next.nearest) > at.dot(at) * 1e-12F) ||
-        (simplex.count == 3 && surrounds_origin(old[0].at, old[1].at, old[2].at, at)))
-      return {.kind = Gap::kOverlap, .rounds = gap.rounds};
-    if (simplex.count > 0 && !(next.nearest.dot(next.nearest) < squared)) break;
-    simplex = next;
-  }
-  gap.kind = Gap::kNarrow;
-  gap.normal = simplex.nearest.unit();
-  for (uint32_t i = 0; i < simplex.count; ++i) {
-    gap.sides[0] += first.points[simplex.vertices[i].points[0]] * simplex.weights[i];
-    gap.sides[1] += second.points[simplex.vertices[i].points[1]] * simplex.weights[i];
-  }
-  return gap;
 }
 
 }  // namespace leaven::vm::mesh

@@ -17,7 +17,7 @@ struct Hull {
   };
 
   Span<const Vec3> points;    // all that its faces use
-  Span<const Vec3> extremes;  // those that bound a slab
+  Span<const Vec3> extremes;  // those that bound a slab, or all if they are few
   Slab slabs[kSlabs];
   Vec3 centre;       // of mass
   float radius = 0;  // about that, and never 0
@@ -25,30 +25,12 @@ struct Hull {
   Placing inverse_inertia;
 
   [[nodiscard]] bool slabs_hold(Vec3 point, float slack) const;
+
+  // How much of the way from a point that they hold to another lies within them.
+  [[nodiscard]] float share_held(Vec3 from, Vec3 to, float slack) const;
 };
 
 // It is remembered. Null after an error.
 const Hull* hull_of(Graph& graph, Archive& archive, const Shape* shape);
-
-// The index of the point that lies farthest in a direction.
-uint32_t farthest_along(Span<const Vec3> points, Vec3 direction);
-
-// The convex hull of some points, shrunk toward one.
-struct Core {
-  Span<const Vec3> points;
-  Vec3 centre;
-  float scale = 1;
-};
-
-struct Gap {
-  enum Kind : uint8_t { kWide, kNarrow, kOverlap };
-
-  Kind kind = kWide;
-  Vec3 normal;    // of a narrow gap, from the second toward the first
-  Vec3 sides[2];  // the nearest points, where they lie before shrinking
-  uint32_t rounds = 0;
-};
-
-Gap gap_between(const Core& first, const Core& second, float widest);
 
 }  // namespace leaven::vm::mesh
