@@ -25,7 +25,7 @@ ExtentTree ExtentList::finish(float& areas, float& sides) {
   for (const Extents* group = groups_; group != groups_ + count_ / kExtentGroup; ++group) {
     for (uint32_t i = 0; i < kExtentGroup; ++i) {
       const float width = max(min(group->right[i], 0.5F) - max(group->left[i], -0.5F), 0);
-      const float height = max(min(group->bottom[i] - group->top[i], 1 + width * kMaxSide), 0);
+      const float height = max(min(group->bottom[i], kTallestMeasured / 2) - max(group->top[i], -kTallestMeasured / 2), 0);
       area_sums[i] += width * height;
       side_sums[i] += width + height;
     }

@@ -7,6 +7,9 @@
 
 namespace leaven::vm::mesh {
 
+// In widths. `finish` measures only what lies on a canvas this tall.
+inline constexpr float kTallestMeasured = 4;
+
 class ExtentList {
  public:
   // The archive's error must be checked before anything is added.

@@ -15,7 +15,8 @@ uint64_t facet_cost(const Settings& settings, const Domain& domain) {
   const auto height = static_cast<float>(domain.height);
   const auto count = static_cast<float>(settings.seed);
   const float samples = settings.real[0] * width * width + 16 * settings.real[1] * width + 64 * count;
-  return static_cast<uint64_t>(40 * min(samples / (width * height), count) + count / 64);
+  const float layers = domain.aspect > kTallestMeasured ? count : min(samples / (width * height), count);
+  return static_cast<uint64_t>(40 * layers + count / 64);
 }
 
 const Kernel kFacets = {.role = Role::Positional,
