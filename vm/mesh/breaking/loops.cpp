@@ -114,8 +114,12 @@ bool Loops::join(Loop& outer, Loop& hole) {
     corner = i;
   }
   const uint32_t first = points.size();
-  for (uint32_t i = 0; i <= outer.count; ++i) points.push(points[outer.first + (corner + i) % outer.count]);
-  for (uint32_t i = 0; i <= hole.count; ++i) points.push(points[hole.first + i % hole.count]);
+  const auto go_round = [this](const Loop& loop, uint32_t from) {
+    for (uint32_t i = from; i < loop.count; ++i) points.push(points[loop.first + i]);
+    for (uint32_t i = 0; i <= from; ++i) points.push(points[loop.first + i]);
+  };
+  go_round(outer, corner);
+  go_round(hole, 0);
   outer.first = first;
   outer.count = points.size() - first;
   hole.count = 0;
