@@ -67,7 +67,9 @@ TEST(MeshBaking, AMarkingIsCrispWithinAFace) {
   int inside = 0;
   for (const PlacedTriangle& triangle : triangles_in(mesh, mesh.poses())) {
     for (int i = 0; i < 100 * 100; ++i) {
-      const Vec3 shares = {float(i % 100) / 100, float(i / 100 % 100) / 100, 1 - float(i % 100 + i / 100) / 100};
+      const int row = i / 100;
+      const int column = i % 100;
+      const Vec3 shares = Vec3{float(column), float(row), float(100 - column - row)} * 0.01F;
       if (shares.z < 0) continue;
       const float depth = 0.6F - (weighted(triangle.points, shares) - Vec3{0.1F, 0, 0}).length();
       const float shown = shown_at(mesh, triangle, shares).x;

@@ -268,7 +268,8 @@ class GlbWriter {
     write(text);
     if (binary_.empty()) return file;
     write_word(binary_.size());
-    write({"BIN", 4});
+    write("BIN");
+    file.push_back(0);
     write(binary_);
     return file;
   }

@@ -9,7 +9,10 @@ import { chromium } from 'playwright-core';
 
 export const here = fileURLToPath(new URL('.', import.meta.url));
 
-const kImports = { three: '/node_modules/three/build/three.module.js', 'three/addons/': '/node_modules/three/examples/jsm/' };
+const kImports = {
+  three: '/node_modules/three/build/three.module.js',
+  'three/addons/': '/node_modules/three/examples/jsm/',
+};
 
 export async function openBrowser(scratch) {
   const server = createServer(({ url }, response) => {

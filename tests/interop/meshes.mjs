@@ -44,7 +44,8 @@ function meshesIn(recipe) {
   const meshes = /^mesh (\w+) \{(?:.*(?=\}$)|[^]*?^(?=\}))/gm;
   const probed = recipe.replace(/\.recipe$/, '-probed.recipe');
   writeFileSync(probed, text.replace(meshes, `$&${kProbes}`));
-  return [...text.matchAll(meshes)].map(([, asset]) => ({ recipe, probed, asset, fades: /\bfade\b|\bopacity\b/.test(text) }));
+  const fades = /\b(fade|opacity)\b/.test(text);
+  return [...text.matchAll(meshes)].map(([, asset]) => ({ recipe, probed, asset, fades }));
 }
 
 function allMeshes() {
@@ -108,11 +109,13 @@ async function checkAll() {
   const faults = [];
   for (const [i, { results, screenshots }] of shown.entries()) {
     const { asset } = models[i];
-    for (const [kind, png] of Object.entries(screenshots)) writeFileSync(join(folder, `${asset}-${kind}.png`), png, 'base64');
+    for (const [kind, png] of Object.entries(screenshots)) {
+      writeFileSync(join(folder, `${asset}-${kind}.png`), png, 'base64');
+    }
     faults.push(...failures(results).slice(0, 4).map((result) => `${asset}: ${JSON.stringify(result)}`));
     const worst = (100 * Math.max(...results.map(({ wrong }) => wrong))).toFixed(2);
     const fading = results.filter((result) => result.fading).length;
-    console.log(`${asset}: at most ${worst}% wrong in ${results.length} pictures${fading ? `, ${fading} of them fading` : ''}`);
+    console.log(`${asset}: at most ${worst}% wrong in ${results.length} pictures, ${fading} of them fading`);
     assert.ok(fading < 0.7 * results.length, `too little of ${asset} is compared in full`);
   }
   assert.deepEqual(complaints, [], 'three.js complains');
@@ -120,9 +123,10 @@ async function checkAll() {
 }
 
 async function checkFaultsAreNoticed() {
+  const dropMap = (material) => delete material.pbrMetallicRoughness.baseColorTexture;
   const swapTargets = ([first, second]) => ([first.target, second.target] = [second.target, first.target]);
   for (const [fault, asset, spoil] of [
-    ['a missing map', 'bug', ({ materials }) => materials.forEach((each) => delete each.pbrMetallicRoughness.baseColorTexture)],
+    ['a missing map', 'bug', ({ materials }) => materials.forEach(dropMap)],
     ['a walk that stands still', 'bug', ({ animations }) => animations[0].channels.splice(1)],
     ['two joints mixed up', 'waving', ({ animations }) => swapTargets(animations[0].channels)],
     ['a normal map turned over', 'tiled', ({ materials }) => (materials[0].normalTexture.scale = -1)],

@@ -50,7 +50,8 @@ class Stage {
   draw(look, view, width, height) {
     for (const [i, mesh] of this.meshes.entries()) mesh.material = this.materials[look][i];
     renderer.outputColorSpace = look === 'orm' ? THREE.LinearSRGBColorSpace : THREE.SRGBColorSpace;
-    if (gl.drawingBufferWidth !== 2 * width || gl.drawingBufferHeight !== 2 * height) renderer.setSize(2 * width, 2 * height);
+    const { drawingBufferWidth: across, drawingBufferHeight: down } = gl;
+    if (across !== 2 * width || down !== 2 * height) renderer.setSize(2 * width, 2 * height);
     renderer.render(this.scene, cameraOf(view, width / height));
   }
 }
@@ -76,7 +77,7 @@ function normalized(pixels) {
   return pixels;
 }
 
-// The two filter and antialias differently, so a pixel need only lie within the range of the nine round it in the other.
+// The two filter differently, so a pixel need only lie within the range of the nine round it in the other.
 function strays(picture, other, width, channels) {
   const kSlack = 16;
   const found = new Set();
@@ -126,7 +127,8 @@ function screenshotOf(stage, pictures) {
     for (const picture of frames) {
       stage.seek(picture);
       stage.draw('lit', picture.view, kCell, kCell);
-      pen.drawImage(renderer.domElement, kCell * (picture.frame ?? 0), kCell * rows.indexOf(picture.animation), kCell, kCell);
+      const [column, row] = [picture.frame ?? 0, rows.indexOf(picture.animation)];
+      pen.drawImage(renderer.domElement, kCell * column, kCell * row, kCell, kCell);
     }
   });
 }
@@ -148,7 +150,8 @@ async function check({ file, pictures, fades }, wantsScreenshots) {
     if (!(found.wrong <= worst?.wrong)) worst = found;
     results.push({ animation, frame, look, fading, wrong: found.wrong });
   }
-  return { results, screenshots: wantsScreenshots ? { lit: screenshotOf(stage, pictures), worst: evidenceOf(worst) } : {} };
+  const screenshots = wantsScreenshots ? { lit: screenshotOf(stage, pictures), worst: evidenceOf(worst) } : {};
+  return { results, screenshots };
 }
 
 export async function play({ models, screenshots }) {
