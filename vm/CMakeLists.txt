@@ -36,7 +36,8 @@ if(LEAVEN_GNU_LIKE)
     mesh/breaking/fracture.cpp mesh/breaking/gap.cpp mesh/breaking/hull.cpp mesh/faces/parting.cpp mesh/faces/subdivide.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   # A sprite is small enough that the interpreter's inner loop takes a third of its time.
-  set_source_files_properties(call.cpp decoder.cpp interpreter.cpp value.cpp operators/maths.cpp raster/graph.cpp
+  set_source_files_properties(call.cpp decoder.cpp interpreter.cpp value.cpp operators/maths.cpp raster/formula.cpp
+    raster/graph.cpp raster/placement.cpp raster/plan.cpp memory.cpp operators/modifiers.cpp mesh/archive.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   # These loop over the parts and vertices of each variant or frame.
   set_source_files_properties(mesh/assembly.cpp mesh/displace.cpp mesh/materials.cpp mesh/mesh.cpp mesh/shape.cpp

@@ -78,15 +78,24 @@ void list_blocks(Tile& tile, int rows) {
   tile.rows_in_use = static_cast<float>(count) * (float{kBatchHeight} / kBatchBlocks);
 }
 
-// Two pixels of each block, by the very sums that run_resize makes.
-void halve_blocks(const float* samples, float (&means)[kBatchBlocks][2]) {
+// The two pixels of each block, by the very sums that run_resize makes.
+void halve_blocks(const float* samples, float* means) {
   static_assert(kBlockWidth == 4 && kBlockHeight == 2);
-  float pairs[kBatchLanes / 2];
-  for (ptrdiff_t i = 0; i < kBatchLanes / 2; ++i) pairs[i] = (samples[2 * i] * 0.5F + samples[2 * i + 1] * 0.5F) * 0.5F;
-  for (ptrdiff_t i = 0; i < kBatchBlocks; ++i) {
-    means[i][0] = pairs[4 * i] + pairs[4 * i + 2];
-    means[i][1] = pairs[4 * i + 1] + pairs[4 * i + 3];
+  const auto pair = [](auto left, auto right) { return (left * 0.5F + right * 0.5F) * 0.5F; };
+#if LEAVEN_LANES == 8
+  const auto rows = [&](const float* two) {
+    return pair(_mm256_shuffle_ps(load(two), load(two + 8), 0x88), _mm256_shuffle_ps(load(two), load(two + 8), 0xDD));
+  };
+  for (const float* end = samples + kBatchLanes; samples != end; samples += 4 * kBlockLanes, means += kLanes) {
+    const F first = rows(samples);
+    const F second = rows(samples + 2 * kBlockLanes);
+    store(means, _mm256_permute2f128_ps(first, second, 0x20) + _mm256_permute2f128_ps(first, second, 0x31));
   }
+#else
+  for (const float* end = samples + kBatchLanes; samples != end; samples += kBlockLanes, means += 2) {
+    for (ptrdiff_t i = 0; i < 2; ++i) means[i] = pair(samples[2 * i], samples[2 * i + 1]) + pair(samples[2 * i + 4], samples[2 * i + 5]);
+  }
+#endif
 }
 
 }  // namespace
@@ -112,9 +121,21 @@ void run_packed_facets(const Step& step, const Batch& batch) {
     rasterise(scene, batch, step.wanted, tile);
     list_blocks(tile, rows_of_tile(batch));
   }
+  tile.open_gates = ~0U;
   for (uint32_t wanted = step.wanted; wanted != 0; wanted &= wanted - 1) {
     give(scene, tile, lowest_bit(wanted), tile.listed + first_block(batch), batch.frame + step.out[lowest_bit(wanted)]);
   }
+}
+
+void run_gated(const Step& step, const Batch& batch) {
+  uint32_t& open = tile_of(step, batch).open_gates;
+  if ((open & step.gates) == 0) return;
+  step.gated(step, batch);
+  if (step.keeps == 0) return;
+  for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
+    if (lane_bits(load(batch.frame + step.out[0] + lane) != 0) != 0) return;
+  }
+  open &= ~step.keeps;
 }
 
 void run_packed_store(const Step& step, const Batch& batch) {
@@ -133,17 +154,17 @@ void run_packed_store(const Step& step, const Batch& batch) {
 void run_halving_store(const Step& step, const Batch& batch) {
   const Tile& tile = tile_of(step, batch);
   const Plane plane = *step.planes;
-  float means[kBatchBlocks][2];
+  float means[2 * kBatchBlocks];
   halve_blocks(batch.frame + step.in[0], means);
   float* corner = plane.data + ptrdiff_t{batch.y / kTileHeight} * kBlocksDown * plane.stride + batch.x / 2;
   if (first_block(batch) == 0 && tile.has_blanks) {
     for (ptrdiff_t row = rows_of_tile(batch) / 2; row-- > 0;)
-      fill(corner + row * plane.stride, kBatchWidth / 2, means[0][0]);
+      fill(corner + row * plane.stride, kBatchWidth / 2, *means);
   }
   const uint16_t* blocks = tile.listed + first_block(batch);
   for (ptrdiff_t i = 0; i < kBatchBlocks; ++i) {
     const size_t place = blocks[i];
-    std::memcpy(corner + place / kBlocksAcross * plane.stride + place % kBlocksAcross * 2, means[i], sizeof means[i]);
+    std::memcpy(corner + place / kBlocksAcross * plane.stride + place % kBlocksAcross * 2, means + 2 * i, 2 * sizeof *means);
   }
 }
 

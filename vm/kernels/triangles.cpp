@@ -12,8 +12,8 @@ namespace {
 // Under the product of any two lengths on the grid.
 constexpr float kJustInside = 1e-20F;
 
-// Over this many blocks, it pays to ask of each whether the facet touches it.
-constexpr int kManyBlocks = 24;
+// Over this many blocks, it pays to narrow each row of a window to its facet.
+constexpr int kManyBlocks = 40;
 
 // Some blocks of a tile.
 struct Window {
@@ -83,7 +83,11 @@ class Rasteriser {
 
   void draw_facets() {
     each_near(scene_.facet_extents, 0, [this](uint32_t index, const Window& window) {
-      scene_.fading ? draw_facet<true>(index, window) : draw_facet<false>(index, window);
+      Window rows[kBlocksDown];
+      const bool large = window.count > kManyBlocks;
+      const Window* first = large ? rows : &window;
+      const Window* end = first + (large ? narrow(scene_.facets[index], window, rows) : 1);
+      scene_.fading ? draw_facet<true>(index, first, end) : draw_facet<false>(index, first, end);
     });
   }
 
@@ -156,6 +160,36 @@ class Rasteriser {
     return near;
   }
 
+  // Cuts a window into rows of blocks, each only as long as it must be, and gives their number. Rounding is allowed for.
+  int narrow(const Facet& facet, const Window& window, Window* rows) const {
+    int count = 0;
+    for (int first = window.top, end = first + window.count / window.width; first < end; first += kLanes) {
+      const F top = top_ + (lane_numbers() + static_cast<float>(first)) * (kBlockHeight / per_y_);
+      F low = splat(kNowhere);
+      F high = splat(-kNowhere);
+      for (int i = 0; i < 3; ++i) {
+        const Spot& from = scene_.spots[facet.spots[i]];
+        const Spot& to = scene_.spots[facet.spots[i == 2 ? 0 : i + 1]];
+        if (from.y == to.y) continue;
+        const float slope = (to.x - from.x) / (to.y - from.y);
+        const F run = (top + 1 / per_y_ - from.y) * slope;
+        const F leeway = abs(slope) * ((1 + kSlack) / per_y_) + (abs(run) + abs(from.x)) * 1e-6F;
+        low = to.y < from.y ? max(from.x + run - leeway, low) : low;
+        high = to.y < from.y ? high : min(from.x + run + leeway, high);
+      }
+      int32_t lefts[kLanes];
+      int32_t rights[kLanes];
+      store(lefts, first_within((low - left_) * per_x_, kBatchWidth) >> 2);
+      store(rights, (end_within((high - left_) * per_x_, kBatchWidth) + 3) >> 2);
+      for (int i = 0; i < kLanes && first + i < end; ++i) {
+        const int left = lefts[i] > window.left ? lefts[i] : window.left;
+        const int width = (rights[i] < window.left + window.width ? rights[i] : window.left + window.width) - left;
+        if (width > 0) rows[count++] = {left, first + i, width, width};
+      }
+    }
+    return count;
+  }
+
   // In the order of their list, so that a tie in depth goes the same way everywhere.
   template <class Draw>
   void each_near(const ExtentTree& tree, float margin, Draw draw) {
@@ -195,7 +229,7 @@ class Rasteriser {
   }
 
   template <bool kFading>
-  void draw_facet(uint32_t index, const Window& window) {
+  void draw_facet(uint32_t index, const Window* window, const Window* end) {
     const Facet& facet = scene_.facets[index];
     const Spot* spots[3] = {&scene_.spots[facet.spots[0]], &scene_.spots[facet.spots[1]],
                             &scene_.spots[facet.spots[2]]};
@@ -208,8 +242,7 @@ class Rasteriser {
     const F to_c = splat(spots[2]->nearness) - near_a;
     const F per_area = splat(facet.per_area);
     const F label = splat(static_cast<float>(static_cast<int32_t>(index)));
-    const bool large = window.count > kManyBlocks;
-    each_block(window, [&, all = tile_.nearest, wants_shares = wants_shares_, perspective = scene_.perspective](
+    const auto draw = [&, all = tile_.nearest, wants_shares = wants_shares_, perspective = scene_.perspective](
                            size_t block, int lane) {
       const F x = x_.at(block, lane);
       const F y = y_.at(block, lane);
@@ -217,7 +250,6 @@ class Rasteriser {
       const F of_b = (c.x - x) * (a.y - y) - (c.y - y) * (a.x - x);
       const F of_c = (a.x - x) * (b.y - y) - (a.y - y) * (b.x - x);
       const auto inside = min(min(of_a - least[0], of_b - least[1]), of_c - least[2]) >= 0;
-      if (large && lane_bits(inside) == 0) return;
       F second = min(of_b * per_area, splat(1));
       F third = min(of_c * per_area, splat(1));
       const F nearness = inside ? near_a + to_b * second + to_c * third : splat(kNowhere);
@@ -237,7 +269,8 @@ class Rasteriser {
       }
       put(nearest.second, second);
       put(nearest.third, third);
-    });
+    };
+    for (; window != end; ++window) each_block(*window, draw);
   }
 
   // The outer half of a capsule. A hard line narrows as it leans, which leaves it one pixel to each row or column.

@@ -99,6 +99,7 @@ struct Tile {
   float lines[kTileBlocks][kBlockLanes];
   uint16_t listed[kTileBlocks];  // the blocks that a packed tape works on
   float rows_in_use;
+  uint32_t open_gates;  // in this batch
   bool touched;     // unless it is, the blocks hold nothing
   bool has_blanks;  // the first listed block is empty, and stands for all that are not listed
 };
@@ -113,6 +114,9 @@ LEAVEN_DECLARE_KERNEL(run_packed_facets)
 LEAVEN_DECLARE_KERNEL(run_packed_store)
 LEAVEN_DECLARE_KERNEL(run_halving_store)  // puts the means of four samples in the plane's top left quarter
 LEAVEN_DECLARE_KERNEL(run_halved_load)
+
+// Runs a packed step's `gated` if one of its `gates` is open. If that gives only zeros, it shuts those that it `keeps`.
+LEAVEN_DECLARE_KERNEL(run_gated)
 
 // What runs from corner to corner, for each spot.
 inline constexpr int kVaryingFloats = 8;

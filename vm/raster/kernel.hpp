@@ -88,6 +88,9 @@ struct Step {
   Settings settings;
   const Plane* planes;
   const Target* target;
+  BatchFunction gated;  // these three are for run_gated
+  uint32_t gates;
+  uint32_t keeps;
 };
 
 // How a phase of a Planar kernel is shared among tasks.

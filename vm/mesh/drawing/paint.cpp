@@ -3,6 +3,7 @@
 #include "vm/mesh/drawing/samples.hpp"
 #include "vm/mesh/surface.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace leaven::vm::mesh {
@@ -17,6 +18,7 @@ struct Worn {
   float length = 0;
   float u = 0;
   float v = 0;
+  Scalar where;
 };
 
 // To one of two steps in an octave, so that materials at much the same scale share their nodes.
@@ -46,7 +48,8 @@ class Painter {
     if (worn_.size() == 0 && !worn_.push({&kPlainMaterial})) return;
     for (uint32_t c = 0; c < kChannels; ++c) set_constants(c);
     const Scalar which = by_skin(graph_, samples_.skin, worn_by_);
-    for (uint32_t i = 0; i < worn_.size(); ++i) add_formulas(worn_[i], equal(which, static_cast<float>(i)));
+    for (uint32_t i = 0; i < worn_.size(); ++i) worn_[i].where = equal(which, static_cast<float>(i));
+    for (const Worn& worn : worn_) add_formulas(worn);  // after those, so that packing can gate all of them
   }
 
  private:
@@ -81,7 +84,9 @@ class Painter {
     samples_.channels[channel] = by_skin(graph_, samples_.skin, column_);
   }
 
-  void add_formulas(const Worn& worn, Scalar where) {
+  void add_formulas(const Worn& worn) {
+    const auto& channels = worn.material->channels;
+    if (std::all_of(channels, channels + kChannels, [](Term term) { return term.constant(); })) return;
     const Scalar rest = samples_.rows[kRestRows];
     const Field3 normal = Field3::of(rest, kRestNormal).unit();
     Resampler textures(graph_, {rest.output(kRestU), rest.output(kRestV)}, {rounded(worn.u), rounded(worn.v)}, false);
@@ -93,10 +98,10 @@ class Painter {
     substitute.textures = &textures;
     substitute.pixel = make_node(graph_, kernel::pixel) * rounded(worn.length);
     for (uint32_t c = 0; c < kChannels; ++c) {
-      const Term formula = worn.material->channels[c];
+      const Term formula = channels[c];
       if (formula.constant()) continue;
       const Scalar own = substitute(formula);
-      samples_.channels[c] = std::exchange(is_set_[c], true) ? select(where, own, samples_.channels[c]) : own;
+      samples_.channels[c] = std::exchange(is_set_[c], true) ? select(worn.where, own, samples_.channels[c]) : own;
     }
   }
 
