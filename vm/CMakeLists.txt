@@ -52,7 +52,7 @@ function(leaven_kernels name)
     kernels/blur.cpp kernels/cells.cpp kernels/dilate.cpp kernels/distance.cpp kernels/gather.cpp kernels/growth.cpp
     kernels/noise.cpp kernels/path.cpp kernels/pointwise.cpp kernels/quantize.cpp kernels/ranked_cells.cpp
     kernels/pieces.cpp kernels/scatter.cpp kernels/solid_noise.cpp kernels/transfer.cpp
-    kernels/tiles.cpp kernels/triangles.cpp kernels/varyings.cpp)
+    kernels/tiles.cpp kernels/triangles.cpp kernels/varyings.cpp kernels/vertices.cpp)
   leaven_game_target(leaven_kernels_${name})
   target_compile_options(leaven_kernels_${name} PRIVATE ${ARGN})
   # GCC interleaves independent chains of arithmetic only when asked to.

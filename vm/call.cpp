@@ -55,7 +55,7 @@ bool Call::accept_meshes(const Value& given, uint32_t depth) {
 }
 
 bool Call::accept(const ParamSpec& spec, ParamType type, Value& value) {
-  if (type < ParamType::Layers) value = first_field(workshop_, value);
+  if (type < ParamType::Layers && value.tag == Tag::Record) value = first_field(workshop_, value);
   sources_ = workshop_.draws.join(sources_, value.sources);
   const bool needs_items = type == ParamType::Images || type == ParamType::Items || type == ParamType::Points ||
                            type == ParamType::Colors || type == ParamType::Vectors;

@@ -93,7 +93,8 @@ void halve_blocks(const float* samples, float* means) {
   }
 #else
   for (const float* end = samples + kBatchLanes; samples != end; samples += kBlockLanes, means += 2) {
-    for (ptrdiff_t i = 0; i < 2; ++i) means[i] = pair(samples[2 * i], samples[2 * i + 1]) + pair(samples[2 * i + 4], samples[2 * i + 5]);
+    for (ptrdiff_t i = 0; i < 2; ++i)
+      means[i] = pair(samples[2 * i], samples[2 * i + 1]) + pair(samples[2 * i + 4], samples[2 * i + 5]);
   }
 #endif
 }
@@ -164,7 +165,8 @@ void run_halving_store(const Step& step, const Batch& batch) {
   const uint16_t* blocks = tile.listed + first_block(batch);
   for (ptrdiff_t i = 0; i < kBatchBlocks; ++i) {
     const size_t place = blocks[i];
-    std::memcpy(corner + place / kBlocksAcross * plane.stride + place % kBlocksAcross * 2, means + 2 * i, 2 * sizeof *means);
+    std::memcpy(corner + place / kBlocksAcross * plane.stride + place % kBlocksAcross * 2, means + 2 * i,
+                2 * sizeof *means);
   }
 }
 

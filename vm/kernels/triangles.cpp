@@ -82,13 +82,8 @@ class Rasteriser {
   }
 
   void draw_facets() {
-    each_near(scene_.facet_extents, 0, [this](uint32_t index, const Window& window) {
-      Window rows[kBlocksDown];
-      const bool large = window.count > kManyBlocks;
-      const Window* first = large ? rows : &window;
-      const Window* end = first + (large ? narrow(scene_.facets[index], window, rows) : 1);
-      scene_.fading ? draw_facet<true>(index, first, end) : draw_facet<false>(index, first, end);
-    });
+    if (scene_.fading || scene_.perspective) return draw_facets_as<Way::General>();
+    wants_shares_ ? draw_facets_as<Way::Flat>() : draw_facets_as<Way::WithoutShares>();
   }
 
   void draw_contours() {
@@ -99,6 +94,9 @@ class Rasteriser {
   }
 
  private:
+  // The common cases have loops of their own.
+  enum class Way : uint8_t { WithoutShares, Flat, General };
+
   // Of a sample's spacing: more than the grid can move one.
   static constexpr float kSlack = 1.0F / 32;
 
@@ -160,7 +158,8 @@ class Rasteriser {
     return near;
   }
 
-  // Cuts a window into rows of blocks, each only as long as it must be, and gives their number. Rounding is allowed for.
+  // Cuts a window into rows of blocks, each only as long as it must be, and gives their number. Rounding is allowed
+  // for.
   int narrow(const Facet& facet, const Window& window, Window* rows) const {
     int count = 0;
     for (int first = window.top, end = first + window.count / window.width; first < end; first += kLanes) {
@@ -228,7 +227,17 @@ class Rasteriser {
     return rank == held_rank ? load(tile_.nearest[block].nearness + lane) : unequal;
   }
 
-  template <bool kFading>
+  template <Way kWay>
+  void draw_facets_as() {
+    each_near(scene_.facet_extents, 0, [this](uint32_t index, Window window) {
+      Window rows[kBlocksDown];
+      const int count = window.count > kManyBlocks ? narrow(scene_.facets[index], window, rows) : 1;
+      if (window.count <= kManyBlocks) rows[0] = window;
+      draw_facet<kWay>(index, rows, rows + count);
+    });
+  }
+
+  template <Way kWay>
   void draw_facet(uint32_t index, const Window* window, const Window* end) {
     const Facet& facet = scene_.facets[index];
     const Spot* spots[3] = {&scene_.spots[facet.spots[0]], &scene_.spots[facet.spots[1]],
@@ -242,8 +251,9 @@ class Rasteriser {
     const F to_c = splat(spots[2]->nearness) - near_a;
     const F per_area = splat(facet.per_area);
     const F label = splat(static_cast<float>(static_cast<int32_t>(index)));
-    const auto draw = [&, all = tile_.nearest, wants_shares = wants_shares_, perspective = scene_.perspective](
-                           size_t block, int lane) {
+    const bool fading = kWay == Way::General && scene_.fading;
+    const bool perspective = kWay == Way::General && scene_.perspective;
+    const auto draw = [&, all = tile_.nearest](size_t block, int lane) {
       const F x = x_.at(block, lane);
       const F y = y_.at(block, lane);
       const F of_a = (b.x - x) * (c.y - y) - (b.y - y) * (c.x - x);
@@ -255,11 +265,11 @@ class Rasteriser {
       const F nearness = inside ? near_a + to_b * second + to_c * third : splat(kNowhere);
       Tile::Nearest& nearest = all[block];
       const auto wins =
-          nearness > (kFading ? fade(facet.opacity, nearness, block, lane) : load(nearest.nearness + lane));
+          nearness > (fading ? fade(facet.opacity, nearness, block, lane) : load(nearest.nearness + lane));
       const auto put = [&](float* to, F value) { store(to + lane, wins ? value : load(to + lane)); };
       put(nearest.nearness, nearness);
       put(nearest.index, label);
-      if (!wants_shares) return;
+      if (kWay == Way::WithoutShares) return;
       if (perspective) {
         second = of_b * spots[1]->scale;
         third = of_c * spots[2]->scale;

@@ -7,6 +7,7 @@ namespace leaven::vm {
 
 // Corners and samples lie on a grid this fine, so the lengths between them are exact.
 inline constexpr float kGridSteps = 1 << 20;
+inline constexpr float kGridRounder = 12;  // adding it leaves no finer bits, near the canvas
 
 // The nearness where nothing is drawn.
 inline constexpr float kNowhere = -1e30F;
@@ -100,8 +101,8 @@ struct Tile {
   uint16_t listed[kTileBlocks];  // the blocks that a packed tape works on
   float rows_in_use;
   uint32_t open_gates;  // in this batch
-  bool touched;     // unless it is, the blocks hold nothing
-  bool has_blanks;  // the first listed block is empty, and stands for all that are not listed
+  bool touched;         // unless it is, the blocks hold nothing
+  bool has_blanks;      // the first listed block is empty, and stands for all that are not listed
 };
 inline constexpr uint32_t kFacetScratch = (sizeof(Tile) / sizeof(float) / kGroupLanes + 1) * kGroupLanes;
 
@@ -123,6 +124,25 @@ inline constexpr int kVaryingFloats = 8;
 struct Varyings {
   float values[kVaryingFloats];
 };
+
+// Each number of a row becomes `constant` plus three of the old ones times `factors`. The first three read the place
+// that a row starts with, and the others the normal that follows. All are kept within kFarthest, and a NaN becomes the
+// least.
+struct Posing {
+  Varyings factors[3];
+  Varyings constant;
+};
+LEAVEN_DECLARE_PER_SIMD(void pose_rows(const Varyings* from, uint32_t count, const Posing& posing, Varyings* to))
+
+// Gives the least and the greatest of each number, were the place alone posed so.
+LEAVEN_DECLARE_PER_SIMD(void measure_rows(const Varyings* rows, uint32_t count, const Posing& posing, Varyings* ends))
+
+// Adds up the areas and the sides of what lies on a canvas of this height, in `sums[0]` and `sums[1]`.
+LEAVEN_DECLARE_PER_SIMD(void measure_extents(const Extents* groups, uint32_t count, float height, float* sums))
+
+// Puts the places of rows on the grid, as the first four factors of a Posing move them: to x, y, nearness and scale.
+LEAVEN_DECLARE_PER_SIMD(void spot_rows(const Varyings* rows, uint32_t count, const Posing& posing, Spot* spots))
+
 struct VaryingTable {
   const Facet* facets;
   const Varyings* rows;

@@ -79,10 +79,10 @@ const Shape* with_selection_apart(Workshop& workshop, const Shape* shape, uint32
 }
 
 uint32_t slots_of(Graph& graph, const Shape& shape) {
-  uint32_t slots = 1;
+  uint32_t last = 0;
   graph.add_effort(shape.faces.count / 32);
-  for (const mesh::Face& face : shape.faces) slots = face.slot < slots ? slots : face.slot + 1;
-  return slots;
+  for (const mesh::Face& face : shape.faces) last = face.slot > last ? face.slot : last;
+  return last + 1;
 }
 
 // Has formulas see each position and normal where the placing puts it.

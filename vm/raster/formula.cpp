@@ -41,7 +41,8 @@ Scalar make_node(Graph& graph, const Kernel& kernel, Settings settings, Scalar a
 
 Scalar pointwise(const Kernel& kernel, Scalar a, Scalar b, Scalar c) {
   Graph* graph = a.graph != nullptr ? a.graph : (b.graph != nullptr ? b.graph : c.graph);
-  return graph == nullptr ? kernel.fold(a.number(), b.number(), c.number()) : make_node(*graph, kernel, {}, a, b, c);
+  if (graph == nullptr) return kernel.fold(a.number(), b.number(), c.number());
+  return {graph, graph->add({&kernel, {a.term, b.term, c.term}})};
 }
 
 namespace {
@@ -98,6 +99,8 @@ Scalar fract(Scalar x) {
 }
 
 Scalar clamp(Scalar x, Scalar low, Scalar high) {
+  if (x.constant() && low.constant() && high.constant())
+    return one_lane::clamp(x.number(), low.number(), high.number());
   return low.is(0) && high.is(1) ? saturate(x) : min(max(x, low), high);
 }
 

@@ -67,7 +67,9 @@ Term Graph::add(Node node) {
   node.hash = reinterpret_cast<uintptr_t>(node.kernel) + (node.bounded ? 1 : 0);
   uint64_t words[sizeof(Settings) / sizeof(uint64_t)];
   std::memcpy(words, &node.settings, sizeof words);
-  for (const uint64_t word : words) node.hash = scramble(node.hash) ^ word;
+  const bool plain = (words[0] | words[1] | words[2] | words[3]) == 0;  // as most are
+  static_assert(sizeof words == 4 * sizeof(uint64_t));
+  for (int i = 0; i < 4 && !plain; ++i) node.hash = scramble(node.hash) ^ words[i];
   for (int i = 0; i < kernel.inputs; ++i) {
     Term& term = node.in[i];
     if (term.constant()) {

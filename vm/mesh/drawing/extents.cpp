@@ -3,6 +3,8 @@
 namespace leaven::vm::mesh {
 namespace {
 
+decltype(&one_lane::measure_extents) const kMeasure[kSimdCount] = LEAVEN_PER_SIMD(measure_extents);
+
 template <class Choose>
 float chosen(const float (&of)[kExtentGroup], Choose choose) {
   return choose(choose(choose(of[0], of[4]), choose(of[1], of[5])), choose(choose(of[2], of[6]), choose(of[3], of[7])));
@@ -18,23 +20,9 @@ void ExtentList::fill_group() {
   while (count_ == 0 || count_ % kExtentGroup != 0) add_nothing();
 }
 
-ExtentTree ExtentList::finish(float& areas, float& sides) {
+ExtentTree ExtentList::finish(int simd, float (&sums)[2]) {
   fill_group();
-  float area_sums[kExtentGroup] = {};
-  float side_sums[kExtentGroup] = {};
-  for (const Extents* group = groups_; group != groups_ + count_ / kExtentGroup; ++group) {
-    for (uint32_t i = 0; i < kExtentGroup; ++i) {
-      const float width = max(min(group->right[i], 0.5F) - max(group->left[i], -0.5F), 0);
-      const float height = max(min(group->bottom[i], kTallestMeasured / 2) - max(group->top[i], -kTallestMeasured / 2), 0);
-      area_sums[i] += width * height;
-      side_sums[i] += width + height;
-    }
-  }
-  for (uint32_t i = 0; i < kExtentGroup; ++i) {
-    areas += area_sums[i];
-    sides += side_sums[i];
-  }
-
+  kMeasure[simd](groups_, count_ / kExtentGroup, kTallestMeasured, sums);
   ExtentTree tree = {groups_, {}, 0};
   const auto least = [](float a, float b) { return min(a, b); };
   const auto greatest = [](float a, float b) { return max(a, b); };

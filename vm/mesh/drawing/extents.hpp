@@ -28,7 +28,7 @@ class ExtentList {
   void add_nothing() { add(-kNowhere, -kNowhere, kNowhere, kNowhere); }
 
   // Adds up the areas and the sides of all the bounds, as shares of the canvas, for the work budget.
-  ExtentTree finish(float& areas, float& sides);
+  ExtentTree finish(int simd, float (&sums)[2]);
 
  private:
   void fill_group();

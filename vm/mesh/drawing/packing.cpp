@@ -14,10 +14,10 @@ enum Job : uint8_t { kFacets, kPackedFacets, kStore, kPackedStore, kHalvingStore
 const BatchFunction kFunctions[kJobs][kSimdCount] = {
     LEAVEN_PER_SIMD(run_facets),       LEAVEN_PER_SIMD(run_packed_facets), LEAVEN_PER_SIMD(run_store),
     LEAVEN_PER_SIMD(run_packed_store), LEAVEN_PER_SIMD(run_halving_store), LEAVEN_PER_SIMD(run_resize),
-    LEAVEN_PER_SIMD(run_halved_load), LEAVEN_PER_SIMD(run_gated)};
+    LEAVEN_PER_SIMD(run_halved_load),  LEAVEN_PER_SIMD(run_gated)};
 
-// A material's formulas are chosen by `select(equal(...), own, others)`. Each such `equal` keeps a gate, and a step that
-// serves only what lies behind gates is passed over in a batch for which they are all shut.
+// A material's formulas are chosen by `select(equal(...), own, others)`. Each such `equal` keeps a gate, and a step
+// that serves only what lies behind gates is passed over in a batch for which they are all shut.
 class Gating {
  public:
   Gating(Plan& plan, const Pass& pass)

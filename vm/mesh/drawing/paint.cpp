@@ -38,7 +38,7 @@ class Painter {
         worn_by_(graph_.heap()),
         column_(graph_.heap()) {}
 
-  void run() {
+  void run(const Projected& seen) {
     if (!worn_by_.push(0) || !column_.assign(stage_.skin_count, 0)) return;
     for (const Actor& actor : stage_.actors) {
       for (uint32_t slot = 0; slot < actor.survey->slots; ++slot) {
@@ -49,7 +49,10 @@ class Painter {
     for (uint32_t c = 0; c < kChannels; ++c) set_constants(c);
     const Scalar which = by_skin(graph_, samples_.skin, worn_by_);
     for (uint32_t i = 0; i < worn_.size(); ++i) worn_[i].where = equal(which, static_cast<float>(i));
-    for (const Worn& worn : worn_) add_formulas(worn);  // after those, so that packing can gate all of them
+
+    // These come after, so that packing can pass over them where no material needs them.
+    samples_.rows[kRestRows] = varyings_of(stage_, seen, kRestRows);
+    for (const Worn& worn : worn_) add_formulas(worn);
   }
 
  private:
@@ -128,6 +131,6 @@ Scalar by_skin(Graph& graph, Scalar skin, const Array<float>& values) {
   return make_node(graph, kLookup, {0, {}, {}, table}, skin);
 }
 
-void paint(const Stage& stage, Samples& samples) { Painter(stage, samples).run(); }
+void paint(const Stage& stage, const Projected& seen, Samples& samples) { Painter(stage, samples).run(seen); }
 
 }  // namespace leaven::vm::mesh

@@ -29,12 +29,9 @@ const Kernel kFacets = {.role = Role::Positional,
                         .extra_cost = facet_cost,
                         .quicken = pack_tapes};
 
-float on_grid(float at) {
-  constexpr double kRounder = 6755399441055744.0 / kGridSteps;  // adding it leaves no finer bits
-  return static_cast<float>(double{one_lane::clamp(at, -kFarthest, kFarthest)} + kRounder - kRounder);
-}
+decltype(&one_lane::spot_rows) const kSpotRows[kSimdCount] = LEAVEN_PER_SIMD(spot_rows);
 
-Spot spot_at(Vec3 seen, float scale) { return {on_grid(seen.x), on_grid(-seen.y), seen.z, scale}; }
+float on_grid(float at) { return one_lane::clamp(at, -kFarthest, kFarthest) + kGridRounder - kGridRounder; }
 
 // Twice the area, positive if it is clockwise on the canvas. Near the canvas it is exact.
 double area_of(const Spot& a, const Spot& b, const Spot& c) {
@@ -70,10 +67,9 @@ class Projector {
       if (line_ > 0) add_contours(actor);
     }
     Settings settings = {facet_extents_.size() + contour_extents_.size()};
-    settings.data =
-        tabled(graph, Scene{spots_, facets_, contours_, facet_extents_.finish(settings.real[0], settings.real[1]),
-                            contour_extents_.finish(settings.real[0], settings.real[1]), line_, graph.asset_is(kCrisp),
-                            perspective_, stage_.fading});
+    settings.data = tabled(graph, Scene{spots_, facets_, contours_, facet_extents_.finish(stage_.simd(), settings.real),
+                                        contour_extents_.finish(stage_.simd(), settings.real), line_,
+                                        graph.asset_is(kCrisp), perspective_, stage_.fading});
     return {make_node(graph, kFacets, settings), facets_, shows_backs_};
   }
 
@@ -85,22 +81,17 @@ class Projector {
 
   [[nodiscard]] Spot in_perspective(Vec3 place) const {
     const float scale = 1 / max(stage_.view.remoteness(place), kNearestShare / 2);
-    return spot_at(place * scale, scale);
+    return {on_grid(place.x * scale), on_grid(-place.y * scale), place.z * scale, scale};
   }
 
-  // The plain cases have loops of their own, which the compiler can tighten.
   void add_spots() {
-    const auto each = [count = stage_.vertex_count, rows = stage_.rows[kPosedRows].items, spots = spots_](auto spot) {
-      for (uint32_t i = 0; i < count; ++i) spots[i] = spot(vector_at(rows[i], kPosedPlace));
-    };
-    if (from_view_ != nullptr) {
-      each([from_view = *from_view_](Vec3 place) { return spot_at(from_view(place), 1); });
-    } else if (perspective_) {
-      each([this](Vec3 place) { return in_perspective(place); });
-    } else {
-      each([](Vec3 place) { return spot_at(place, 1); });
-    }
     spot_count_ = stage_.vertex_count;
+    for (uint32_t i = 0; i < spot_count_ && perspective_; ++i) spots_[i] = in_perspective(place_of(i));
+    if (perspective_) return;
+    const Placing y_down = {.y = {0, -1, 0}};
+    Posing posing = posing_of(from_view_ == nullptr ? y_down : y_down(*from_view_), {{}, {}, {}, {}});
+    posing.constant.values[offsetof(Spot, scale) / sizeof(float)] = 1;
+    kSpotRows[stage_.simd()](stage_.rows[kPosedRows].items, spot_count_, posing, spots_);
   }
 
   // How far along an edge the near plane lies. Both of its triangles ask from the same end, and so agree.

@@ -23,9 +23,7 @@ Scalar multiply_add(Scalar a, Scalar b, Scalar added) {
 
 float lowest_point(const Stage& stage) {
   const Vec3 up = stage.view.from_world.y.unit();
-  float lowest = kFarthest;
-  for (uint32_t i = 1; i < stage.vertex_count; ++i)
-    lowest = min(up.dot(vector_at(stage.rows[kPosedRows][i], kPosedPlace)), lowest);
+  const float lowest = stage.bounds({{0, up.x, 0}, {0, up.y, 0}, {0, up.z, 0}, {}}).low.y;
   return (lowest - up.dot(stage.view.from_world.origin)) * stage.view.span;
 }
 
@@ -97,21 +95,24 @@ class Averager {
 };
 
 Samples samples_of(const Stage& stage, const Projected& seen) {
-  Graph& graph = stage.workshop.graph;
   Samples samples;
   samples.skin = seen.outputs.output(kFacetSkin);
-  for (int kind = 0; kind < kRowKinds && stage.rows[kind].count > 0; ++kind) {
-    const Settings settings = {0, {}, {}, tabled(graph, VaryingTable{seen.facets, stage.rows[kind].items})};
-    samples.rows[kind] = make_node(graph, kVaryings, settings, seen.outputs.output(kFacetIndex),
-                                   seen.outputs.output(kFacetSecond), seen.outputs.output(kFacetThird));
-  }
-  paint(stage, samples);
+  paint(stage, seen, samples);
+  for (const Rows kind : {kPosedRows, kDetailRows}) samples.rows[kind] = varyings_of(stage, seen, kind);
   for (int c = 0; c < 3 && stage.painted; ++c)
     samples.channels[c] = samples.channels[c] * samples.rows[kDetailRows].output(kDetailColor + c);
   return samples;
 }
 
 }  // namespace
+
+Scalar varyings_of(const Stage& stage, const Projected& seen, Rows kind) {
+  if (stage.rows[kind].count == 0) return 0;
+  Graph& graph = stage.workshop.graph;
+  const Settings settings = {0, {}, {}, tabled(graph, VaryingTable{seen.facets, stage.rows[kind].items})};
+  return make_node(graph, kVaryings, settings, seen.outputs.output(kFacetIndex), seen.outputs.output(kFacetSecond),
+                   seen.outputs.output(kFacetThird));
+}
 
 Field3 Field3::scaled(Scalar factor, const Field3& added) const {
   return {multiply_add(x, factor, added.x), multiply_add(y, factor, added.y), multiply_add(z, factor, added.z)};

@@ -32,8 +32,11 @@ struct Samples {
 // A raster of one number for each skin.
 Scalar by_skin(Graph& graph, Scalar skin, const Array<float>& values);
 
-// Sets the channels from the materials.
-void paint(const Stage& stage, Samples& samples);
+// The node of one kind of rows, or 0 if the stage has none.
+Scalar varyings_of(const Stage& stage, const Projected& seen, Rows kind);
+
+// Sets the rest rows, and the channels from the materials.
+void paint(const Stage& stage, const Projected& seen, Samples& samples);
 
 // The sun, and the shadows that it casts.
 class Sun {

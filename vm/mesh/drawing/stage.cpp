@@ -3,16 +3,13 @@
 namespace leaven::vm::mesh {
 namespace {
 
+decltype(&one_lane::pose_rows) const kPoseRows[kSimdCount] = LEAVEN_PER_SIMD(pose_rows);
+decltype(&one_lane::measure_rows) const kMeasureRows[kSimdCount] = LEAVEN_PER_SIMD(measure_rows);
+
 void put(Varyings& row, int first, Vec3 vector) {
   row.values[first] = vector.x;
   row.values[first + 1] = vector.y;
   row.values[first + 2] = vector.z;
-}
-
-// Unlike Vec3::limited, it has no branch. A NaN becomes the least.
-Vec3 in_reach(Vec3 point) {
-  const auto one = [](float at) { return one_lane::clamp(at, -kFarthest, kFarthest); };
-  return {one(point.x), one(point.y), one(point.z)};
 }
 
 Placing turn_of(const View& view, const Part& part) {
@@ -28,6 +25,13 @@ bool has_bumps(const Material& material) {
 }
 
 }  // namespace
+
+Posing posing_of(const Placing& placing, const Placing& turning) {
+  const auto row = [](Vec3 place, Vec3 normal) {
+    return Varyings{{place.x, place.y, place.z, normal.x, normal.y, normal.z}};
+  };
+  return {{row(placing.x, turning.x), row(placing.y, turning.y), row(placing.z, turning.z)}, row(placing.origin, {})};
+}
 
 bool Stage::cast(const Mesh& mesh) {
   for (const Part& part : mesh.parts) {
@@ -51,20 +55,17 @@ bool Stage::cast(const Mesh& mesh) {
 }
 
 void Stage::place(const Actor& actor) {
-  const Placing placing = view.from_world(actor.part->placing);
-  const Placing turning = turn_of(view, *actor.part);
-  const Vec3* points = actor.part->shape->points.items;
-  Varyings* posed = &rows[kPosedRows][actor.first_vertex];
-  Varyings* rest = &rows[kRestRows][actor.first_vertex];
-  float nearest = -kFarthest;
-  for (const auto& [point, at] : actor.survey->buffer.vertices) {
-    const Vec3 place = in_reach(placing(points[point]));
-    const Vec3 normal = turning.turn(at.normal);
-    nearest = max(place.z, nearest);
-    *posed++ = {{place.x, place.y, place.z, normal.x, normal.y, normal.z}};
-    *rest++ = {{at.rest.x, at.rest.y, at.rest.z, at.rest_normal.x, at.rest_normal.y, at.rest_normal.z, at.u, at.v}};
-  }
-  clipped = clipped || view.remoteness({0, 0, nearest}) < kNearestShare;
+  const Survey& survey = *actor.survey;
+  kPoseRows[simd()](survey.unposed.items, survey.unposed.count,
+                    posing_of(view.from_world(actor.part->placing), turn_of(view, *actor.part)),
+                    &rows[kPosedRows][actor.first_vertex]);
+  std::memcpy(&rows[kRestRows][actor.first_vertex], survey.rest.items, survey.rest.count * sizeof(Varyings));
+}
+
+Box Stage::bounds(const Placing& placing) const {
+  Varyings ends[2];
+  kMeasureRows[simd()](rows[kPosedRows].items + 1, vertex_count - 1, posing_of(placing), ends);
+  return {vector_at(ends[0], kPosedPlace), vector_at(ends[1], kPosedPlace)};
 }
 
 void Stage::add_details(const Actor& actor) {
@@ -97,6 +98,7 @@ bool Stage::set(const Mesh& mesh, const View& seen) {
     place(actor);
     if (painted || bumpy) add_details(actor);
   }
+  clipped = view.taper > 0 && view.remoteness(bounds({}).high) < kNearestShare;
   return !workshop.heap.error.failed();
 }
 

@@ -23,6 +23,9 @@ inline Vec3 vector_at(const Varyings& row, int first) {
   return {row.values[first], row.values[first + 1], row.values[first + 2]};
 }
 
+// Only `turning` is applied to normals.
+Posing posing_of(const Placing& placing, const Placing& turning = {});
+
 // A part that shows. Each of its slots has two skins: its front, and then its back.
 struct Actor {
   const Part* part;
@@ -38,6 +41,11 @@ struct Stage {
 
   // The mesh must outlast it. False after an error.
   bool set(const Mesh& mesh, const View& seen);
+
+  // Of all the vertices, as a placing would move them. It is empty if there are none.
+  [[nodiscard]] Box bounds(const Placing& placing) const;
+
+  [[nodiscard]] int simd() const { return static_cast<int>(workshop.options.simd); }
 
   Workshop& workshop;
   View view;

@@ -57,9 +57,7 @@ Sun::Sun(Stage& stage, float angle, float elevation, float soft, bool casts)
   axes_.y = axes_.z.cross(axes_.x);
   if (!casts || stage.vertex_count == 1) return;
   const Placing back = axes_.inverse();
-  Box box;
-  for (uint32_t i = 1; i < stage.vertex_count; ++i)
-    box.include(back.turn(vector_at(stage.rows[kPosedRows][i], kPosedPlace)));
+  Box box = stage.bounds(back);
   const auto near = [](Vec3 at) {
     return Vec3{one_lane::clamp(at.x, -kReach, kReach), one_lane::clamp(at.y, -kReach, kReach), 0};
   };

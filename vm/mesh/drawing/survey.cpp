@@ -33,7 +33,15 @@ const Survey* make_survey(Graph& graph, Archive& archive, const Shape& shape, co
   Array<Survey::Edge> edges(graph.heap());
   if (!graph.afford(buffer.triangles.count) || !find_edges(graph, shape, buffer, edges)) return nullptr;
   const Span<Survey::Edge> kept = keep_copy(archive, edges.begin(), edges.size());
-  Survey survey = {buffer, {kept.items, kept.count}};
+  const Span<Varyings> unposed = archive.keep<Varyings>(buffer.vertices.count);
+  const Span<Varyings> rest = archive.keep<Varyings>(buffer.vertices.count);
+  for (uint32_t i = 0; i < rest.count; ++i) {
+    const auto& [point, at] = buffer.vertices[i];
+    const Vec3 place = shape.points[point];
+    unposed[i] = {{place.x, place.y, place.z, at.normal.x, at.normal.y, at.normal.z}};
+    rest[i] = {{at.rest.x, at.rest.y, at.rest.z, at.rest_normal.x, at.rest_normal.y, at.rest_normal.z, at.u, at.v}};
+  }
+  Survey survey = {buffer, {kept.items, kept.count}, {unposed.items, unposed.count}, {rest.items, rest.count}};
   survey.solid = 2 * edges.size() == 3 * buffer.triangles.count && shape.volume() > 0;
   for (const Face& face : shape.faces) survey.slots = face.slot < survey.slots ? survey.slots : face.slot + 1;
   for (const Corner& vertex : buffer.vertices) survey.painted = survey.painted || !(vertex.at.color == Vec3{1, 1, 1});

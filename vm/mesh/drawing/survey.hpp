@@ -1,6 +1,7 @@
 // What drawing needs to know of a shape, whatever its pose.
 #pragma once
 
+#include "vm/kernels/triangles.hpp"
 #include "vm/mesh/shape.hpp"
 
 namespace leaven::vm::mesh {
@@ -14,6 +15,8 @@ struct Survey {
 
   Triangles buffer;
   Span<const Edge> edges;
+  Span<const Varyings> unposed;  // for each vertex, its first two kinds of Rows
+  Span<const Varyings> rest;
   uint32_t slots = 1;
   float u_rate = 0;  // how fast they run over the surface, on average
   float v_rate = 0;
