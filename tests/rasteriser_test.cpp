@@ -170,6 +170,23 @@ TEST(Rasteriser, EachPartShowsItsOwnMaterialAndPlace) {
   expect("z", 0, 0.4, 0.4);
 }
 
+// Parts that are painted together share one formula, each in its own frame.
+TEST(Rasteriser, PaintStaysOnEachPartWhereItWasLaid) {
+  const std::string start = R"(size 32
+    parts = [cube(0.4).pose(x: -0.5, roll: 90deg, scale: 2).named("a"), cube(0.8).pose(x: 0.5).reflect(axis: y, alone: true)]
+    first = parts.material(rgb(x, y, facing.z)).pose(part: "a", y: 0.25).material(roughness: y)
+    view  = )";
+  for (const std::string mesh : {"first", "first.merge()"}) {
+    Outputs drawn = fields_of(start + mesh + ".render(camera(2))", {"color", "roughness"});
+    for (const int x : {6, 26}) {
+      EXPECT_NEAR(drawn["color"].at(x, 12, 0), (x - 15.5) / 16, 1e-4) << mesh;
+      EXPECT_NEAR(drawn["color"].at(x, 12, 1), 3.5 / 16 - (x < 16 ? 0.25 : 0), 1e-4) << mesh;
+      EXPECT_NEAR(drawn["color"].at(x, 12, 2), 1, 1e-4) << mesh;
+      EXPECT_NEAR(drawn["roughness"].at(x, 12), 3.5 / 16, 1e-4) << mesh;
+    }
+  }
+}
+
 // The map leans to the right and upward of its texture, wherever that lies.
 TEST(Rasteriser, ANormalMapTurnsAndMirrorsWithItsSurface) {
   const auto expect = [](const std::string& moved, double x, double y) {

@@ -54,7 +54,7 @@ uint32_t Shapes::add(const vm::mesh::Part& part, uint32_t last) {
     return kNone;
   uint64_t key = digest->faces;
   for (uint32_t slot = 0; slot < digest->slots && !job_.failed(); ++slot) {
-    slots_[slot] = paints_.find_or_add(part.material(slot), digest->strays);
+    slots_[slot] = paints_.find_or_add(material_at_rest(job_.workshop.graph, part, slot), digest->strays);
     key = combine(key, slots_[slot]);
   }
   const uint64_t whole_key = combine(key, digest->points);

@@ -125,9 +125,8 @@ struct Varyings {
   float values[kVaryingFloats];
 };
 
-// Each number of a row becomes `constant` plus three of the old ones times `factors`. The first three read the place
-// that a row starts with, and the others the normal that follows. All are kept within kFarthest, and a NaN becomes the
-// least.
+// Each number of a row becomes `constant` plus three of the old ones times `factors`, within kFarthest. The first three
+// read the place that a row starts with, and the next three the normal that follows. The last two stay as they are.
 struct Posing {
   Varyings factors[3];
   Varyings constant;

@@ -28,11 +28,12 @@ void pose_rows(const Varyings* from, uint32_t count, const Posing& posing, Varyi
   for (int lane = 0; lane < kVaryingFloats; lane += kLanes) {
     const Map map(posing, lane);
     const auto of_place = lane_numbers() + static_cast<float>(lane) < 3;
+    const auto stays = lane_numbers() + static_cast<float>(lane) >= 6;
     for (uint32_t i = 0; i < count; ++i) {
       const auto read = [&](int axis) {
         return of_place ? splat(from[i].values[axis]) : splat(from[i].values[3 + axis]);
       };
-      store(to[i].values + lane, map(read(0), read(1), read(2)));
+      store(to[i].values + lane, stays ? load(from[i].values + lane) : map(read(0), read(1), read(2)));
     }
   }
 }

@@ -19,7 +19,8 @@ struct Coat {
   Scalar channels[mesh::kChannels];
   Scalar cover[mesh::kChannels];  // 0 where it leaves the channel alone
   bool of_position = false;
-  bool by_selection = false;  // as far as `seen_by` has found
+  bool by_selection = false;  // `seen_by` finds these two
+  bool by_part = false;
 };
 
 Coat coat_of(Call& call) {
@@ -85,27 +86,16 @@ uint32_t slots_of(Graph& graph, const Shape& shape) {
   return last + 1;
 }
 
-// Has formulas see each position and normal where the placing puts it.
-void see_through(const Placing& to_mesh, mesh::Substitution& substitute) {
-  Scalar rest[mesh::kSelected];
-  for (uint32_t i = 0; i < mesh::kSelected; ++i) rest[i] = substitute.inputs[i];
-  const float per_scale = mesh::divide(1, to_mesh.scale());
-  for (uint32_t axis = 0; axis < 3; ++axis) {
-    const auto turned = [&](const Scalar* of, float by) {
-      const Scalar first = of[0] * (to_mesh.x[axis] * by);
-      const Scalar two = first + of[1] * (to_mesh.y[axis] * by);
-      return two + of[2] * (to_mesh.z[axis] * by);
-    };
-    substitute.inputs[axis] = turned(rest, 1) + to_mesh.origin[axis];
-    substitute.inputs[mesh::kFacingX + axis] = turned(rest + mesh::kFacingX, per_scale);
-  }
-}
+Placing rest_to_mesh(const Part& part) { return part.placing(part.to_rest.inverse()); }
 
-// The coat as formulas of the part's rest positions.
+// It is where it was when it was marked, or it will be marked where it is.
+bool is_in_place(const Part& part) { return !part.shape->marked || rest_to_mesh(part) == part.to_paint; }
+
+// The coat as formulas for the part's material.
 Coat seen_by(Graph& graph, Coat coat, const Mesh& whole, uint32_t index, float selected) {
   const Part& part = whole.parts[index];
   mesh::Substitution substitute(graph);
-  see_through(part.shape->marked ? part.placing(part.to_rest.inverse()) : part.placing, substitute);
+  if (!is_in_place(part)) see_through(rest_to_mesh(part)(part.to_paint.inverse()), substitute);
   substitute.inputs[mesh::kSelected] = selected;
   substitute.mesh = &whole;
   substitute.part = index;
@@ -116,6 +106,7 @@ Coat seen_by(Graph& graph, Coat coat, const Mesh& whole, uint32_t index, float s
     coat.of_position = coat.of_position || coat.cover[c].of_surface() || coat.channels[c].of_surface();
   }
   coat.by_selection = substitute.has_met(mesh::kSelected);
+  coat.by_part = substitute.has_met(mesh::kInPart);
   return coat;
 }
 
@@ -135,9 +126,12 @@ Scalar coated(Scalar beneath, Scalar paint, Scalar cover) {
   return mix({beneath.graph, last.in[0]}, paint, mix({beneath.graph, last.in[2]}, 1, cover));
 }
 
-void paint_part(Workshop& workshop, const Coat& coat, Mesh& whole, uint32_t index) {
+// `serves_all` is set once the coat is known to ask neither for the selection nor for the part.
+void paint_part(Workshop& workshop, const Coat& coat, bool& serves_all, Mesh& whole, uint32_t index) {
   Part& part = whole.parts[index];
-  const Coat unselected = coat.of_position ? seen_by(workshop.graph, coat, whole, index, 0) : coat;
+  const bool as_it_is = !coat.of_position || (serves_all && is_in_place(part));
+  const Coat unselected = as_it_is ? coat : seen_by(workshop.graph, coat, whole, index, 0);
+  serves_all = !unselected.by_selection && !unselected.by_part;
   const Coat coats[2] = {unselected,
                          unselected.by_selection ? seen_by(workshop.graph, coat, whole, index, 1) : unselected};
   const bool split = !same_coats(coats[0], coats[1]);
@@ -153,6 +147,7 @@ void paint_part(Workshop& workshop, const Coat& coat, Mesh& whole, uint32_t inde
   part.materials = {materials.items, materials.count};
   if ((coats[0].of_position || coats[1].of_position) && !part.shape->marked) {
     part.to_rest = {};
+    part.to_paint = rest_to_mesh(part);
     part.shape = marked(workshop, part.shape);
   }
   if (split && part.shape != nullptr) part.shape = with_selection_apart(workshop, part.shape, slots);
@@ -179,7 +174,7 @@ const Shape* with_vertex_colors(Call& call, const Mesh& whole, uint32_t index, c
 // For rest positions that are about to move into the mesh's coordinates.
 void rebase_materials(Workshop& workshop, Part& part, uint32_t slots) {
   mesh::Substitution substitute(workshop.graph);
-  see_through(part.to_rest(part.placing.inverse()), substitute);
+  see_through(part.to_paint(part.to_rest(part.placing.inverse())), substitute);
   const Span<Material> materials = borrow_materials(workshop, slots);
   for (uint32_t slot = 0; slot < materials.count; ++slot) {
     for (uint32_t c = 0; c < mesh::kChannels; ++c)
@@ -204,8 +199,9 @@ uint32_t find_or_add(Graph& graph, Array<Material>& all, const Part& part, uint3
 Value build_material(Call& call) {
   const Coat coat = coat_of(call);
   Mesh whole(call.workshop(), call.argument(0).value());
+  bool serves_all = false;
   for (uint32_t i = 0; i < whole.parts.size() && call.graph().afford(4); ++i) {
-    if (whole.parts[i].shape != nullptr) paint_part(call.workshop(), coat, whole, i);
+    if (whole.parts[i].shape != nullptr) paint_part(call.workshop(), coat, serves_all, whole, i);
   }
   return whole.give();
 }
@@ -254,12 +250,12 @@ Value build_merge(Call& call) {
     for (const Part& part : whole.parts) {
       if (part.shape == nullptr) continue;
       const uint32_t first = builder.corners.size();
-      const Placing rest_to_mesh = part.placing(part.to_rest.inverse());
+      const Placing to_mesh = rest_to_mesh(part);
       builder.add_shape(*part.shape, part.placing, *first_slot++);
       for (uint32_t i = first; i < builder.corners.size() && any_marked; ++i) {
         mesh::Attributes& at = builder.corners[i].at;
-        at.rest = rest_to_mesh(at.rest).limited();
-        at.rest_normal = rest_to_mesh.turn(at.rest_normal).unit();
+        at.rest = to_mesh(at.rest).limited();
+        at.rest_normal = to_mesh.turn(at.rest_normal).unit();
       }
     }
     return builder.finish();

@@ -18,7 +18,8 @@ enum Channel : uint8_t {
   kChannels = kBump + 3,
 };
 
-// Formulas of the surface's rest position and normal, `u` and `v`: see surface.hpp.
+// Formulas of the surface's rest position and normal, as its part's `to_paint` moves them, and of `u` and `v`: see
+// surface.hpp.
 struct Material {
   Term channels[kChannels] = {{0, 0.8F}, {0, 0.8F}, {0, 0.8F}, {0, 0.6F}, {0, 0},    {0, 1},
                               {0, 0},    {0, 0},    {0, 0},    {0, 0.5F}, {0, 0.5F}, {0, 1}};
@@ -43,6 +44,8 @@ struct Part {
   float opacity = 1;
   Span<const Material> materials;  // by slot
   Placing to_rest;                 // from its shape to the rest positions, were it not deformed since it was marked
+  Placing
+      to_paint;  // from those to the mesh as it was when it was marked, so that parts painted together share formulas
   Socket socket;
   bool in_branch = false;  // scratch
 

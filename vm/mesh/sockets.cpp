@@ -13,14 +13,58 @@ struct Exit {
   float along = -1;
 };
 
+// Gives `visit` the socket's points, the first of them, and the edges from there to the other two.
 template <class Visit>
-void for_each_triangle(Workshop& workshop, const Shape* shape, const Triangles* all, Visit visit) {
+void visit_triangle(const Shape& shape, const Socket& socket, Visit visit) {
+  const Vec3 first = shape.points[socket.points[0]];
+  visit(socket, first, shape.points[socket.points[1]] - first, shape.points[socket.points[2]] - first);
+}
+
+template <class Visit>
+void for_each_triangle(Workshop& workshop, const Shape* shape, Visit visit) {
+  const Triangles* all = triangles_of(workshop.graph, workshop.archive, shape);
   if (all == nullptr || !workshop.graph.afford(all->triangles.count / 4)) return;
   for (const Triangles::Triangle& triangle : all->triangles) {
     Socket socket;
     for (int i = 0; i < 3; ++i) socket.points[i] = all->vertices[triangle.vertices[i]].point;
-    const Vec3 first = shape->points[socket.points[0]];
-    visit(socket, first, shape->points[socket.points[1]] - first, shape->points[socket.points[2]] - first);
+    visit_triangle(*shape, socket, visit);
+  }
+}
+
+// For each point, a bit for each of four sides of a line on which it clearly lies.
+bool find_sides(const Shape& shape, Vec3 from, Vec3 toward, Array<uint8_t>& sides) {
+  const Vec3 across = toward.cross(abs(toward.x) < abs(toward.y) ? Vec3{1, 0, 0} : Vec3{0, 1, 0}).unit();
+  const Vec3 up = toward.cross(across).unit();
+  float farthest = 0;
+  for (const Vec3 point : shape.points) farthest = max((point - from).dot(point - from), farthest);
+  const float clear = 10 * kEdgeSlack * one_lane::sqrt(farthest);
+  if (!sides.assign(shape.points.count, 0)) return false;
+  for (uint32_t i = 0; i < shape.points.count; ++i) {
+    const auto bits = [&](Vec3 axis) {
+      const float at = (shape.points[i] - from).dot(axis);
+      return (at > clear ? 1 : 0) | (at < -clear ? 2 : 0);
+    };
+    sides[i] = static_cast<uint8_t>(bits(across) | bits(up) << 2);
+  }
+  return true;
+}
+
+// Only the faces that a line may pass through are cut into triangles.
+template <class Visit>
+void for_each_triangle_near(Graph& graph, const Shape& shape, Vec3 from, Vec3 toward, Visit visit) {
+  Array<uint8_t> sides(graph.heap());
+  Array<uint32_t> corners(graph.heap());
+  if (!graph.afford(shape.corners.count / 16 + shape.points.count / 8) || !find_sides(shape, from, toward, sides))
+    return;
+  for (const Face& face : shape.faces) {
+    uint32_t common = ~0U;
+    for (uint32_t i = 0; i < face.count; ++i) common &= sides[shape.corner(face, i).point];
+    if (common == 0 && !(graph.afford(face.count / 2) && triangulate(graph, shape, face, corners))) return;
+  }
+  for (uint32_t first = 0; first < corners.size(); first += 3) {
+    Socket socket;
+    for (uint32_t i = 0; i < 3; ++i) socket.points[i] = shape.corners[corners[first + i]].point;
+    visit_triangle(shape, socket, visit);
   }
 }
 
@@ -34,9 +78,9 @@ Socket with_shares(Socket socket, float second, float third) {
 float share_along(Vec3 edge, Vec3 point) { return one_lane::clamp(divide(edge.dot(point), edge.dot(edge)), 0, 1); }
 
 // Moeller and Trumbore, 1997.
-Exit last_exit(Workshop& workshop, const Shape* shape, const Triangles* all, Vec3 from, Vec3 toward) {
+Exit last_exit(Graph& graph, const Shape& shape, Vec3 from, Vec3 toward) {
   Exit farthest;
-  for_each_triangle(workshop, shape, all, [&](const Socket& corners, Vec3 first, Vec3 b, Vec3 c) {
+  for_each_triangle_near(graph, shape, from, toward, [&](const Socket& corners, Vec3 first, Vec3 b, Vec3 c) {
     const Vec3 side = toward.cross(c);
     const float per_area = divide(1, b.dot(side));
     const float second = (from - first).dot(side) * per_area;
@@ -61,8 +105,7 @@ Vec3 position_of(const Socket& socket, const Shape& shape) {
 Socket nearest_socket(Workshop& workshop, const Shape* shape, Vec3 point) {
   Socket best;
   float least = kUnlimited;
-  const Triangles* all = triangles_of(workshop.graph, workshop.archive, shape);
-  for_each_triangle(workshop, shape, all, [&](const Socket& socket, Vec3 first, Vec3 b, Vec3 c) {
+  for_each_triangle(workshop, shape, [&](const Socket& socket, Vec3 first, Vec3 b, Vec3 c) {
     const Vec3 p = point - first;
     const auto consider = [&](float second, float third) {
       const Vec3 gap = b * second + c * third - p;
@@ -84,10 +127,9 @@ Socket nearest_socket(Workshop& workshop, const Shape* shape, Vec3 point) {
 
 // It is remembered, since each frame seats the same limbs again.
 float cast_ray(Workshop& workshop, const Shape* shape, Vec3 from, Vec3 toward, Socket& socket) {
-  const Triangles* all = triangles_of(workshop.graph, workshop.archive, shape);
   const Exit* exit =
       workshop.archive.remembered(key_with(key_of(shape, kRayPurpose), Placing{from, toward}), [&]() -> const Exit* {
-        const Exit found = last_exit(workshop, shape, all, from, toward);
+        const Exit found = last_exit(workshop.graph, *shape, from, toward);
         return keep_copy(workshop.archive, &found, 1).items;
       });
   if (exit == nullptr || exit->along < 0) return -1;

@@ -114,6 +114,30 @@ Scalar Substitution::operator()(Term formula) {
   return in_place_of(graph_, formula, known_[formula.node()]);
 }
 
+void see_through(const Placing& placing, Substitution& substitute) {
+  Scalar rest[kSelected];
+  for (uint32_t i = 0; i < kSelected; ++i) rest[i] = substitute.inputs[i];
+  const float per_scale = divide(1, placing.scale());
+  for (uint32_t axis = 0; axis < 3; ++axis) {
+    const auto turned = [&](const Scalar* of, float by) {
+      const Scalar first = of[0] * (placing.x[axis] * by);
+      const Scalar two = first + of[1] * (placing.y[axis] * by);
+      return two + of[2] * (placing.z[axis] * by);
+    };
+    substitute.inputs[axis] = turned(rest, 1) + placing.origin[axis];
+    substitute.inputs[kFacingX + axis] = turned(rest + kFacingX, per_scale);
+  }
+}
+
+Material material_at_rest(Graph& graph, const Part& part, uint32_t slot) {
+  Material material = part.material(slot);
+  if (part.to_paint == Placing{}) return material;
+  Substitution substitute(graph);
+  see_through(part.to_paint, substitute);
+  for (Term& channel : material.channels) channel = substitute(channel).term;
+  return material;
+}
+
 bool evaluate(Workshop& workshop, const Probing& probing, Span<const Term> formulas, Array<float>& values) {
   const uint32_t count = probing.probes.count;
   if (!workshop.archive.afford(uint64_t{count} * formulas.count * sizeof(float)) ||

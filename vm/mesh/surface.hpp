@@ -40,6 +40,12 @@ class Substitution {
   uint32_t met_ = 0;
 };
 
+// Has formulas see each position and normal where the placing puts it.
+void see_through(const Placing& placing, Substitution& substitute);
+
+// A part's material as formulas of its rest positions themselves.
+Material material_at_rest(Graph& graph, const Part& part, uint32_t slot);
+
 // A point at which formulas are evaluated.
 struct Probe {
   Vec3 position;

@@ -51,7 +51,7 @@ class Painter {
     for (uint32_t i = 0; i < worn_.size(); ++i) worn_[i].where = equal(which, static_cast<float>(i));
 
     // These come after, so that packing can pass over them where no material needs them.
-    samples_.rows[kRestRows] = varyings_of(stage_, seen, kRestRows);
+    samples_.rows[kPaintRows] = varyings_of(stage_, seen, kPaintRows);
     for (const Worn& worn : worn_) add_formulas(worn);
   }
 
@@ -67,7 +67,7 @@ class Painter {
     const Part& part = *actor.part;
     const float length = divide(stage_.view.span, part.placing.scale());
     Worn& worn = worn_[known];
-    worn.length = max(length * part.to_rest.scale(), worn.length);
+    worn.length = max(length * part.to_rest.scale() * part.to_paint.scale(), worn.length);
     worn.u = max(length * actor.survey->u_rate, worn.u);
     worn.v = max(length * actor.survey->v_rate, worn.v);
     return graph_.afford(2) && worn_by_.extend(2, static_cast<float>(known));
@@ -90,7 +90,7 @@ class Painter {
   void add_formulas(const Worn& worn) {
     const auto& channels = worn.material->channels;
     if (std::all_of(channels, channels + kChannels, [](Term term) { return term.constant(); })) return;
-    const Scalar rest = samples_.rows[kRestRows];
+    const Scalar rest = samples_.rows[kPaintRows];
     const Field3 normal = Field3::of(rest, kRestNormal).unit();
     Resampler textures(graph_, {rest.output(kRestU), rest.output(kRestV)}, {rounded(worn.u), rounded(worn.v)}, false);
     Substitution substitute(graph_);

@@ -98,7 +98,7 @@ Samples samples_of(const Stage& stage, const Projected& seen) {
   Samples samples;
   samples.skin = seen.outputs.output(kFacetSkin);
   paint(stage, seen, samples);
-  for (const Rows kind : {kPosedRows, kDetailRows}) samples.rows[kind] = varyings_of(stage, seen, kind);
+  for (const Rows kind : {kPosedRows, kRestRows, kDetailRows}) samples.rows[kind] = varyings_of(stage, seen, kind);
   for (int c = 0; c < 3 && stage.painted; ++c)
     samples.channels[c] = samples.channels[c] * samples.rows[kDetailRows].output(kDetailColor + c);
   return samples;

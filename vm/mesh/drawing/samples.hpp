@@ -35,7 +35,7 @@ Scalar by_skin(Graph& graph, Scalar skin, const Array<float>& values);
 // The node of one kind of rows, or 0 if the stage has none.
 Scalar varyings_of(const Stage& stage, const Projected& seen, Rows kind);
 
-// Sets the rest rows, and the channels from the materials.
+// Sets the paint rows, and the channels from the materials.
 void paint(const Stage& stage, const Projected& seen, Samples& samples);
 
 // The sun, and the shadows that it casts.

@@ -12,10 +12,8 @@ void put(Varyings& row, int first, Vec3 vector) {
   row.values[first + 2] = vector.z;
 }
 
-Placing turn_of(const View& view, const Part& part) {
-  const auto axis = [&](Vec3 own) { return view.from_world.turn(own.unit()).unit(); };
-  return {axis(part.placing.x), axis(part.placing.y), axis(part.placing.z), {}};
-}
+Placing turn_of(const Placing& placing) { return {placing.x.unit(), placing.y.unit(), placing.z.unit(), {}}; }
+Placing turn_of(const View& view, const Part& part) { return turn_of(view.from_world)(turn_of(part.placing)); }
 
 bool has_bumps(const Material& material) {
   for (int c = kBump; c < kChannels; ++c) {
@@ -60,6 +58,9 @@ void Stage::place(const Actor& actor) {
                     posing_of(view.from_world(actor.part->placing), turn_of(view, *actor.part)),
                     &rows[kPosedRows][actor.first_vertex]);
   std::memcpy(&rows[kRestRows][actor.first_vertex], survey.rest.items, survey.rest.count * sizeof(Varyings));
+  const Placing& to_paint = actor.part->to_paint;
+  kPoseRows[simd()](survey.rest.items, survey.rest.count, posing_of(to_paint, turn_of(to_paint)),
+                    &rows[kPaintRows][actor.first_vertex]);
 }
 
 Box Stage::bounds(const Placing& placing) const {

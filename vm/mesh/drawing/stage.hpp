@@ -7,8 +7,8 @@
 
 namespace leaven::vm::mesh {
 
-// The three tables of Varyings, and where things lie in their rows.
-enum Rows : uint8_t { kPosedRows, kRestRows, kDetailRows, kRowKinds };
+// The tables of Varyings, and where things lie in their rows. Paint rows are rest rows as materials see them.
+enum Rows : uint8_t { kPosedRows, kRestRows, kPaintRows, kDetailRows, kRowKinds };
 inline constexpr int kPosedPlace = 0;
 inline constexpr int kPosedNormal = 3;
 inline constexpr int kRestPlace = 0;
