@@ -177,7 +177,9 @@ class Checker {
     const bool point = fits(ParamType::Point, type);
     if (type->is(Kind::Unknown) || entry.kind == ExportKind::Choice) return;
     if (entry.kind == ExportKind::Anchor) {
-      if (!point) fail(span, "an anchor is a point in pixels, as in [16, 30], but this is " + describe(*type));
+      if (point) return;
+      fail(span, fmt::format("an anchor is a point in pixels, as in [16, 30], but this is {}",
+                             fits(ParamType::Vector, type) ? "one in space; add .on_screen(camera)" : describe(*type)));
     } else if (point || (type->is(Kind::Image) && !type->raster)) {
       entry.kind = point ? ExportKind::Point : (type->color ? ExportKind::Color : ExportKind::Number);
     } else {
@@ -413,7 +415,7 @@ class Checker {
           return fail(
               kind->span,
               fmt::format("to judge what is `visible` on {}, `modified` needs a picture, as in `view: result.{}`",
-                          describe(*part), part->is(Kind::Part) ? "draw()" : "render(camera())"));
+                          describe(*part), part->is(Kind::Part) ? "draw()" : "render(camera()).lit()"));
       }
     }
     return part;
@@ -438,6 +440,22 @@ class Checker {
     return at == stamp->names.end() ? stamp : stamp->items[at - stamp->names.begin()];
   }
 
+  static std::string operand_text(const Node& node, const manifest::Param& param) {
+    const OperatorInfo& op = *node.op;
+    if (op.has(kSyntax)) return std::string(op.description.substr(0, op.description.find('`', 1) + 1));
+    const bool implied = op.name == "pose" && node.span.text() != op.name;
+    return implied ? "`out mesh`" : fmt::format("`{}` of `{}`", param.name, op.name);
+  }
+
+  void refuse_operand(const Node& node, size_t operand, const Type* type, const std::string& message) {
+    std::string_view written = node.op->name;
+    for (const Frame* frame = frame_; frame->routine->module->standard && frame->caller != nullptr;
+         frame = frame->outer)
+      written = frame->routine->name();
+    const std::string_view advice = type->is(Kind::Mesh) ? instead_for_meshes(written) : "";
+    advice.empty() ? fail(place_of(node, operand), message) : fail(node.span, std::string(advice));
+  }
+
   const Type* apply(const Node& node, TypeList in) {
     const OperatorInfo& op = *node.op;
     bool color = false;
@@ -450,8 +468,7 @@ class Checker {
     };
     for (size_t i = 0; i < in.size(); ++i) {
       const manifest::Param& param = op.params[node.params[i]];
-      std::string what = op.has(kSyntax) ? std::string(op.description.substr(0, op.description.find('`', 1) + 1))
-                                         : fmt::format("`{}` of `{}`", param.name, op.name);
+      std::string what = operand_text(node, param);
       ParamType type = param.spec.type;
       if (op.result == Result::Part && type == ParamType::Numbers) {
         known = expect_coordinates(*node.in[i]) && known;
@@ -462,7 +479,10 @@ class Checker {
         type = ParamType::Images;
         what += ", to differ from pixel to pixel with `per`,";
       }
-      known = expect(type, in[i], place_of(node, i), what) && known;
+      if (!fits(type, in[i])) {
+        refuse_operand(node, i, in[i], fmt::format("{} {}", what, misfit(op, param, type, in[i])));
+        known = false;
+      }
       take(type == ParamType::Stamp ? paint_of(in[i]) : in[i]);
       if (type == ParamType::Images || type == ParamType::Colors)
         std::for_each(in[i]->items.begin(), in[i]->items.end(), take);

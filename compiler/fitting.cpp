@@ -35,6 +35,10 @@ std::string_view mesh_advice(ParamType wanted, const Type& found) {
   if (wanted == ParamType::Parts && found.is(Kind::Mesh))
     return "; meshes take `join`, `pose`, `material` and `render`";
   if (wanted == ParamType::Meshes && found.is(Kind::Part)) return "; give it depth with .slab(), or start from `cube`";
+  const auto is_mesh = [](const Type* item) { return item->is(Kind::Mesh); };
+  if (wanted == ParamType::Meshes && found.is(Kind::Record) &&
+      std::any_of(found.items.begin(), found.items.end(), is_mesh))
+    return "; name it and list its fields, as in [shapes.head, shapes.body], or `join` them";
   return "";
 }
 
@@ -125,7 +129,7 @@ std::string misfit(ParamType wanted, const Type* type, std::string_view raster_a
                                           "a value"};
   static_assert(std::size(kWanted) == static_cast<size_t>(ParamType::Any) + 1);
   const Type& found = *single(type);
-  std::string_view advice = mesh_advice(wanted, found);
+  std::string_view advice = mesh_advice(wanted, wanted == ParamType::Meshes ? *type : found);
   const bool has_mask = std::find(type->names.begin(), type->names.end(), "mask") != type->names.end();
   if (wanted <= ParamType::Grey && found.color)
     advice = has_mask ? "; use its .mask" : "; use .luminance() or a channel such as .r or .a";
@@ -138,6 +142,37 @@ std::string misfit(ParamType wanted, const Type* type, std::string_view raster_a
   if (wanted < ParamType::Grey && found.raster)
     advice = raster_advice.empty() ? "; it cannot differ from pixel to pixel" : raster_advice;
   return fmt::format("needs {}, but this is {}{}", kWanted[static_cast<int>(wanted)], fault_in(wanted, *type), advice);
+}
+
+std::string misfit(const OperatorInfo& op, const manifest::Param& param, ParamType wanted, const Type* type) {
+  const std::string_view name = param.name;
+  if (param.unit == manifest::Unit::PartName) {
+    return fmt::format("needs one name in quotes, but this is {}{}", describe(*type),
+                       type->is(Kind::List) ? "; take a step for each name, or give the parts one name" : "");
+  }
+  if (name == "camera") return fmt::format("needs what camera() gives, but this is {}", describe(*type));
+  if (wanted == ParamType::Numbers && param.unit == manifest::Unit::None)
+    return fmt::format("needs a list of numbers, but this is {}", fault_in(wanted, *type));
+  const bool posed_by_list = op.name == "pose" && type->is(Kind::List) && wanted == ParamType::Number;
+  if (!posed_by_list) return misfit(wanted, type, "");
+  return misfit(wanted, type, "") + (name == "scale" ? "; for a scale along each axis, write .stretched(1, 2, 1)"
+                                                     : "; give the numbers one by one, as in .pose(0, 1, 0)");
+}
+
+std::string_view instead_for_meshes(std::string_view step) {
+  constexpr std::pair<std::string_view, std::string_view> kGuesses[] = {
+      {"rotate scale translate transform move multiply",
+       "a mesh is moved, turned and scaled by `pose`, as in .pose(y: 1, yaw: 30deg, scale: 2)"},
+      {"add union combine", "meshes are put together by `join`, as in a.join(b), or in a list"},
+      {"minus subtract difference", "one mesh cannot be cut out of another; `extrude` or `displace` its faces inward"},
+      {"bevel", "a mesh's edges are bevelled by `chamfer`, as in .chamfer(0.05)"},
+      {"mirror flip", "a mesh is mirrored by `reflect`"},
+      {"paint fill", "a mesh is painted by `material`, as in .material(#c04030)"}};
+  for (const auto& [steps, advice] : kGuesses) {
+    const std::vector<std::string_view> words = words_in(steps);
+    if (std::find(words.begin(), words.end(), step) != words.end()) return advice;
+  }
+  return "";
 }
 
 }  // namespace leaven::compiler

@@ -209,6 +209,15 @@ TEST(Fracture, SharesTheCountByVolumeAndHangsPiecesOnTheirPart) {
   EXPECT_THAT(children(".fracture(1)"), testing::IsEmpty());
 }
 
+TEST(Fracture, NothingIsSelectedOnAPartThatStaysWhole) {
+  for (const std::string whole :
+       {"cube().join(cube(0.3).inset(0.03, each: true).pose(y: 0.7))", "[cube(), grid().inset()]"}) {
+    const SolidPart kept = solid_of(whole + ".fracture(4)").at(1);
+    EXPECT_FALSE(kept.faces.empty());
+    for (const Polygon& face : kept.faces) EXPECT_FALSE(face.selected);
+  }
+}
+
 TEST(Fracture, TheSkinKeepsItsAttributesAndOnlyCutsAreSelected) {
   const Solid solid = whole_and_pieces(
       "sphere(1, sides: 32).material(rgb(x, 0, 0)).vertex_paint(rgb(0.5 + y / 2, 1, 1)).displace(x: x + 3)", "6")({});

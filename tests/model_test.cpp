@@ -152,6 +152,23 @@ TEST(Model, ReadsMaterials) {
   EXPECT_EQ(materials[1].roughness, 0.5);
 }
 
+TEST(Model, DropsAFactorWhoseMapIsNotRead) {
+  const std::string mtl = "newmtl a\nmap_Ke e.png\nKe 1 1 1\nPm 1\nPr 1\nmap_Pm m.png\nmap_Pr r.png\nnewmtl b\nKe 1\n";
+  const std::vector<ObjMaterial> materials = read_mtl(mtl, "m.mtl");
+  EXPECT_EQ(materials[0].emission, Triple{});
+  EXPECT_EQ(materials[0].metallic, 0);
+  EXPECT_EQ(materials[0].roughness, 0.6);
+  EXPECT_EQ(materials[1].emission, (Triple{1, 1, 1}));
+  const auto warnings = [&](const std::string& used) {
+    return with_obj("mtllib m.mtl\nusemtl " + used + "\n" + kObjPyramid + kObjPyramidFaces, {{"m.mtl", mtl}})
+        ->diagnostics()
+        .render();
+  };
+  EXPECT_THAT(warnings("a"),
+              testing::AllOf(HasSubstr("warning"), HasSubstr("emission map"), HasSubstr("metallic map")));
+  EXPECT_EQ(warnings("b"), "");
+}
+
 TEST(Model, KeepsSmallDetailBesideALargeFloor) {
   const SolidPart part = solid_from_obj(
                              "v -900.1234567 0 0\nv 900 0 0\nv 0 0 900\nf 1 2 3\n"

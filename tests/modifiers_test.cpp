@@ -127,6 +127,16 @@ TEST(Modifiers, RegionsOfDifferentPartsMayOverlap) {
   EXPECT_THAT(error_of(with_steps("out c = 0.modified(2) { plus(region: [0, 1]) }")).message, HasSubstr("no room"));
 }
 
+TEST(Modifiers, AFailureNamesItsRule) {
+  const auto message = [](const std::string& line, uint64_t steps = 0) -> std::string {
+    return error_of(with_steps("out c = 0.modified(2) { " + line + " }"), {.options = {.max_steps = steps}}).message;
+  };
+  EXPECT_THAT(message("plus(least: 3, most: 1)"), HasSubstr("a `least` that its `most` forbids"));
+  EXPECT_THAT(message("plus(region: [0, 1])"), HasSubstr("finds no room for a `region`"));
+  EXPECT_THAT(message("spot(9..10, 0, 0.1, visible: 1%)", 20000),
+              testing::AllOf(HasSubstr("not `visible`"), HasSubstr("budget ran out")));
+}
+
 // Spots may fall off the canvas, on a background of their own colour, or under later ones.
 TEST(Modifiers, EachVisibleOneShowsInTheFinalPicture) {
   const auto least_share = [](const std::string& rule) {

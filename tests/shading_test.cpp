@@ -240,6 +240,38 @@ TEST(Drawing, DegenerateMeshesAndCamerasGiveFiniteAndEqualPictures) {
   }
 }
 
+TEST(Toon, AddsEmissionAndCostsNothingWithout) {
+  const auto recipe = [](const std::string& coat, const std::string& shading) {
+    return compile(texture("view = cube().material(#000" + coat + ").render(camera(2))\nout c = " + shading));
+  };
+  const Image glowing = render(recipe(", emission: #0f0", "view.toon()"))["c"];
+  EXPECT_EQ(glowing.at(16, 16, 0), 0);
+  EXPECT_EQ(glowing.at(16, 16, 1), 1);
+  const auto work = [&](const std::string& shading) -> std::string {
+    return error_of(recipe(".mix(#f80, x)", shading), {.width = 512, .options = {.max_work = 1'000'000}}).message;
+  };
+  EXPECT_THAT(work("view.toon()"), HasSubstr("units of work"));
+  EXPECT_EQ(
+      work("view.toon()"),
+      work("fill(mix(view.color * #8078a8, view.color, floor(view.light * 3 + 0.2) / 2) + 0.6 * (view.shine > 1.3), "
+           "within: view.mask).fill(#181420, within: view.lines).finished(view)"));
+}
+
+TEST(Material, ATextureResetsTheMapsThatItLacks) {
+  const auto metallic = [](const std::string& coat) {
+    const Bytecode bytecode =
+        compile("texture wood { out color = #852 }\nsprite s { out m = cube().material(#da3, metallic: 1).material(" +
+                coat + ").render(camera(2)).metallic }");
+    const Image drawn = render(bytecode, {.asset = Pack(bytecode).find_asset("s")}).at("m");
+    return std::pair(drawn.at(12, 16), drawn.at(20, 16));
+  };
+  EXPECT_EQ(metallic("wood"), std::pair(0.0F, 0.0F));
+  EXPECT_EQ(metallic("wood, within: x > 0"), std::pair(1.0F, 0.0F));
+  EXPECT_EQ(metallic("wood, metallic: 0.5"), std::pair(0.5F, 0.5F));
+  EXPECT_EQ(metallic("wood.color"), std::pair(1.0F, 1.0F));
+  EXPECT_EQ(metallic("#852"), std::pair(1.0F, 1.0F));
+}
+
 TEST(Drawing, IsChargedForTheAreaThatItsTrianglesCover) {
   const auto status = [](const std::string& mesh, const leaven_options& options) {
     return error_of(compile(texture("out p = " + mesh + ".render(camera(2)).mask")), {.width = 256, .options = options})

@@ -74,14 +74,21 @@ void Interpreter::try_frames(uint32_t direction) {
 }
 
 bool Interpreter::settle(uint32_t only_param) {
+  constexpr uint32_t kLongestComplaint = 160;
   for (attempts_ = 1;; ++attempts_) {
     const uint32_t last_broken = broken_;
+    const char* last_complaint = complaint_;
     try_views(only_param);
     Error& error = workshop_.heap.error;
     if (error.status == Status::OverWorkBudget && attempts_ > 1) {  // the retries used it up
       error = {};
       broken_ = last_broken;
-      return unsatisfied("seed %: the `require` at byte % still failed when the budget ran out, after % attempts");
+      char pattern[kLongestComplaint] = {};
+      uint32_t length = 0;
+      for (const char* text : {last_complaint, "; then the budget ran out"}) {
+        while (*text != 0 && length + 1 < kLongestComplaint) pattern[length++] = *text++;
+      }
+      return unsatisfied(pattern);
     }
     if (failed() || broken_ == kNoOffset) return !failed();
     if (attempts_ == kMaxAttempts) return unsatisfied(complaint_);

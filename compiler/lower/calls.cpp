@@ -1,4 +1,5 @@
 // Finds what is called, and matches arguments to its parameters.
+#include "compiler/fitting.hpp"
 #include "compiler/lower/embedding.hpp"
 #include "compiler/lower/lowerer.hpp"
 #include "compiler/lower/models.hpp"
@@ -36,6 +37,22 @@ std::string hiding_note(const Routine* routine) {
   return hides ? fmt::format("; the one defined at {} hides the operator", routine->syntax->name.place()) : "";
 }
 
+// As far as can be told before there are types.
+bool is_surely_mesh(const Node* node) {
+  if (node == nullptr || node->op != nullptr) return node != nullptr && node->op->result == Result::Mesh;
+  if (node->code != Code::Call || !node->routine->module->standard) return false;
+  const std::string_view name = node->routine->name();
+  return name == "cylinder" || name == "cone" || name == "torus" ||
+         (name != "portrait" && !node->in.empty() && parameters_of(*node->routine)[0].text() == "mesh");
+}
+
+bool asks_for_solid(std::span<const Syntax> arguments) {
+  const auto labelled = [&](std::string_view label) {
+    return std::count_if(arguments.begin(), arguments.end(), [&](const Syntax& each) { return each.text() == label; });
+  };
+  return labelled("depth") > 0 || (arguments.size() == 3 && labelled("") == 3);
+}
+
 }  // namespace
 
 // An asset comes last, so that a texture called `bricks` can use the operator.
@@ -66,7 +83,18 @@ Node* Lowerer::call(const Span& name, const Module* qualifier, Node* piped, cons
                                   suggest_or_list(name.text(), names, "it has")));
   }
   if (!callee && piped == nullptr && name.text() == "part") return call_part(name, given);
-  if (!callee && piped == nullptr && name.text() == "box") return call_box(name, given);
+  if (!callee && piped == nullptr && name.text() == "box") {
+    const bool flat_asset = routine_.kind == RoutineKind::Asset && !routine_.has_mesh();
+    return !flat_asset && asks_for_solid(given)
+               ? fail(name, "a `box` is a flat part with four sides; for a solid, write cube(width, height, depth)")
+               : call_box(name, given);
+  }
+  const bool own =
+      callee && callee->op == nullptr && (callee->routine == nullptr || !callee->routine->module->standard);
+  if (!own && (is_surely_mesh(piped) || (!callee && routine_.has_mesh()))) {
+    if (const std::string_view advice = instead_for_meshes(name.text()); !advice.empty())
+      return fail(name, std::string(advice));
+  }
   if (!callee && name.text() == "modified") return call_modified(name, piped, given);
   if (!callee) return name.text() == "int" ? call_int(name, piped, given) : unknown(name, true);
   if (callee->op == nullptr && callee->routine == nullptr) return invoke(*callee, piped, given);
@@ -279,7 +307,7 @@ Node* Lowerer::call_function(const Callee& callee, Matched& matched) {
     std::vector<Given>& given = matched.slots[node.in.size()];
     const auto site = under(function.name(), parameter.text());
     if (!given.empty()) {
-      check_angle(parameter, given[0].syntax);
+      check_angle(function, parameter, given[0].syntax);
       node.in.push_back(takes_block(parameter) ? block_argument(given[0]) : lowered(given[0]));
     } else if (parameter.children.empty() || takes_block(parameter)) {
       return matched.failed ? broken()

@@ -30,6 +30,48 @@ bool is_rule(std::string_view text) {
   return rule.valid();
 }
 
+// The parts of a formula that are in the same unit as the whole.
+std::vector<const Syntax*> alike_in(const Syntax& formula) {
+  std::vector<const Syntax*> parts;
+  const auto take_from = [&](size_t first) {
+    for (size_t i = first; i < formula.children.size(); ++i) parts.push_back(&formula[i]);
+  };
+  switch (formula.form) {
+    case Form::Prefix:
+    case Form::Range:
+    case Form::Spread:
+    case Form::List:
+    case Form::Choose:
+    case Form::Arguments: take_from(0); break;
+    case Form::If: take_from(1); break;
+    case Form::Block: take_from(formula.children.size() - 1); break;
+    case Form::Option: take_from(formula.alias_text().empty() ? 0 : 1); break;
+    case Form::Argument: take_from(formula.text().empty() ? 0 : 1); break;
+    case Form::Chain: {
+      const std::string_view called = formula.children.size() == 2 ? formula[0].text() : "";
+      if (called == "keyframes" || called == "pick" || called == "mix") take_from(1);
+      break;
+    }
+    case Form::Infix:
+      if (formula.children.size() != 2 || formula[1].text() != "*") break;
+      if (formula[0].span.text() == "progress") parts.push_back(&formula[1].children.front());
+      if (formula[1][0].span.text() == "progress") parts.push_back(&formula.children.front());
+      break;
+    default: break;
+  }
+  return parts;
+}
+
+// A number without a unit that is over a full turn. Inside a formula it may be 7, since `0..7` is short for any angle.
+const Syntax* meant_in_degrees(const Syntax& formula, float most = 2 * kPi + 0.01F) {
+  if (const std::optional<float> number = literal_number(formula))
+    return is_digit(formula.span.text().back()) && std::abs(*number) > most ? &formula : nullptr;
+  for (const Syntax* part : alike_in(formula)) {
+    if (const Syntax* found = meant_in_degrees(*part, 7)) return found;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) {
@@ -37,6 +79,13 @@ void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) 
     const std::optional<float> number = literal_number(part);
     return number && (*number < param.spec.low || *number > param.spec.high);
   };
+  if (param.unit == manifest::Unit::Angle) {
+    const Syntax* bare = outside(syntax) && is_digit(syntax.span.text().back()) ? &syntax : meant_in_degrees(syntax);
+    if (bare != nullptr) {
+      fail(bare->span, fmt::format("an angle without a unit is in radians; did you mean `{}deg`?", bare->span.text()));
+      return;
+    }
+  }
   if (syntax.form == Form::Text && param.unit == manifest::Unit::Rule && !is_rule(syntax.text()))
     fail(syntax.span, kRuleAdvice);
   if (syntax.form == Form::List && (param.spec.type == ParamType::Numbers || param.spec.type == ParamType::Points)) {
@@ -55,9 +104,7 @@ void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) 
     diagnostics_.warning(syntax.span,
                          fmt::format("a channel runs from 0 to 1; did you mean `{} / 255`?", syntax.span.text()));
   }
-  if (param.unit == manifest::Unit::Angle && bare && (std::abs(*number) > 2 * kPi + 0.01F || outside(syntax))) {
-    fail(syntax.span, fmt::format("an angle without a unit is in radians; did you mean `{}deg`?", syntax.span.text()));
-  } else if (outside(syntax)) {
+  if (outside(syntax)) {
     const bool pixels = param.unit == manifest::Unit::Length && bare && *number > 0;
     fail(syntax.span,
          fmt::format(
@@ -69,11 +116,14 @@ void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) 
   }
 }
 
-// A parameter whose default is in degrees is an angle, and gets the same care as an operator's.
-void Lowerer::check_angle(const Syntax& parameter, const Syntax* given) {
-  if (given != nullptr && !parameter.children.empty() && parameter[0].span.text().ends_with("deg")) {
+// A parameter whose default is in degrees is an angle, and gets the same care as an operator's. In the standard
+// library, the name says so too.
+void Lowerer::check_angle(const Routine& function, const Syntax& parameter, const Syntax* given) {
+  const std::string_view word = parameter.text();
+  const bool by_name =
+      function.module->standard && (word == "angle" || word == "yaw" || word == "pitch" || word == "roll");
+  if (given != nullptr && (by_name || (!parameter.children.empty() && parameter[0].span.text().ends_with("deg"))))
     check_literal(manifest::number("", "").angle(), *given);
-  }
 }
 
 // A list of numbers, such as weights, goes with the list before it.

@@ -288,10 +288,20 @@ void check_model_size(const ObjModel& model, const std::filesystem::path& path) 
   }
 }
 
+void refuse_other_formats(std::string_view name) {
+  std::string extension = std::filesystem::path(name).extension().string();
+  for (char& letter : extension) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter;
+  for (const std::string_view other : words_in(".3ds .3mf .blend .dae .fbx .glb .gltf .ply .stl .usd .usdz .vox")) {
+    if (extension == other)
+      throw Failure(fmt::format("only Wavefront OBJ is read; convert this {} file to .obj first", other));
+  }
+}
+
 }  // namespace
 
 std::string pack_model(const Span& name, Modules& modules, Diagnostics& diagnostics) {
   try {
+    refuse_other_formats(name.text());
     const auto [bytes, path] = modules.read_beside(name);
     ObjModel model = read_obj(bytes, path, [&](const std::filesystem::path& other) { return modules.read(other); });
     check_model_size(model, path);

@@ -98,7 +98,23 @@ class Lowerer::ModifierKind {
     }
     if (given_.size() > kMaxDrawnArguments)
       return refuse(name_, fmt::format("a modifier may have at most {} arguments", kMaxDrawnArguments));
-    return !rules_.contains("symmetric") || find_mirrored(*rules_["symmetric"]);
+    if (rules_.contains("region") && !reads_only_given("region", *rules_["region"], names)) return false;
+    return !rules_.contains("symmetric") ||
+           (find_mirrored(*rules_["symmetric"]) && reads_only_given("symmetric", *rules_["symmetric"], names));
+  }
+
+  // A default may depend on the subject, which a rule never sees.
+  bool reads_only_given(std::string_view rule, const Syntax& formula, const Names& parameters) {
+    const std::string_view word = formula.text();
+    if (formula.form == Form::Name && std::find(parameters.begin(), parameters.end(), word) != parameters.end() &&
+        std::none_of(given_.begin(), given_.end(), [&](const Argument& argument) { return argument.name == word; }) &&
+        in_.local(word) == nullptr && in_.find_value(formula.name) == nullptr) {
+      return refuse(formula.span, fmt::format("`{0}` sees only the arguments that are written, so give `{1}` its `{2}`",
+                                              rule, name_.text(), word));
+    }
+    const bool called = formula.form == Form::Chain && formula[1].form == Form::Arguments;
+    return std::all_of(formula.children.begin() + (called ? 1 : 0), formula.children.end(),
+                       [&](const Syntax& part) { return reads_only_given(rule, part, parameters); });
   }
 
   bool find_mirrored(const Syntax& changes) {

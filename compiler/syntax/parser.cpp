@@ -168,9 +168,10 @@ Syntax Parser::statement() {
     return {Form::Seed, {}, {}, {}, {}, {expression()}};
   }
   const bool juxtaposed = !peek(1).starts_line && peek(1).kind != TokenKind::Symbol && !is_keyword(peek(1).span.text());
-  if (peek().is("size") && (juxtaposed || (peek(1).is("-") && peek(1).span.end == peek(2).span.begin))) return size();
+  const bool has_number = juxtaposed || (peek(1).is("-") && peek(1).span.end == peek(2).span.begin);
+  if (peek().is("size") && has_number) return size();
   if (peek().is("export") && juxtaposed) return next(), binding(Form::Export);
-  if (peek().is("directions") && juxtaposed) return Syntax{Form::Directions, {}, next().span, {}, {}, {expression()}};
+  if (peek().is("directions") && has_number) return Syntax{Form::Directions, {}, next().span, {}, {}, {expression()}};
   if (std::optional<Syntax> special = sprite_statement()) return std::move(*special);
   if (peek().is("fn") || peek().is("import") || (names_asset_kind(peek()) && juxtaposed)) {
     fail(peek().span,

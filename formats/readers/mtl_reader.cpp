@@ -30,6 +30,27 @@ void read_mtl_map(const ObjLines& lines, const std::filesystem::path& path, ObjM
   if (!lines.name(at).empty()) material.map = readers::path_beside(path, lines.name(at));
 }
 
+void note_unread_map(std::string_view keyword, std::vector<std::string>& maps) {
+  constexpr std::pair<std::string_view, std::string_view> kMaps[] = {{"map_ke", "emission"},
+                                                                     {"map_pm", "metallic"},
+                                                                     {"map_refl", "metallic"},
+                                                                     {"map_pr", "roughness"},
+                                                                     {"map_ns", "roughness"}};
+  for (const auto& [statement, what] : kMaps) {
+    if (keyword == statement && std::find(maps.begin(), maps.end(), what) == maps.end()) maps.emplace_back(what);
+  }
+}
+
+// A factor multiplies its map, and is often just 1, so it says nothing by itself.
+void drop_unmapped_factors(ObjMaterial& material) {
+  const ObjMaterial plain;
+  for (const std::string& what : material.unread_maps) {
+    if (what == "emission") material.emission = plain.emission;
+    if (what == "metallic") material.metallic = plain.metallic;
+    if (what == "roughness") material.roughness = plain.roughness;
+  }
+}
+
 }  // namespace
 
 std::vector<ObjMaterial> read_mtl(std::string_view bytes, const std::filesystem::path& path) {
@@ -47,6 +68,7 @@ std::vector<ObjMaterial> read_mtl(std::string_view bytes, const std::filesystem:
     if (keyword == "ke") material.emission = mtl_color(lines).value_or(Triple{});
     if (keyword == "pm") material.metallic = lines.number(0);
     if (keyword == "map_kd") read_mtl_map(lines, path, material);
+    note_unread_map(keyword, material.unread_maps);
     if (keyword == "pr") {
       material.roughness = lines.number(0);
       has_roughness = true;
@@ -54,6 +76,7 @@ std::vector<ObjMaterial> read_mtl(std::string_view bytes, const std::filesystem:
       material.roughness = 1 - std::sqrt(std::clamp(lines.number(0) / 1000, 0.0, 1.0));  // as Blender writes it
     }
   }
+  for (ObjMaterial& material : materials) drop_unmapped_factors(material);
   return materials;
 }
 

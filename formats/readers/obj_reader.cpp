@@ -180,6 +180,11 @@ class ObjParser {
       const auto found = library_.find(material.name);
       if (found != library_.end()) {
         material = found->second;
+        for (const std::string& what : material.unread_maps) {
+          model_.warnings.push_back(fmt::format(
+              "{0}: only colour maps are read, so the material {1} loses its {2} map and has a plain surface's {2}",
+              path_.string(), quoted_word(material.name), what));
+        }
       } else if (!library_missing_ && !material.name.empty() && material.name != "None" && material.name != "(null)") {
         model_.warnings.push_back(fmt::format("{}: no .mtl file defines the material {}, so it is left plain",
                                               path_.string(), quoted_word(material.name)));

@@ -23,6 +23,7 @@ struct ObjMaterial {
   std::filesystem::path map;  // of its colour, from the folder of the .mtl file
   Triple map_scale = {1, 1, 1};
   Triple map_offset = {};
+  std::vector<std::string> unread_maps;  // "emission" and the like, which are left as on a plain surface
 };
 
 struct ObjModel {

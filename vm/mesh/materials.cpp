@@ -28,12 +28,17 @@ Coat coat_of(Call& call) {
       call.arguments(params::of_material);
   const Store& store = call.workshop().store;
   const Value maps = color.value();
+  const bool is_texture = maps.tag == Tag::Record && store.field(maps, static_cast<uint32_t>(Field::color)).given();
   Coat coat;
   const auto set = [&, mask = within.given() ? within.scalar() : 1](uint32_t first, int count, Value value,
                                                                     Field field) {
     if (maps.tag == Tag::Record && (!value.given() || field == Field::color))
       value = store.field(maps, static_cast<uint32_t>(field));
     if (!value.given() && field == Field::color) value = first_field(call.workshop(), maps);
+    for (uint32_t c = first; c < first + count && is_texture; ++c) {  // for the maps that it lacks
+      coat.channels[c] = mesh::kPlainMaterial.channels[c].value;
+      coat.cover[c] = coat.cover[mesh::kRed];
+    }
     if (!value.is_image()) return;
     const Color image = store.color(value);
     for (int c = 0; c < count; ++c) {
@@ -120,6 +125,7 @@ bool same_coats(const Coat& a, const Coat& b) {
 // Coats of one paint add up their covers, which the channels share, so that a further marking costs one step, not
 // three.
 Scalar coated(Scalar beneath, Scalar paint, Scalar cover) {
+  if (beneath.term == paint.term) return beneath;
   if (beneath.constant() || cover.constant()) return mix(beneath, paint, cover);
   const Node last = beneath.node();
   if (last.kernel != &kernel::mix || !(last.in[1] == paint.term)) return mix(beneath, paint, cover);

@@ -60,7 +60,9 @@ class Modifying {
       if (!found && drawn.kind == kNone && still_owed() == 0) return;
       if (!found)
         return call_.blocks().redraw(
-            sources_, "seed %: the modifiers at byte % find no room under their rules, after % attempts");
+            sources_, drawn.kind == kNone
+                          ? "seed %: the `modified` at byte % has a `least` that its `most` forbids, after % attempts"
+                          : "seed %: the `modified` at byte % finds no room for a `region` after % attempts");
       ++counts_[drawn.kind * parts_ + drawn.part];
       list_.push(drawn);
       report(place, drawn);
@@ -101,7 +103,8 @@ class Modifying {
       for (uint32_t later = place; later < list_.size(); ++later) {
         if (list_[later].part == list_[place].part) again = call_.workshop().draws.join(again, list_[later].sources);
       }
-      return call_.blocks().redraw(again, "seed %: a modifier at byte % is still not `visible` after % attempts");
+      return call_.blocks().redraw(
+          again, "seed %: the `modified` at byte % has a step that is not `visible` after % attempts");
     }
   }
 

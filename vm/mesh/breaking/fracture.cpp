@@ -103,6 +103,21 @@ const Pieces* pieces_of(Workshop& workshop, const Solid& solid, uint32_t count, 
   });
 }
 
+const Shape* unselected(Workshop& workshop, const Shape* shape) {
+  constexpr uint32_t kPurpose = 0xD7000001;
+  const auto is_selected = [](const mesh::Face& face) { return face.selected; };
+  if (shape == nullptr || !workshop.graph.afford(shape->faces.count / 32) ||
+      std::none_of(shape->faces.begin(), shape->faces.end(), is_selected))
+    return shape;
+  return workshop.archive.remembered(mesh::key_of(shape, kPurpose), [&] {
+    const Span<mesh::Face> faces = keep_copy(workshop.archive, shape->faces.items, shape->faces.count);
+    for (mesh::Face& face : faces) face.selected = false;
+    Shape cleared = *shape;
+    cleared.faces = {faces.items, faces.count};
+    return keep_shape(workshop.archive, cleared);
+  });
+}
+
 struct Claim {
   const char* name = "";  // its part's, or else that of the nearest part that it hangs on
   const Solid* solid = nullptr;
@@ -150,6 +165,7 @@ Value build_fracture(Call& call) {
       whole.parts.push(piece);
     }
   }
+  for (uint32_t i = 0; i < claims.size(); ++i) whole.parts[i].shape = unselected(workshop, whole.parts[i].shape);
   return whole.give();
 }
 
