@@ -18,8 +18,7 @@ template <int kInputs, class Formula>
   const size_t b_advance = step.advance[kInputs > 1 ? 1 : 0];
   const size_t c_advance = step.advance[kInputs > 2 ? 2 : 0];
   float* out = batch.frame + step.out[0];
-#pragma GCC unroll 2
-  for (const float* end = out + kBatchLanes; out != end; out += kGroupLanes) {
+  const auto group = [&] {
     for (int first = 0; first < kGroupLanes; first += kTogether * kLanes) {
       F results[kTogether];
 #pragma GCC unroll 4
@@ -33,6 +32,11 @@ template <int kInputs, class Formula>
     a += a_advance;
     b += b_advance;
     c += c_advance;
+    out += kGroupLanes;
+  };
+  for (const float* end = out + batch.lanes; out != end;) {
+#pragma GCC unroll 2
+    for (int i = 0; i < kBatchWidth / kGroupLanes; ++i) group();
   }
 }
 

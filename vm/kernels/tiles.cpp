@@ -22,11 +22,11 @@ void fill(float* to, int count, float value) {
   for (int lane = 0; lane < count; lane += kLanes) store(to + lane, splat(value));
 }
 
-// One output for a batch's worth of blocks, block after block.
-void give(const Scene& scene, const Tile& tile, int output, const uint16_t* blocks, float* to) {
-  if (!tile.touched) return fill(to, kBatchLanes, output == kFacetNearness ? kNowhere : 0);
+// One output for some blocks, block after block.
+void give(const Scene& scene, const Tile& tile, int output, const uint16_t* blocks, int count, float* to) {
+  if (!tile.touched) return fill(to, count * kBlockLanes, output == kFacetNearness ? kNowhere : 0);
   const auto each = [&](auto value) {
-    for (const uint16_t* block = blocks; block != blocks + kBatchBlocks; ++block, to += kBlockLanes) {
+    for (const uint16_t* block = blocks; block != blocks + count; ++block, to += kBlockLanes) {
       for (int lane = 0; lane < kBlockLanes; lane += kLanes)
         store(to + lane, value(*block, lane, load(tile.nearest[*block].index + lane)));
     }
@@ -56,7 +56,7 @@ void unfold(const float* block, size_t place, float* corner, ptrdiff_t stride) {
     std::memcpy(to + row * stride, block + row * kBlockWidth, sizeof(float) * kBlockWidth);
 }
 
-// One blank block if there is any, and then all that are not. The last is repeated to fill its batch.
+// One blank block if there is any, and then all that are not. The last is repeated to fill its row of a batch.
 void list_blocks(Tile& tile, int rows) {
   const int all = (rows + kBlockHeight - 1) / kBlockHeight * kBlocksAcross;
   uint16_t drawn[kTileBlocks];
@@ -73,26 +73,26 @@ void list_blocks(Tile& tile, int rows) {
   tile.has_blanks = count < all;
   tile.listed[0] = static_cast<uint16_t>(blank);
   std::memcpy(tile.listed + (tile.has_blanks ? 1 : 0), drawn, count * sizeof *drawn);
-  for (count += tile.has_blanks ? 1 : 0; count % kBatchBlocks != 0; ++count)
+  for (count += tile.has_blanks ? 1 : 0; count % (kBatchWidth / kBlockLanes) != 0; ++count)
     tile.listed[count] = tile.listed[count - 1];
-  tile.rows_in_use = static_cast<float>(count) * (float{kBatchHeight} / kBatchBlocks);
+  tile.listed_count = count;
 }
 
 // The two pixels of each block, by the very sums that run_resize makes.
-void halve_blocks(const float* samples, float* means) {
+void halve_blocks(const float* samples, int lanes, float* means) {
   static_assert(kBlockWidth == 4 && kBlockHeight == 2);
   const auto pair = [](auto left, auto right) { return (left * 0.5F + right * 0.5F) * 0.5F; };
 #if LEAVEN_LANES == 8
   const auto rows = [&](const float* two) {
     return pair(_mm256_shuffle_ps(load(two), load(two + 8), 0x88), _mm256_shuffle_ps(load(two), load(two + 8), 0xDD));
   };
-  for (const float* end = samples + kBatchLanes; samples != end; samples += 4 * kBlockLanes, means += kLanes) {
+  for (const float* end = samples + lanes; samples != end; samples += 4 * kBlockLanes, means += kLanes) {
     const F first = rows(samples);
     const F second = rows(samples + 2 * kBlockLanes);
     store(means, _mm256_permute2f128_ps(first, second, 0x20) + _mm256_permute2f128_ps(first, second, 0x31));
   }
 #else
-  for (const float* end = samples + kBatchLanes; samples != end; samples += kBlockLanes, means += 2) {
+  for (const float* end = samples + lanes; samples != end; samples += kBlockLanes, means += 2) {
     for (ptrdiff_t i = 0; i < 2; ++i)
       means[i] = pair(samples[2 * i], samples[2 * i + 1]) + pair(samples[2 * i + 4], samples[2 * i + 5]);
   }
@@ -109,7 +109,7 @@ void run_facets(const Step& step, const Batch& batch) {
   for (int i = 0; i < kBatchBlocks; ++i) blocks[i] = static_cast<uint16_t>(first_block(batch) + i);
   for (uint32_t wanted = step.wanted; wanted != 0; wanted &= wanted - 1) {
     float values[kBatchLanes];
-    give(scene, tile, lowest_bit(wanted), blocks, values);
+    give(scene, tile, lowest_bit(wanted), blocks, kBatchBlocks, values);
     float* out = batch.frame + step.out[lowest_bit(wanted)];
     for (size_t i = 0; i < kBatchBlocks; ++i) unfold(values + i * kBlockLanes, i, out, kBatchWidth);
   }
@@ -122,9 +122,12 @@ void run_packed_facets(const Step& step, const Batch& batch) {
     rasterise(scene, batch, step.wanted, tile);
     list_blocks(tile, rows_of_tile(batch));
   }
+  const int left = tile.listed_count - first_block(batch);
+  tile.lanes_left = static_cast<float>(left * kBlockLanes);
   tile.open_gates = ~0U;
   for (uint32_t wanted = step.wanted; wanted != 0; wanted &= wanted - 1) {
-    give(scene, tile, lowest_bit(wanted), tile.listed + first_block(batch), batch.frame + step.out[lowest_bit(wanted)]);
+    give(scene, tile, lowest_bit(wanted), tile.listed + first_block(batch), left < kBatchBlocks ? left : kBatchBlocks,
+         batch.frame + step.out[lowest_bit(wanted)]);
   }
 }
 
@@ -133,7 +136,7 @@ void run_gated(const Step& step, const Batch& batch) {
   if ((open & step.gates) == 0) return;
   step.gated(step, batch);
   if (step.keeps == 0) return;
-  for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
+  for (int lane = 0; lane < batch.lanes; lane += kLanes) {
     if (lane_bits(load(batch.frame + step.out[0] + lane) != 0) != 0) return;
   }
   open &= ~step.keeps;
@@ -149,21 +152,23 @@ void run_packed_store(const Step& step, const Batch& batch) {
       fill(corner + row * plane.stride, kBatchWidth, *from);
   }
   const uint16_t* blocks = tile.listed + first_block(batch);
-  for (ptrdiff_t i = 0; i < kBatchBlocks; ++i) unfold(from + i * kBlockLanes, blocks[i], corner, plane.stride);
+  for (ptrdiff_t i = 0, count = batch.lanes / kBlockLanes; i < count; ++i)
+    unfold(from + i * kBlockLanes, blocks[i], corner, plane.stride);
 }
 
 void run_halving_store(const Step& step, const Batch& batch) {
   const Tile& tile = tile_of(step, batch);
   const Plane plane = *step.planes;
   float means[2 * kBatchBlocks];
-  halve_blocks(batch.frame + step.in[0], means);
+  *means = 0;  // a batch is never empty, but the analyser cannot tell
+  halve_blocks(batch.frame + step.in[0], batch.lanes, means);
   float* corner = plane.data + ptrdiff_t{batch.y / kTileHeight} * kBlocksDown * plane.stride + batch.x / 2;
   if (first_block(batch) == 0 && tile.has_blanks) {
     for (ptrdiff_t row = rows_of_tile(batch) / 2; row-- > 0;)
       fill(corner + row * plane.stride, kBatchWidth / 2, *means);
   }
   const uint16_t* blocks = tile.listed + first_block(batch);
-  for (ptrdiff_t i = 0; i < kBatchBlocks; ++i) {
+  for (ptrdiff_t i = 0, count = batch.lanes / kBlockLanes; i < count; ++i) {
     const size_t place = blocks[i];
     std::memcpy(corner + place / kBlocksAcross * plane.stride + place % kBlocksAcross * 2, means + 2 * i,
                 2 * sizeof *means);

@@ -109,9 +109,15 @@ class Rasteriser {
   void place_samples() {
     static_assert(kBatchWidth == kTileHeight);
     const int period = samples_ == 1 ? 2 : samples_;
+    float x_of_row[kBatchWidth] = {};
+    float y_of_column[kBatchWidth] = {};
+    for (int i = 0; i < period; ++i) {
+      x_of_row[i] = on_grid(share(i % samples_, samples_) / per_x_);
+      y_of_column[i] = on_grid((1 - share(i % samples_, samples_)) / per_y_);
+    }
     for (int i = 0, across = batch_.x % period, down = batch_.y % period; i < kBatchWidth; ++i) {
-      x_.set(i, x_of(i), on_grid(share(samples_ == 1 ? 0 : down, samples_) / per_x_));
-      y_.set(i, on_grid((1 - share(samples_ == 1 ? 0 : across, samples_)) / per_y_), y_of(i));
+      x_.set(i, x_of(i), x_of_row[down]);
+      y_.set(i, y_of_column[across], y_of(i));
       if (scene_.fading) {
         door_.set(i, share(across * period, period * period),
                   static_cast<float>(down) / static_cast<float>(period * period));
@@ -192,7 +198,7 @@ class Rasteriser {
   // In the order of their list, so that a tie in depth goes the same way everywhere.
   template <class Draw>
   void each_near(const ExtentTree& tree, float margin, Draw draw) {
-    uint32_t waiting[kMostLevels];  // for each level above this one, a bit for each group that is still to be visited
+    uint32_t waiting[kMostLevels] = {};  // for each level above this one, a bit for each group still to be visited
     uint32_t level = tree.root_level;
     for (uint32_t group = 0;;) {
       int32_t windows[4][kExtentGroup];

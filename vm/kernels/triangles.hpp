@@ -99,7 +99,8 @@ struct Tile {
   Faded faded[kTileBlocks];  // only in a scene that fades
   float lines[kTileBlocks][kBlockLanes];
   uint16_t listed[kTileBlocks];  // the blocks that a packed tape works on
-  float rows_in_use;
+  int32_t listed_count;
+  float lanes_left;
   uint32_t open_gates;  // in this batch
   bool touched;         // unless it is, the blocks hold nothing
   bool has_blanks;      // the first listed block is empty, and stands for all that are not listed

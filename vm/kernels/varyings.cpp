@@ -42,7 +42,7 @@ void run_varyings(const Step& step, const Batch& batch) {
   const float* thirds = batch.frame + step.in[2];
   float* out[kVaryingFloats];
   for (int i = 0; i < kVaryingFloats; ++i) out[i] = batch.frame + step.out[i];
-  for (int first = 0; first < kBatchLanes; first += kMostLanes) {
+  for (int first = 0; first < batch.lanes; first += kMostLanes) {
     const auto row = [&](int sample, int corner) {
       return table.rows[table.facets[static_cast<int32_t>(indices[first + sample])].spots[corner]].values;
     };
@@ -77,7 +77,7 @@ void run_lookup(const Step& step, const Batch& batch) {
   const float* table = batch.tables.numbers + step.settings.data;
   const float* indices = batch.frame + step.in[0];
   float* out = batch.frame + step.out[0];
-  for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
+  for (int lane = 0; lane < batch.lanes; lane += kLanes) {
     const F index = load(indices + lane);
     const bool alike = lane_bits(index != indices[lane]) == 0;
     store(out + lane, alike ? splat(table[static_cast<int32_t>(indices[lane])]) : gather(table, to_int(index)));
@@ -87,7 +87,7 @@ void run_lookup(const Step& step, const Batch& batch) {
 // Percentage-closer filtering (Reeves, Salesin and Cook, 1987).
 void run_unshaded(const Step& step, const Batch& batch) {
   const Plane plane = *step.planes;
-  for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
+  for (int lane = 0; lane < batch.lanes; lane += kLanes) {
     const F nearness = load(batch.frame + step.in[3] + lane);
     F shaded = F{};
     if (lane_bits(nearness < -kNowhere) != 0) {

@@ -60,9 +60,9 @@ Coat coat_of(Call& call) {
 // Fixes the rest positions at the points, where they now are in the shape's own coordinates.
 const Shape* marked(Workshop& workshop, const Shape* shape) {
   if (shape->marked) return shape;
-  return workshop.archive.remembered(mesh::key_of(shape, 1), [&]() -> const Shape* {
-    Array<Vec3> normals(workshop.heap);
-    if (!corner_normals(workshop.graph, *shape, normals)) return nullptr;
+  const Vec3* normals = normals_of(workshop.graph, workshop.archive, *shape);
+  if (normals == nullptr) return nullptr;
+  return workshop.archive.remembered(mesh::key_of(shape, 1), [&] {
     const Span<mesh::Corner> corners = keep_copy(workshop.archive, shape->corners.items, shape->corners.count);
     for (uint32_t i = 0; i < corners.count; ++i) {
       corners[i].at.rest = shape->points[corners[i].point];

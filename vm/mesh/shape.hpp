@@ -127,6 +127,9 @@ bool point_normals(const Shape& shape, Array<Vec3>& normals);
 // One for each corner, as it is shaded.
 bool corner_normals(Graph& graph, const Shape& shape, Array<Vec3>& normals);
 
+// The same, remembered. Null after an error.
+const Vec3* normals_of(Graph& graph, Archive& archive, const Shape& shape);
+
 // Appends `face.count - 2` triangles, each three indices into the shape's corners. A simple polygon is covered exactly,
 // even one that touches itself along a cut to a hole.
 bool triangulate(Graph& graph, const Shape& shape, const Face& face, Array<uint32_t>& triangles);

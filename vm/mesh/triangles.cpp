@@ -1,4 +1,5 @@
 // Normals and triangles from polygons.
+#include "formats/hash.hpp"
 #include "vm/mesh/shape.hpp"
 #include "vm/parts/geometry.hpp"
 
@@ -114,13 +115,11 @@ bool is_convex(const Shape& shape, const Face& face, Vec3 normal) {
   return true;
 }
 
-const Triangles* make_triangles(Graph& graph, Archive& archive, const Shape& shape) {
-  Array<Vec3> normals(graph.heap());
+const Triangles* make_triangles(Graph& graph, Archive& archive, const Shape& shape, const Vec3* normals) {
   Array<uint32_t> links(graph.heap());  // for each point its newest vertex, then for each corner its own
   Array<uint32_t> older(graph.heap());
   Array<Corner> vertices(graph.heap());
-  if (!corner_normals(graph, shape, normals) || !links.assign(shape.points.count + shape.corners.count, kNone))
-    return nullptr;
+  if (!links.assign(shape.points.count + shape.corners.count, kNone)) return nullptr;
   uint32_t* vertex_of = links.begin() + shape.points.count;
   for (uint32_t i = 0; i < shape.corners.count; ++i) {
     constexpr uint32_t kLongestSearch = 8;
@@ -206,8 +205,21 @@ bool triangulate(Graph& graph, const Shape& shape, const Face& face, Array<uint3
   return !graph.heap().error.failed();
 }
 
+// Copies that differ only in their paint share their points and faces, and so their normals.
+const Vec3* normals_of(Graph& graph, Archive& archive, const Shape& shape) {
+  const uint64_t key = combine(key_of(shape.points.items, 0), key_of(shape.faces.items, 0));
+  return archive.remembered(
+      combine(key, key_of(shape.has_normals ? shape.corners.items : nullptr, 0)), [&]() -> const Vec3* {
+        Array<Vec3> normals(graph.heap());
+        return corner_normals(graph, shape, normals) ? keep_copy(archive, normals.begin(), normals.size()).items
+                                                     : nullptr;
+      });
+}
+
 const Triangles* triangles_of(Graph& graph, Archive& archive, const Shape* shape) {
-  return archive.remembered(key_of(shape, 0), [&] { return make_triangles(graph, archive, *shape); });
+  const Vec3* normals = normals_of(graph, archive, *shape);
+  if (graph.heap().error.failed()) return nullptr;
+  return archive.remembered(key_of(shape, 0), [&] { return make_triangles(graph, archive, *shape, normals); });
 }
 
 }  // namespace leaven::vm::mesh

@@ -72,6 +72,7 @@ struct Batch {
   Domain domain;
   int32_t x;
   int32_t y;
+  int32_t lanes;  // those that count, in whole rows. A kernel may work on all kBatchLanes nonetheless
 };
 
 using BatchFunction = void (*)(const Step&, const Batch&);

@@ -14,7 +14,7 @@ struct Pass {
   uint32_t constant_count = 0;
   SweepFunction sweep = nullptr;  // takes its planes and settings from the first step
   Split split = Split::NoPhase;
-  uint32_t rows_in_use = kNone;  // where in the frame a tile's first batch may say that fewer of its rows need running
+  uint32_t lanes_left = kNone;  // where in the frame the first step says how many lanes of its tile have yet to be run
 };
 
 struct Constant {

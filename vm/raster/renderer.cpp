@@ -31,19 +31,38 @@ uint32_t task_count(const Pass& pass) {
   return tasks_across(pass.domain) * ((pass.domain.height + kTileHeight - 1) / kTileHeight);
 }
 
-void run_observed(const PassRun& run, const Batch& batch) {
-  for (uint32_t index = run.pass.first_step; index < run.pass.first_step + run.pass.step_count; ++index) {
-    if (index == run.pass.first_step || run.plan.origin_of(index) != run.plan.origin_of(index - 1)) {
-      run.observer.working(run.observer.user, run.plan.origin_of(index));
-    }
-    run.plan.steps()[index].run(run.plan.steps()[index], batch);
+void run_steps(const PassRun& run, uint32_t first, uint32_t end, const Batch& batch) {
+  const Step* steps = run.plan.steps().begin();
+  if (run.observer.working == nullptr) {
+    for (const Step *step = steps + first, *last = steps + end; step != last; ++step) step->run(*step, batch);
+    return;
   }
+  for (uint32_t index = first; index < end; ++index) {
+    if (index == first || run.plan.origin_of(index) != run.plan.origin_of(index - 1))
+      run.observer.working(run.observer.user, run.plan.origin_of(index));
+    steps[index].run(steps[index], batch);
+  }
+}
+
+// Says whether the tile may have more.
+bool run_batch(const PassRun& run, Batch& batch) {
+  const Pass& pass = run.pass;
+  uint32_t first = pass.first_step;
+  int32_t left = kBatchLanes + 1;
+  if (pass.lanes_left != kNone) {
+    run_steps(run, first, first + 1, batch);
+    ++first;
+    left = static_cast<int32_t>(batch.frame[pass.lanes_left]);
+  }
+  batch.lanes = std::min(left, kBatchLanes);
+  run_steps(run, first, pass.first_step + pass.step_count, batch);
+  return left > kBatchLanes;
 }
 
 void run_tiles(void* data, uint32_t worker, uint32_t task) {
   const PassRun& run = *static_cast<PassRun*>(data);
   const Pass& pass = run.pass;
-  Batch batch = {run.frames + worker * run.frame_floats, run.tables, pass.domain, 0, 0};
+  Batch batch = {run.frames + worker * run.frame_floats, run.tables, pass.domain, 0, 0, kBatchLanes};
   for (uint32_t i = 0; i < pass.constant_count; ++i) {
     const Constant& constant = run.plan.constants()[pass.first_constant + i];
     std::fill_n(batch.frame + constant.offset, constant.lanes, constant.value);
@@ -52,18 +71,9 @@ void run_tiles(void* data, uint32_t worker, uint32_t task) {
   const int top = static_cast<int>(task) / tasks_across(pass.domain) * kTileHeight;
   const int right = std::min(left + kTaskWidth, pass.domain.width);
   const int bottom = std::min(top + kTileHeight, pass.domain.height);
-  const Step* first = run.plan.steps().begin() + pass.first_step;
-  const Step* end = first + pass.step_count;
   for (batch.x = left; batch.x < right; batch.x += kBatchWidth) {
-    for (batch.y = top; batch.y < bottom; batch.y += kBatchHeight) {
-      if (run.observer.working != nullptr) {
-        run_observed(run, batch);
-      } else {
-        for (const Step* step = first; step != end; ++step) step->run(*step, batch);
-      }
-      const auto rows_run = static_cast<float>(batch.y + kBatchHeight - top);
-      if (pass.rows_in_use != kNone && rows_run >= batch.frame[pass.rows_in_use]) break;
-    }
+    batch.y = top;
+    while (batch.y < bottom && run_batch(run, batch)) batch.y += kBatchHeight;
   }
 }
 

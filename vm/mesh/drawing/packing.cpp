@@ -140,7 +140,7 @@ class Packer {
   }
 
   void pack(Pass& pass, uint32_t tile) {
-    pass.rows_in_use = tile + offsetof(Tile, rows_in_use) / sizeof(float);
+    pass.lanes_left = tile + offsetof(Tile, lanes_left) / sizeof(float);
     for (uint32_t step = pass.first_step; step < pass.first_step + pass.step_count; ++step) {
       if (does(step, kFacets)) set(step, kPackedFacets);
       if (!does(step, kStore)) continue;
