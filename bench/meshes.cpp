@@ -21,7 +21,8 @@ constexpr Subject kSubjects[] = {
     {"coarse", "cube(0.7).pose(x: 0.42).array(12, yaw: 40deg, pitch: 50deg, roll: 100deg)", 512},
 };
 
-// Each drawing runs the bytecode too. A context keeps only small meshes between variants, so the fine one is built anew.
+// Each drawing runs the bytecode too. A context keeps only small meshes between variants, so the fine one is built
+// anew.
 class Drawing {
  public:
   explicit Drawing(const Subject& subject)

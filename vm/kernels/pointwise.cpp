@@ -18,7 +18,7 @@ template <int kInputs, class Formula>
   const size_t b_advance = step.advance[kInputs > 1 ? 1 : 0];
   const size_t c_advance = step.advance[kInputs > 2 ? 2 : 0];
   float* out = batch.frame + step.out[0];
-  const auto group = [&] {
+  const auto group = [&](float* to) {
     for (int first = 0; first < kGroupLanes; first += kTogether * kLanes) {
       F results[kTogether];
 #pragma GCC unroll 4
@@ -27,16 +27,15 @@ template <int kInputs, class Formula>
         results[k] = formula(load(a + lane), load(b + lane), load(c + lane));
       }
 #pragma GCC unroll 4
-      for (ptrdiff_t k = 0; k < kTogether; ++k) store(out + first + k * kLanes, results[k]);
+      for (ptrdiff_t k = 0; k < kTogether; ++k) store(to + first + k * kLanes, results[k]);
     }
     a += a_advance;
     b += b_advance;
     c += c_advance;
-    out += kGroupLanes;
   };
-  for (const float* end = out + batch.lanes; out != end;) {
+  for (const float* end = out + batch.lanes; out != end; out += kBatchWidth) {
 #pragma GCC unroll 2
-    for (int i = 0; i < kBatchWidth / kGroupLanes; ++i) group();
+    for (int first = 0; first < kBatchWidth; first += kGroupLanes) group(out + first);
   }
 }
 

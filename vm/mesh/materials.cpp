@@ -84,11 +84,16 @@ const Shape* with_selection_apart(Workshop& workshop, const Shape* shape, uint32
   });
 }
 
-uint32_t slots_of(Graph& graph, const Shape& shape) {
-  uint32_t last = 0;
-  graph.add_effort(shape.faces.count / 32);
-  for (const mesh::Face& face : shape.faces) last = face.slot > last ? face.slot : last;
-  return last + 1;
+// It is remembered, since each marking of each frame asks.
+uint32_t slots_of(Workshop& workshop, const Shape& shape) {
+  constexpr uint32_t kPurpose = 0xFD0000;
+  const uint32_t* slots = workshop.archive.remembered(mesh::key_of(&shape, kPurpose), [&]() -> const uint32_t* {
+    uint32_t count = 1;
+    workshop.graph.add_effort(shape.faces.count / 32);
+    for (const mesh::Face& face : shape.faces) count = face.slot < count ? count : face.slot + 1;
+    return keep_copy(workshop.archive, &count, 1).items;
+  });
+  return slots == nullptr ? 1 : *slots;
 }
 
 Placing rest_to_mesh(const Part& part) { return part.placing(part.to_rest.inverse()); }
@@ -141,7 +146,7 @@ void paint_part(Workshop& workshop, const Coat& coat, bool& serves_all, Mesh& wh
   const Coat coats[2] = {unselected,
                          unselected.by_selection ? seen_by(workshop.graph, coat, whole, index, 1) : unselected};
   const bool split = !same_coats(coats[0], coats[1]);
-  const uint32_t slots = slots_of(workshop.graph, *part.shape);
+  const uint32_t slots = slots_of(workshop, *part.shape);
   const Span<Material> materials = borrow_materials(workshop, split ? 2 * slots : slots);
   for (uint32_t slot = 0; slot < materials.count; ++slot) {
     const Coat& own = coats[slot / slots];
@@ -241,7 +246,7 @@ Value build_merge(Call& call) {
       part.shape = marked(workshop, part.shape);
     }
     if (part.shape == nullptr || workshop.heap.error.failed()) continue;
-    const uint32_t slots = slots_of(workshop.graph, *part.shape);
+    const uint32_t slots = slots_of(workshop, *part.shape);
     if (any_marked) rebase_materials(workshop, part, slots);
     if (workshop.heap.error.failed() || !first_slots.push(find_or_add(workshop.graph, materials, part, slots))) break;
     key = mesh::key_with(mesh::key_with(combine(key, mesh::key_of(part.shape, first_slots.back())), part.placing),
