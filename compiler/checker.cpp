@@ -176,7 +176,10 @@ class Checker {
   void check_export(ExportInfo& entry, const Type* type, const Span& span) {
     const bool point = fits(ParamType::Point, type);
     if (type->is(Kind::Unknown) || entry.kind == ExportKind::Choice) return;
-    if (entry.kind == ExportKind::Anchor) {
+    if (entry.kind == ExportKind::Quota) {
+      if (!type->is(Kind::Image) || type->raster || type->color)
+        fail(span, "a quota needs a condition on numbers, but this is " + describe(*type));
+    } else if (entry.kind == ExportKind::Anchor) {
       if (point) return;
       fail(span, fmt::format("an anchor is a point in pixels, as in [16, 30], but this is {}",
                              fits(ParamType::Vector, type) ? "one in space; add .on_screen(camera)" : describe(*type)));

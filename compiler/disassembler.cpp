@@ -72,8 +72,14 @@ class Listing {
     const char* flat = (routine.flags & kSprite) != 0 ? "sprite" : "texture";
     const std::string turned =
         routine.direction_count == 1 ? "" : fmt::format(", {} directions", routine.direction_count);
-    return fmt::format("{} {}, {}x{}{}, out {}", routine.has_mesh() ? "mesh" : flat, name, routine.width,
-                       routine.height, turned, fmt::join(outputs, ", "));
+    std::string quotas;
+    for (uint32_t i = 0; i < routine.export_count; ++i) {
+      const vm::Export& entry = program_.exported(routine, i);
+      if (entry.kind == ExportKind::Quota)
+        quotas += fmt::format(", quota {} in {:g}%", program_.name(entry.name), entry.share * 100);
+    }
+    return fmt::format("{} {}, {}x{}{}, out {}{}", routine.has_mesh() ? "mesh" : flat, name, routine.width,
+                       routine.height, turned, fmt::join(outputs, ", "), quotas);
   }
 
   static std::string given_params(const vm::Instruction& instruction) {

@@ -60,8 +60,9 @@ struct OutputInfo {
 
 struct ExportInfo {
   std::string_view name;
-  ExportKind kind = ExportKind::Number;  // the checker finds it, unless it is a choice or the anchor
+  ExportKind kind = ExportKind::Number;  // the checker finds it, unless it is a choice, a quota or the anchor
   std::vector<std::string_view> options;
+  float share = 0;
 };
 
 struct AnimationInfo {

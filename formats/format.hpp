@@ -93,9 +93,12 @@ inline constexpr uint32_t kLoopModes = 3;
 inline constexpr float kSlowestRate = 0.01F;
 inline constexpr float kFastestRate = 1000;
 
-// The first four are the values of leaven_export_kind. An anchor is a point whose name is not stored.
-enum class ExportKind : uint8_t { Number, Color, Point, Choice, Anchor };
-inline constexpr uint32_t kExportKinds = 5;
+// The first five are the values of leaven_export_kind. An anchor is a point whose name is not stored.
+enum class ExportKind : uint8_t { Number, Color, Point, Choice, Quota, Anchor };
+inline constexpr uint32_t kExportKinds = 6;
+
+// A quota's share counts as the nearest number of millionths, so that 5% of 20 is exactly 1.
+inline constexpr uint32_t kWholeShare = 1'000'000;
 
 // The fields that colours and operators have. A recipe's own fields are numbered from Count up.
 // clang-format off

@@ -164,7 +164,7 @@ leaven_export_info leaven_export(const leaven_pack* pack, uint32_t asset, uint32
   const auto* owner = asset_in(pack, asset);
   if (owner == nullptr || index >= owner->export_count) return {};
   const auto& found = pack->program.exported(*owner, index);
-  return {pack->program.name(found.name), static_cast<leaven_export_kind>(found.kind), found.option_count};
+  return {pack->program.name(found.name), static_cast<leaven_export_kind>(found.kind), found.option_count, found.share};
 }
 
 const char* leaven_export_option(const leaven_pack* pack, uint32_t asset, uint32_t index, uint32_t option) {

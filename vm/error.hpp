@@ -14,6 +14,7 @@ enum class Status : uint8_t {
   OverMemoryBudget,
   OverWorkBudget,
   OutOfMemory,
+  Exhausted,
 };
 
 inline constexpr uint32_t kNoOffset = ~0U;

@@ -87,6 +87,8 @@ void Program::read_exports(ByteReader& reader, Routine& asset) {
       entry.kind = static_cast<ExportKind>(kind);
     }
     if (entry.kind == ExportKind::Choice) entry.option_count = read_count(reader, kMaxOptions);
+    if (entry.kind == ExportKind::Quota) entry.share = read_number(reader.byte(), reader);
+    if (entry.share < 0 || entry.share > 1) reader.fail();
     for (uint32_t option = 0; option < entry.option_count; ++option) options_.push(read_name(reader));
     exports_.push(entry);
   }

@@ -24,6 +24,7 @@ struct Export {
   ExportKind kind = ExportKind::Number;
   uint32_t first_option = 0;  // of a choice
   uint32_t option_count = 0;
+  float share = 0;  // of a quota
 };
 
 struct Routine {

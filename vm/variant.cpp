@@ -134,6 +134,15 @@ void Interpreter::constrain(Sources sources, uint64_t pin, bool held, const char
 bool Interpreter::check_export(const Export& entry, Value& value) {
   if (entry.kind == ExportKind::Choice)
     value.term = floor(clamp(as_number(value).number(), 0, static_cast<float>(entry.option_count - 1))).term;
+  if (entry.kind == ExportKind::Quota && value.is_number()) {
+    value.term.value = value.number() != 0 ? 1 : 0;
+    if ((value.sources & kTimed) != 0 && use_.asset == &program_->routines()[variant_.asset]) {
+      return workshop_.heap.error.fail(
+          Status::BadArgument,
+          "the quota `%` may not depend on the frame, the animation or the direction, since it counts whole variants",
+          word(program_->name(entry.name)));
+    }
+  }
   const bool fits = entry.kind == ExportKind::Point ? value.tag == Tag::List && value.count == 2
                                                     : entry.kind == ExportKind::Color && value.tag == Tag::Color;
   if (!fits) return entry.kind != ExportKind::Point && value.is_number();

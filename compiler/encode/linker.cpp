@@ -145,6 +145,7 @@ class Linker {
       out.byte(static_cast<uint32_t>(entry.kind));
       if (entry.kind != ExportKind::Anchor) out.name(entry.name);
       if (entry.kind == ExportKind::Choice) out.varint(entry.options.size());
+      if (entry.kind == ExportKind::Quota) out.number(entry.share);
       for (const std::string_view option : entry.options) out.name(option);
     }
   }

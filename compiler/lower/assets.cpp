@@ -154,7 +154,13 @@ void Lowerer::export_value(const Syntax& syntax) {
   const Local& bound = *local(syntax.text());
   routine_.flags |= kExports;
   ExportInfo entry = {syntax.text()};
-  if (syntax.text() == "anchor") {
+  if (syntax.children.size() > 1) {
+    entry.kind = ExportKind::Quota;
+    entry.share = literal_number(syntax[1]).value_or(-1);
+    if (entry.share != 0 && !(entry.share * kWholeShare > 0.99F && entry.share <= 1))
+      fail(syntax[1].span, "a quota's share is 0% or from 0.0001% to 100%, written out");
+    if (bound.choose != nullptr) fail(syntax[0].span, "a quota needs a condition; test for one option with `is`");
+  } else if (syntax.text() == "anchor") {
     entry.kind = ExportKind::Anchor;
     for (const Syntax& part : syntax[0].form == Form::List ? Statements(syntax[0].children) : Statements()) {
       if (part.literal.suffix == Suffix::Pixels)

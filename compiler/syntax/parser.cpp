@@ -18,9 +18,9 @@ bool names_asset_kind(const Token& token) { return token.is("texture") || token.
 std::string statement_advice(std::string_view word) {
   if (word == "return") return "; a function gives the value of its last line";
   if (word == "for" || word == "while") return "; write `repeat 8 as i { ... }` or `repeat item in list { ... }`";
-  const std::string hint =
-      did_you_mean(word == "output" ? "out" : word,
-                   {"out", "require", "size", "param", "repeat", "export", "animation", "anchor", "directions"});
+  const std::string hint = did_you_mean(
+      word == "output" ? "out" : word,
+      {"out", "require", "size", "param", "repeat", "export", "quota", "animation", "anchor", "directions"});
   return hint.empty() ? "; to name a value, write name = value" : hint;
 }
 
@@ -144,7 +144,7 @@ Syntax Parser::declaration() {
   if (peek().kind != TokenKind::Name)
     unexpected("`texture`, `sprite`, `mesh`, `fn`, `param`, `import` or a name to define");
   const std::string_view word = peek().span.text();
-  if (word == "out" || word == "require" || word == "size" || word == "export")
+  if (word == "out" || word == "require" || word == "size" || word == "export" || word == "quota")
     fail(peek().span, fmt::format("`{}` belongs inside a `texture` or `sprite`", word));
   if (word == "animation" || word == "anchor" || word == "directions")
     fail(peek().span, fmt::format("`{}` belongs inside a `sprite`", word));
@@ -171,6 +171,7 @@ Syntax Parser::statement() {
   const bool has_number = juxtaposed || (peek(1).is("-") && peek(1).span.end == peek(2).span.begin);
   if (peek().is("size") && has_number) return size();
   if (peek().is("export") && juxtaposed) return next(), binding(Form::Export);
+  if (peek().is("quota") && juxtaposed) return quota();
   if (peek().is("directions") && has_number) return Syntax{Form::Directions, {}, next().span, {}, {}, {expression()}};
   if (std::optional<Syntax> special = sprite_statement()) return std::move(*special);
   if (peek().is("fn") || peek().is("import") || (names_asset_kind(peek()) && juxtaposed)) {
@@ -224,6 +225,21 @@ Syntax Parser::binding(Form form) {
   bound.children.push_back(expression());
   if (form == Form::Param && take("in")) bound.children.push_back(expression());
   return bound;
+}
+
+// A quota is an export with a share.
+Syntax Parser::quota() {
+  next();
+  Syntax declared = {Form::Export};
+  if (peek(1).is("in")) {  // short for `quota x = x in ...`
+    declared.name = name("a quota");
+    declared.children.push_back({Form::Name, declared.name, declared.name});
+  } else {
+    declared = binding(Form::Export);
+  }
+  expect("in", "and a share, as in `quota top_hats = hat is top_hat in 5%`");
+  declared.children.push_back(expression());
+  return declared;
 }
 
 Syntax Parser::import() {

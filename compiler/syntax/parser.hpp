@@ -57,6 +57,7 @@ class Parser {
   Syntax declaration();
   Syntax statement();
   Syntax binding(Form form);
+  Syntax quota();
   Syntax import();
   Syntax function();
   Syntax size();

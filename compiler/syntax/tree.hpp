@@ -36,7 +36,7 @@ enum class Form : uint8_t {
   Parameter,  // itself        "block"       [default]
   Binding,    // itself        its site      value
   Output,     // itself        its site      value
-  Export,     // itself        its site      value
+  Export,     // itself        its site      value, [the share of a quota]
   Animation,  // itself                      Argument...
   Param,      // itself        its site      default, [Range of limits]
   Require,    //                             condition

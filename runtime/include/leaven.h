@@ -24,7 +24,8 @@ typedef enum leaven_status {
   LEAVEN_UNSATISFIED,  /* a `require` could not be met for this seed */
   LEAVEN_OVER_MEMORY_BUDGET,
   LEAVEN_OVER_WORK_BUDGET,
-  LEAVEN_OUT_OF_MEMORY
+  LEAVEN_OUT_OF_MEMORY,
+  LEAVEN_EXHAUSTED /* a population can find no further member */
 } leaven_status;
 
 #define LEAVEN_NO_OFFSET 0xFFFFFFFFU
@@ -84,13 +85,20 @@ typedef struct leaven_animation_info {
 } leaven_animation_info;
 
 /* A point is in pixels at the declared size, from the top left. A sprite's anchor is the point called "anchor", or
- * without one its centre. */
-typedef enum leaven_export_kind { LEAVEN_NUMBER, LEAVEN_COLOR, LEAVEN_POINT, LEAVEN_CHOICE } leaven_export_kind;
+ * without one its centre. A quota's value is 1 in a variant that meets its condition, and otherwise 0. */
+typedef enum leaven_export_kind {
+  LEAVEN_NUMBER,
+  LEAVEN_COLOR,
+  LEAVEN_POINT,
+  LEAVEN_CHOICE,
+  LEAVEN_QUOTA
+} leaven_export_kind;
 
 typedef struct leaven_export_info {
   const char* name;
   leaven_export_kind kind;
   uint32_t option_count; /* of a choice */
+  float share;           /* of a quota, from 0 to 1 */
 } leaven_export_info;
 
 uint32_t leaven_asset_count(const leaven_pack* pack);
@@ -208,6 +216,31 @@ leaven_status leaven_expand_many(leaven_context* context, const leaven_pack* pac
 leaven_status leaven_param_default(leaven_context* context, const leaven_pack* pack, uint32_t asset, uint32_t param,
                                    uint64_t seed, float value[4], leaven_error* error);
 
+/* ---- Populations: docs/populations.md is the guide ---- */
+
+/* The usual value for `distinct`, as a mean distance in CIELAB. */
+#define LEAVEN_DISTINCT 7.0F
+
+typedef struct leaven_population_request {
+  uint32_t asset;
+  uint64_t seed;
+  const leaven_setting* settings; /* copied. Expand the members with the same */
+  uint32_t setting_count;
+  float distinct;        /* how far apart any two members must look, up to 50; 0 allows look-alikes */
+  uint32_t max_attempts; /* at one member; default 500 */
+} leaven_population_request;
+
+/* Finds seeds for members that keep to the asset's quotas. It borrows the context and the pack, and both must outlive
+ * it. The context may do other work between calls. Returns null on failure. */
+typedef struct leaven_population leaven_population;
+leaven_population* leaven_population_create(leaven_context* context, const leaven_pack* pack,
+                                            const leaven_population_request* request, leaven_error* error);
+void leaven_population_destroy(leaven_population* population);
+
+/* Writes the seeds of the next `count` members, which do not depend on how many are asked for at a time. Returns how
+ * many it found. If that is fewer, `error` says why, and the next entry of `seeds` is the last candidate tried. */
+uint32_t leaven_population_next(leaven_population* population, uint64_t* seeds, uint32_t count, leaven_error* error);
+
 /* ---- Atlases: docs/atlases.md is the guide ---- */
 
 /* One variant. An asset with no animations gives one frame for each direction. */
@@ -219,6 +252,7 @@ typedef struct leaven_atlas_item {
   uint32_t setting_count;
   const char* animation;                     /* null for all of them */
   uint32_t first_direction, direction_count; /* a count of 0 takes all from the first on */
+  uint32_t first_frame, frame_count;         /* likewise, in each animation, and one that ends sooner gives fewer */
 } leaven_atlas_item;
 
 enum {
@@ -274,8 +308,8 @@ leaven_page leaven_atlas_page(const leaven_atlas* atlas, uint32_t page, uint32_t
 uint32_t leaven_atlas_frame_count(const leaven_atlas* atlas);
 const leaven_frame* leaven_atlas_frames(const leaven_atlas* atlas);
 
-/* These take constant time. `animation` and `direction` are the asset's own indices, and 0 for a still. The first
- * gives the item's first direction. */
+/* These take constant time. `animation`, `frame` and `direction` are the asset's own indices, and 0 for a still. The
+ * first gives the item's first direction. */
 const leaven_frame* leaven_atlas_frame(const leaven_atlas* atlas, uint32_t item, uint32_t animation, uint32_t frame);
 const leaven_frame* leaven_atlas_turned_frame(const leaven_atlas* atlas, uint32_t item, uint32_t animation,
                                               uint32_t frame, uint32_t direction);

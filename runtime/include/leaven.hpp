@@ -84,6 +84,18 @@ class Context : public Handle<leaven_context, leaven_context_destroy> {
   }
 };
 
+class Population : public Handle<leaven_population, leaven_population_destroy> {
+ public:
+  Population(Context& context, const Pack& pack, const leaven_population_request& request,
+             leaven_error* error = nullptr)
+      : Handle(leaven_population_create(context.get(), pack.get(), &request, error)) {}
+
+  // Gives the part of `seeds` that it filled.
+  std::span<uint64_t> next(std::span<uint64_t> seeds, leaven_error* error = nullptr) {
+    return seeds.first(leaven_population_next(get(), seeds.data(), static_cast<uint32_t>(seeds.size()), error));
+  }
+};
+
 class Atlas : public Handle<leaven_atlas, leaven_atlas_destroy> {
  public:
   Atlas(Context& context, const Pack& pack, std::span<const leaven_atlas_item> items,

@@ -33,6 +33,7 @@ std::string where(const compiler::Span& span) {
 std::string kind_of_export(const Pack& pack, uint32_t asset, uint32_t index) {
   constexpr const char* kKinds[] = {"number", "colour", "point"};
   const leaven_export_info info = pack.exported(asset, index);
+  if (info.kind == LEAVEN_QUOTA) return fmt::format("quota of {:g}%", info.share * 100);
   if (info.kind != LEAVEN_CHOICE) return kKinds[info.kind];
   std::vector<std::string_view> options(info.option_count);
   for (uint32_t i = 0; i < info.option_count; ++i) options[i] = pack.export_option(asset, index, i);

@@ -30,6 +30,7 @@ std::string json_color(const float (&rgba)[4]) {
 // fmt writes a float in the fewest digits that read back as it. As a double, 0.1 would be 0.10000000149011612.
 std::string json_value(leaven_export_kind kind, const leaven_value& given) {
   if (kind == LEAVEN_COLOR) return json_color(given.value);
+  if (kind == LEAVEN_QUOTA) return given.value[0] != 0 ? "true" : "false";
   if (kind == LEAVEN_CHOICE) return json_string(given.option);
   return kind == LEAVEN_POINT ? fmt::format("[{},{}]", given.value[0], given.value[1])
                               : fmt::format("{}", given.value[0]);
