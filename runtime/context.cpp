@@ -39,12 +39,6 @@ bool configure(leaven_context& context, const leaven_options& given) {
   return true;
 }
 
-leaven_status refuse(const char* message, leaven_error* to) {
-  vm::Error error;
-  error.fail(Status::BadArgument, message);
-  return report(error, to);
-}
-
 struct Many {
   leaven_context* context;
   const leaven_pack* pack;
@@ -64,6 +58,12 @@ void expand_one_of(void* data, uint32_t worker_index, uint32_t index) {
 }
 
 }  // namespace
+
+leaven_status refuse(const char* message, leaven_error* to) {
+  vm::Error error;
+  error.fail(Status::BadArgument, message);
+  return report(error, to);
+}
 
 vm::Options& options_of(leaven_context* context) { return context->options; }
 const vm::Plan& last_plan(leaven_context* context) { return context->workers[0]->machine().plan(); }

@@ -27,6 +27,9 @@ vm::Allocator allocator_or_default(const leaven_allocator* allocator);
 // Copies an error out, and gives its status.
 leaven_status report(const vm::Error& from, leaven_error* to);
 
+// Reports a bad argument.
+leaven_status refuse(const char* message, leaven_error* to);
+
 // For setting the observer, or turning fusion off.
 vm::Options& options_of(leaven_context* context);
 

@@ -34,6 +34,11 @@ bool check_direction(const leaven_asset_info& asset, uint64_t direction, vm::Err
                     digits(asset.direction_count - 1));
 }
 
+uint32_t main_output(const leaven_pack& pack, uint32_t asset) {
+  const uint32_t output = leaven_find_output(&pack, asset, "color");
+  return output == LEAVEN_NOT_FOUND ? 0 : output;
+}
+
 void Worker::expand(const leaven_pack* pack, leaven_request request, const vm::Options& options, bool settled) {
   error() = {};
   if (!resolve_size(pack, request, error()) || !check_frame(*pack, request) || !take_settings(*pack, request) ||
@@ -89,15 +94,15 @@ bool Worker::take_settings(const leaven_pack& pack, const leaven_request& reques
 bool Worker::take_targets(const leaven_pack& pack, const leaven_request& request) {
   targets_.truncate(0);
   for (uint32_t i = 0; i < request.target_count; ++i) {
-    const auto refuse = [&](const char* fault) {
+    const auto reject = [&](const char* fault) {
       return error().fail(Status::BadArgument, "target % has %", digits(i), word(fault));
     };
-    if (request.targets == nullptr || request.targets[i].pixels == nullptr) return refuse("no pixels");
+    if (request.targets == nullptr || request.targets[i].pixels == nullptr) return reject("no pixels");
     const leaven_target& target = request.targets[i];
     const size_t row_bytes = leaven_pixel_bytes(target.format) * request.width;
-    if (target.output >= pack.asset(request.asset)->output_count) return refuse("an output that the asset lacks");
-    if (row_bytes == 0) return refuse("an unknown format");
-    if (target.stride != 0 && target.stride < row_bytes) return refuse("a stride shorter than a row");
+    if (target.output >= pack.asset(request.asset)->output_count) return reject("an output that the asset lacks");
+    if (row_bytes == 0) return reject("an unknown format");
+    if (target.stride != 0 && target.stride < row_bytes) return reject("a stride shorter than a row");
     const vm::Target layout = {static_cast<uint8_t*>(target.pixels), target.stride == 0 ? row_bytes : target.stride,
                                static_cast<vm::SampleType>(target.format / kLayouts),
                                kChannels[target.format % kLayouts]};

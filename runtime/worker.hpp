@@ -10,6 +10,9 @@ bool resolve_size(const leaven_pack* pack, leaven_request& request, vm::Error& e
 
 bool check_direction(const leaven_asset_info& asset, uint64_t direction, vm::Error& error);
 
+// `color`, or else the first.
+uint32_t main_output(const leaven_pack& pack, uint32_t asset);
+
 // A machine, and room for a request in the VM's terms.
 class Worker {
  public:
@@ -22,9 +25,11 @@ class Worker {
   // `settled` says that its last expansion was a successful one of another frame of the same variant.
   void expand(const leaven_pack* pack, leaven_request request, const vm::Options& options, bool settled = false);
 
+  // Checks the request's settings, as `expand` does.
+  bool take_settings(const leaven_pack& pack, const leaven_request& request);
+
  private:
   bool check_frame(const leaven_pack& pack, const leaven_request& request);
-  bool take_settings(const leaven_pack& pack, const leaven_request& request);
   bool take_targets(const leaven_pack& pack, const leaven_request& request);
   void give_exports(const leaven_pack& pack, const leaven_request& request);
 

@@ -141,7 +141,9 @@ class AtlasWriter {
   using Frame = AtlasDescription::Frame;
   using Variant = AtlasDescription::Variant;
 
-  static std::string variant_name(const Variant& variant) { return variant.asset + '-' + variant.seed; }
+  static std::string variant_name(const Variant& variant) {
+    return variant.asset + '-' + variant.seed + (variant.member ? fmt::format("-{}", *variant.member) : "");
+  }
   static float milliseconds(const Clip& clip) { return clip.animation.empty() ? kStillMilliseconds : 1000 / clip.rate; }
 
   [[nodiscard]] std::string clip_name(const Clip& clip) const {
@@ -150,7 +152,7 @@ class AtlasWriter {
   }
 
   [[nodiscard]] std::string frame_name(const Clip& clip, size_t index) const {
-    return clip.animation.empty() ? clip_name(clip) : fmt::format("{}-{}", clip_name(clip), index);
+    return clip.animation.empty() ? clip_name(clip) : fmt::format("{}-{}", clip_name(clip), clip.first_frame + index);
   }
 
   static std::string frame_members(const Clip& clip, size_t index, float duration) {
@@ -186,10 +188,13 @@ class AtlasWriter {
       crisp = crisp && variant.crisp;
       const std::string turned =
           variant.directions == 1 ? "" : fmt::format(R"(, "directions": {})", variant.directions);
+      const std::string membership = variant.member ? fmt::format(R"(, "member": {}, "member_seed": {})",
+                                                                  *variant.member, in_quotes(variant.member_seed))
+                                                    : "";
       variants.push_back(
           member(variant_name(variant),
-                 fmt::format(R"({{"asset": {}, "seed": {}, "crisp": {}{}, "exports": {}}})", in_quotes(variant.asset),
-                             in_quotes(variant.seed), variant.crisp, turned, variant.exports)));
+                 fmt::format(R"({{"asset": {}, "seed": {}{}, "crisp": {}{}, "exports": {}}})", in_quotes(variant.asset),
+                             in_quotes(variant.seed), membership, variant.crisp, turned, variant.exports)));
     }
     members.push_back(member("scaleMode", crisp ? R"("nearest")" : R"("linear")"));
     members.push_back(member("variants", in_lines("{}", variants)));

@@ -33,6 +33,8 @@ struct AtlasDescription {
     bool crisp = false;
     std::string exports;  // a JSON object
     uint32_t directions = 1;
+    std::optional<uint32_t> member;  // of a population
+    std::string member_seed;
   };
 
   // Only Phaser's format lets its frames lie on several pages.
@@ -43,6 +45,7 @@ struct AtlasDescription {
     Loop loop = Loop::Once;
     std::vector<Frame> frames;
     std::optional<uint32_t> direction;  // none if the asset has only one
+    uint32_t first_frame = 0;
   };
 
   // What the files of a page are called: `atlas.png`, `atlas-1.png`, `atlas-1-normal.png`.

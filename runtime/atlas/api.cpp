@@ -31,9 +31,7 @@ leaven_atlas* leaven_atlas_create(leaven_context* context, const leaven_pack* pa
                                   leaven_error* error) {
   if (failed_item != nullptr) *failed_item = LEAVEN_NOT_FOUND;
   if (context == nullptr || pack == nullptr || (items == nullptr && item_count != 0)) {
-    vm::Error refusal;
-    refusal.fail(vm::Status::BadArgument, "the context, the pack or the items are null");
-    report(refusal, error);
+    refuse("the context, the pack or the items are null", error);
     return nullptr;
   }
   auto* atlas = create<leaven_atlas>(context->heap.allocator, error);
@@ -77,7 +75,8 @@ const leaven_frame* leaven_atlas_turned_frame(const leaven_atlas* atlas, uint32_
   const uint64_t nth = uint64_t{animation - entry->first_animation} * entry->direction_count + turn;
   if (turn >= entry->direction_count || nth >= entry[1].first_clip - entry->first_clip) return nullptr;
   const uint32_t* clip = &atlas->clips[entry->first_clip + static_cast<uint32_t>(nth)];
-  return frame < clip[1] - clip[0] ? &atlas->frames[clip[0] + frame] : nullptr;
+  const uint32_t step = frame - atlas->frames[clip[0]].frame;
+  return step < clip[1] - clip[0] ? &atlas->frames[clip[0] + step] : nullptr;
 }
 
 const leaven_value* leaven_atlas_exports(const leaven_atlas* atlas, uint32_t item) {

@@ -46,6 +46,29 @@ bool resolve_options(leaven_atlas_options& options, vm::Error& error) {
          error.fail(Status::BadArgument, "the layers are null");
 }
 
+// `frame` has all but its number.
+bool list_clip(AtlasJob& job, leaven_frame frame) {
+  const leaven_atlas_item& item = job.items[frame.item];
+  leaven_atlas& atlas = job.atlas;
+  const leaven_animation_info animation = leaven_animation(&job.pack, item.asset, frame.animation);
+  const uint32_t length = std::max(animation.frame_count, 1U);
+  if (item.first_frame >= length) {
+    vm::Error cause;
+    cause.fail(Status::BadArgument, "`%` has no frame %; its last is %",
+               word(animation.name != nullptr ? animation.name : leaven_asset(&job.pack, item.asset).name),
+               digits(item.first_frame), digits(length - 1));
+    return job.blame(frame.item, cause);
+  }
+  const uint32_t count = std::min(length - item.first_frame, item.frame_count != 0 ? item.frame_count : length);
+  if (atlas.frames.size() + count > kMaxAtlasFrames)
+    return atlas.heap.error.fail(Status::BadArgument, "an atlas holds at most % frames", digits(kMaxAtlasFrames));
+  if (!atlas.clips.push(atlas.frames.size())) return false;
+  for (frame.frame = item.first_frame; frame.frame < item.first_frame + count; ++frame.frame) {
+    if (!atlas.frames.push(frame)) return false;
+  }
+  return true;
+}
+
 bool list_frames(AtlasJob& job, uint32_t index) {
   const leaven_atlas_item& item = job.items[index];
   leaven_atlas& atlas = job.atlas;
@@ -67,19 +90,12 @@ bool list_frames(AtlasJob& job, uint32_t index) {
       !atlas.exports.extend(asset.export_count, {}))
     return false;
 
-  const bool still = asset.animation_count == 0;
-  const uint32_t animations = still || item.animation != nullptr ? 1 : asset.animation_count;
+  const uint32_t animations = asset.animation_count == 0 || item.animation != nullptr ? 1 : asset.animation_count;
   leaven_frame frame = {.item = index, .source_width = sized.width, .source_height = sized.height};
   for (uint32_t clip = 0; clip < animations * directions; ++clip) {
     frame.animation = first + clip / directions;
     frame.direction = item.first_direction + clip % directions;
-    const uint32_t count = still ? 1 : leaven_animation(&job.pack, item.asset, frame.animation).frame_count;
-    if (atlas.frames.size() + count > kMaxAtlasFrames)
-      return atlas.heap.error.fail(Status::BadArgument, "an atlas holds at most % frames", digits(kMaxAtlasFrames));
-    if (!atlas.clips.push(atlas.frames.size())) return false;
-    for (frame.frame = 0; frame.frame < count; ++frame.frame) {
-      if (!atlas.frames.push(frame)) return false;
-    }
+    if (!list_clip(job, frame)) return false;
   }
   return true;
 }

@@ -20,8 +20,7 @@ Pixels layer_of(const Pixels& canvas, const leaven_frame& frame, uint32_t layer)
 }
 
 uint32_t output_for(const leaven_pack& pack, uint32_t asset, const char* layer) {
-  const uint32_t output = leaven_find_output(&pack, asset, layer == nullptr ? "color" : layer);
-  return output == LEAVEN_NOT_FOUND && layer == nullptr ? 0 : output;
+  return layer == nullptr ? main_output(pack, asset) : leaven_find_output(&pack, asset, layer);
 }
 
 void set_anchor(leaven_frame& frame, const leaven_pack& pack, uint32_t asset, const leaven_value* exports) {

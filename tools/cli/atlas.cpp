@@ -1,4 +1,5 @@
 #include "formats/files/png_writer.hpp"
+#include "tools/cli/members.hpp"
 #include "tools/cli/record.hpp"
 
 #include <fmt/format.h>
@@ -50,14 +51,17 @@ leaven_atlas_options atlas_options(const Arguments& arguments) {
 }
 
 // Each once, since frames are named by them.
-std::vector<Seed> distinct_seeds(const Arguments& arguments) {
+std::vector<Seed> unique_seeds(const Input& input, const Arguments& arguments, const std::vector<Job>& jobs) {
   Seeds given(arguments.seeds);
+  populate(given, input, arguments, jobs);
   std::vector<Seed> seeds;
-  std::set<std::pair<uint64_t, bool>> seen;
-  while (const std::optional<Seed> seed = given.next()) {
-    if (seen.emplace(seed->bits, seed->negative).second) seeds.push_back(*seed);
+  std::set<std::tuple<uint64_t, bool, uint32_t>> seen;
+  for (;;) {
     if (given.count().value_or(seeds.size()) > kMostAtlasSeeds)
-      throw BadUsage(fmt::format("an atlas takes at most {} seeds", kMostAtlasSeeds));
+      throw BadUsage(fmt::format("an atlas takes at most {} seeds or members", kMostAtlasSeeds));
+    const std::optional<Seed> seed = given.next();
+    if (!seed) break;
+    if (seen.emplace(seed->bits, seed->negative, seed->member).second) seeds.push_back(*seed);
   }
   if (seeds.empty()) throw Failure("standard input gave no seed");
   return seeds;
@@ -71,7 +75,7 @@ class AtlasCommand {
         description_{atlas_name(arguments)},
         input_(arguments.paths[0]),
         jobs_(input_.jobs(arguments)),
-        seeds_(distinct_seeds(arguments)),
+        seeds_(unique_seeds(input_, arguments, jobs_)),
         expander_(input_, arguments, thread_count(arguments)) {}
 
   void run() {
@@ -111,18 +115,19 @@ class AtlasCommand {
   void list_items() {
     for (size_t variant = 0; variant < jobs_.size() * seeds_.size(); ++variant) {
       const Job& job = job_of(variant);
-      const leaven_request request = job.request(seed_of(variant).bits);
+      const leaven_request request = job.request(seed_of(variant).of(job.asset));
       const uint32_t directions = arguments_.directions.empty() ? 0 : job.clips.back().direction - job.direction + 1;
-      const auto add = [&](const char* animation) {
+      const auto add = [&](const char* animation, const Clip& clip) {
         items_.push_back({job.asset, request.seed, job.width, job.height, request.settings, request.setting_count,
-                          animation, job.direction, directions});
+                          animation, job.direction, directions, clip.first,
+                          arguments_.frames.empty() ? 0 : clip.count});
         variant_of_.push_back(variant);
       };
-      if (arguments_.animations.empty()) {
-        add(nullptr);
+      if (arguments_.animations.empty() && arguments_.frames.empty()) {
+        add(nullptr, {});
       } else {
         for (const Clip& clip : job.clips) {
-          if (clip.direction == job.direction) add(input_.pack().animation(job.asset, clip.animation).name);
+          if (clip.direction == job.direction) add(input_.pack().animation(job.asset, clip.animation).name, clip);
         }
       }
     }
@@ -151,19 +156,22 @@ class AtlasCommand {
       description_.pages.push_back({0, 0, atlas.page(page).width, atlas.page(page).height});
     for (const leaven_frame& frame : atlas.frames()) {
       const size_t variant = variant_of_[frame.item];
+      const Seed& seed = seed_of(variant);
       const Job& job = job_of(variant);
       const leaven_asset_info asset = pack.asset(job.asset);
       if (variant == description_.variants.size()) {
-        description_.variants.push_back({job.name, seed_of(variant).text(), asset.crisp != 0,
+        description_.variants.push_back({job.name, seed.text(), asset.crisp != 0,
                                          json_exports(pack, job.asset, atlas.exports(frame.item)),
-                                         asset.direction_count});
+                                         asset.direction_count, seed.roster ? std::optional(seed.member) : std::nullopt,
+                                         std::to_string(seed.of(job.asset))});
       }
-      if (frame.frame == 0) {
+      if (frame.frame == items_[frame.item].first_frame) {
         const leaven_animation_info info = pack.animation(job.asset, frame.animation);
         description_.clips.push_back(
             info.name == nullptr ? AtlasDescription::Clip{variant}
                                  : AtlasDescription::Clip{variant, info.name, info.rate, static_cast<Loop>(info.loop)});
         if (asset.direction_count > 1) description_.clips.back().direction = frame.direction;
+        description_.clips.back().first_frame = frame.frame;
       }
       description_.clips.back().frames.push_back(
           {frame.page,

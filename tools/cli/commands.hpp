@@ -31,6 +31,14 @@ struct AtlasArguments {
   bool split_animations = false;
 };
 
+struct PopulationArguments {
+  uint32_t count = 0;  // 0 for no population
+  bool distinct = false;
+  float min_distance = LEAVEN_DISTINCT;
+  uint32_t attempts = 0;  // 0 for the runtime's default
+  uint32_t pairs = 12;    // that `variety` shows
+};
+
 struct Arguments {
   std::vector<std::string> paths;
   std::vector<std::string> seeds;
@@ -70,6 +78,7 @@ struct Arguments {
   leaven_simd simd = LEAVEN_SIMD_BEST;
 
   AtlasArguments atlas;
+  PopulationArguments population;
 
   std::string topic;
   bool markdown = false;
@@ -80,6 +89,7 @@ int render(const Arguments& arguments);
 int sheet(const Arguments& arguments);
 int atlas(const Arguments& arguments);
 int export_mesh(const Arguments& arguments);
+int variety(const Arguments& arguments);
 int gallery(const Arguments& arguments);
 int format(const Arguments& arguments);
 int check(const Arguments& arguments);

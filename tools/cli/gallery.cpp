@@ -100,8 +100,7 @@ void show_texture(const Input& input, Arguments arguments, const std::vector<See
 void show_sprite(const Input& input, const Arguments& arguments, const std::vector<Seed>& seeds, Exhibit& exhibit,
                  Files& files) {
   const View view = plan_views(input, arguments, arguments.picture_width * 2 / 3)[0];
-  SheetOrder order = {{view}, {}, false, 2 * arguments.picture_width};
-  for (const Seed& seed : seeds) order.seeds.push_back(seed.text());
+  SheetOrder order = {{view}, seeds, false, 2 * arguments.picture_width};
   exhibit.large = {{exhibit.name + "-seeds.png", exhibit.name + ", with each seed"}};
   files.emplace_back(exhibit.large[0].file, encode_sheet(input, arguments, order));
 

@@ -213,6 +213,7 @@ std::string Input::describe(const leaven_error& error, const Job& job, const See
   }
   const char* animation = pack_.animation(job.asset, job.animation).name;
   std::string moment = animation == nullptr ? "" : fmt::format(", frame {} of `{}`", job.frame, animation);
+  if (seed.roster) moment.insert(0, fmt::format(", member {} (seed {})", seed.member, seed.of(job.asset)));
   if (job.direction != 0) moment += fmt::format(", direction {}", job.direction);
   return describe(compiler::Severity::Error, error.offset,
                   fmt::format("`{}`, seed {}{}: {}", job.name, seed.text(), moment, message));

@@ -28,6 +28,7 @@ class CommandLine {
     add_sheet();
     add_atlas();
     add_export();
+    add_variety();
     add_gallery();
 
     CLI::App& format_command =
@@ -162,6 +163,29 @@ class CommandLine {
                             "The instruction set; all give the same pixels");
   }
 
+  void add_population(CLI::App& command) {
+    PopulationArguments& given = arguments_.population;
+    command.add_option("--count", given.count, "Take N members of each seed's population, which keep to the quotas")
+        ->check(CLI::Range(1, 1'000'000))
+        ->type_name("N");
+    command.add_flag("--distinct", given.distinct, "Draw a member again if it looks like an earlier one");
+    command.add_option("--min-distance", given.min_distance, "How far apart members must look, as a mean in CIELAB")
+        ->capture_default_str()
+        ->check(CLI::Range(0.01, 50.0))
+        ->type_name("D");
+    command.add_option("--attempts", given.attempts, "How often to draw one member before giving up; 500 if left out")
+        ->check(CLI::Range(1, 1'000'000))
+        ->type_name("N");
+  }
+
+  // For the commands that take plain seeds unless they are told otherwise.
+  void add_optional_population(CLI::App& command) {
+    add_population(command);
+    command.get_option("--distinct")->needs("--count");
+    command.get_option("--attempts")->needs("--count");
+    command.get_option("--min-distance")->needs("--distinct");
+  }
+
   void add_view(CLI::App& command) {
     command.add_flag("--lit", arguments_.lit,
                      "Show the asset lit, as the outputs `lit` (flat) and, for a texture, `sphere`");
@@ -192,9 +216,10 @@ class CommandLine {
     command.add_option("-o", arguments_.destination, "The folder to write in; the current one if left out")
         ->type_name("DIR");
     command
-        .add_option("--name", arguments_.name,
-                    "How to name the files, from {asset}, {output}, {seed}, {animation}, {direction} and {frame}; "
-                    "{asset}-{output}-{seed} if left out")
+        .add_option(
+            "--name", arguments_.name,
+            "How to name the files, from {asset}, {output}, {seed}, {member}, {animation}, {direction} and {frame}; "
+            "{asset}-{output}-{seed} if left out")
         ->type_name("TEMPLATE");
     add_choice<FileFormat>(command, "--format", arguments_.format, {"png", "tga", "raw", "ktx2", "gif"},
                            "The kind of file; if left out, as --name ends, or else png. A gif is animated");
@@ -206,6 +231,7 @@ class CommandLine {
     command.add_flag("--orm", arguments_.orm, "Pack occlusion, roughness and metallic into one output, `orm`")
         ->excludes("--lit");
     command.add_flag("--directx", arguments_.directx, "Point green down in the output `normal`")->excludes("--lit");
+    add_optional_population(command);
     add_frames(command);
     add_selection(command);
   }
@@ -219,6 +245,7 @@ class CommandLine {
     command.add_option("--columns", arguments_.columns, "Pictures in a row; chosen to suit them if left out")
         ->check(CLI::Range(1, 16384));
     add_view(command);
+    add_optional_population(command);
     add_frames(command);
     add_selection(command);
   }
@@ -237,6 +264,11 @@ class CommandLine {
         ->type_name("NAME");
     command.add_option("--direction", arguments_.directions, "Only this direction, or a range such as 0..4")
         ->type_name("N");
+    command
+        .add_option("--frame", arguments_.frames,
+                    "Only this frame or range, of the first animation unless others are named")
+        ->type_name("N");
+    add_optional_population(command);
     command.add_option("--max-size", given.max_size, "The largest page")->capture_default_str()->type_name("N|WxH");
     command.add_option("--padding", given.padding, "Clear pixels between frames")
         ->capture_default_str()
@@ -269,6 +301,22 @@ class CommandLine {
     command.add_option("--texture-size,--size", arguments_.texture_size, "The side of a map, in pixels")
         ->capture_default_str()
         ->check(CLI::Range(1U, kMaxSide));
+  }
+
+  void add_variety() {
+    CLI::App& command = add("variety", "Show which members of a population look most alike", variety);
+    add_path_and_seeds(command);
+    command.remove_option(command.get_option("--output"));
+    command.get_option("SEED")->description("The population's seed; 0 if left out");
+    command.add_option("-o", arguments_.destination, "The picture of the pairs; variety.png if left out")
+        ->type_name("OUT.png");
+    add_population(command);
+    command.get_option("--count")->description("How many members to compare; 200 if left out");
+    command.add_option("--pairs", arguments_.population.pairs, "How many pairs to show")
+        ->capture_default_str()
+        ->check(CLI::Range(1, 1000));
+    command.add_flag("--json", arguments_.json, "Print a JSON object for each asset, in place of the report");
+    add_selection(command);
   }
 
   void add_gallery() {

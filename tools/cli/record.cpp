@@ -57,9 +57,10 @@ std::string json_facts(Expander& expander, const View& view, const Seed& seed) {
   const Job& job = view.job;
   const leaven_asset_info asset = pack.asset(job.asset);
   std::string facts;
+  if (seed.roster) facts = fmt::format(R"(,"member":{},"member_seed":"{}")", seed.member, seed.of(job.asset));
   if (asset.animation_count > 0) {
-    facts = fmt::format(R"(,"animation":{},"frame":{})", json_string(pack.animation(job.asset, job.animation).name),
-                        job.frame);
+    facts += fmt::format(R"(,"animation":{},"frame":{})", json_string(pack.animation(job.asset, job.animation).name),
+                         job.frame);
   }
   if (asset.direction_count > 1) facts += fmt::format(R"(,"direction":{})", job.direction);
   leaven_value anchor = {{static_cast<float>(asset.width) / 2, static_cast<float>(asset.height) / 2}};

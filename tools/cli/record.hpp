@@ -13,8 +13,8 @@ std::string json_string(std::string_view text);
 // An object of all the exports but a sprite's anchor.
 std::string json_exports(const Pack& pack, uint32_t asset, const leaven_value* values);
 
-// What a variant says about itself, as JSON members that each start with a comma: the animation, frame and direction,
-// the anchor and the exports. Empty for an asset that has none.
+// What a variant says about itself, as JSON members that each start with a comma: its place in a population, the
+// animation, frame and direction, the anchor and the exports. Empty for an asset that has none.
 std::string json_facts(Expander& expander, const View& view, const Seed& seed);
 
 // `stored` holds the file's pictures, and `more` further members.

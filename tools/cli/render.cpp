@@ -1,5 +1,6 @@
 #include "formats/files/gif_writer.hpp"
 #include "tools/cli/frames.hpp"
+#include "tools/cli/members.hpp"
 #include "tools/cli/record.hpp"
 #include "tools/cli/timeline.hpp"
 #include "tools/cli/watch.hpp"
@@ -43,6 +44,7 @@ bool is_movie(const Arguments& arguments) { return choose_format(arguments) == F
 std::string name_template(const Arguments& arguments, const Clip& clip) {
   if (!arguments.name.empty()) return arguments.name;
   std::string pattern = "{asset}-{output}-{seed}";
+  if (arguments.population.count != 0) pattern += "-{member}";
   const bool by_frame = !clip.still() && asks_for_many_frames(arguments) && !is_movie(arguments);
   if (by_frame || (!clip.still() && asks_for_many_animations(arguments))) pattern += "-{animation}";
   if (clip.turns && asks_for_many_directions(arguments)) pattern += "_{direction}";
@@ -51,18 +53,19 @@ std::string name_template(const Arguments& arguments, const Clip& clip) {
 
 // The names in a pack are identifiers, which the loader has checked, so none can reach outside the folder.
 std::string file_name(const Arguments& arguments, const Job& job, const Clip& clip, std::string_view output,
-                      std::string_view seed) {
+                      const Seed& seed) {
   const std::string pattern = name_template(arguments, clip);
   try {
-    const std::string name =
-        fmt::format(fmt::runtime(pattern), fmt::arg("asset", job.name), fmt::arg("output", output),
-                    fmt::arg("seed", seed), fmt::arg("animation", clip.still() ? "still" : clip.name),
-                    fmt::arg("frame", job.frame), fmt::arg("direction", job.direction));
+    const std::string name = fmt::format(fmt::runtime(pattern), fmt::arg("asset", job.name), fmt::arg("output", output),
+                                         fmt::arg("seed", seed.text()), fmt::arg("member", seed.member),
+                                         fmt::arg("animation", clip.still() ? "still" : clip.name),
+                                         fmt::arg("frame", job.frame), fmt::arg("direction", job.direction));
     return format_named_by(pattern) ? name : fmt::format("{}.{}", name, info_of(choose_format(arguments)).name);
   } catch (const fmt::format_error&) {
-    throw BadUsage(fmt::format(
-        "--name {}: the fields are {{asset}}, {{output}}, {{seed}}, {{animation}}, {{direction}} and {{frame}}",
-        pattern));
+    throw BadUsage(
+        fmt::format("--name {}: the fields are {{asset}}, {{output}}, {{seed}}, {{member}}, {{animation}}, "
+                    "{{direction}} and {{frame}}",
+                    pattern));
   }
 }
 
@@ -79,13 +82,17 @@ void for_each_shot(const Arguments& arguments, const std::vector<View>& views,
 void refuse_clashing_names(const Arguments& arguments, const std::vector<View>& views, const Seeds& seeds) {
   const bool moving = asks_for_many_frames(arguments) || asks_for_many_animations(arguments);
   const char* turning = asks_for_many_directions(arguments) ? ", {direction}" : "";
+  const char* counted = arguments.population.count != 0 ? ", {member}" : "";
+  std::vector<Seed> samples = {{}};
+  if (seeds.count() != 1) samples.push_back({1});
+  if (arguments.population.count > 1) samples.push_back({0, false, nullptr, 1});
   std::set<std::string> names;
   for_each_shot(arguments, views, [&](const View& view, const Clip& clip) {
     for (const std::string& output : view.names) {
-      for (int seed = 0; seed < (seeds.count() == 1 ? 1 : 2); ++seed) {
-        if (names.insert(file_name(arguments, view.job, clip, output, std::to_string(seed))).second) continue;
-        throw BadUsage(fmt::format("--name {} would give several files one name; use {{asset}}, {{output}}{}{}",
-                                   arguments.name, turning,
+      for (const Seed& seed : samples) {
+        if (names.insert(file_name(arguments, view.job, clip, output, seed)).second) continue;
+        throw BadUsage(fmt::format("--name {} would give several files one name; use {{asset}}, {{output}}{}{}{}",
+                                   arguments.name, counted, turning,
                                    moving ? ", {seed}, {animation} and {frame}" : " and {seed}"));
       }
     }
@@ -129,8 +136,7 @@ std::string write_shot(const Input& input, Expander& expander, const View& view,
   expander.in_parallel(outputs.size(), [&](size_t i) {
     const std::string& output = view.names[i];
     std::vector<Picture>& frames = outputs[i];
-    const auto path =
-        std::filesystem::path(arguments.destination) / file_name(arguments, job, clip, output, seed.text());
+    const auto path = std::filesystem::path(arguments.destination) / file_name(arguments, job, clip, output, seed);
     protect_inputs(path, input.files());
     write_file(path, frames.size() > 1 ? encode_clip(clip, frames)
                                        : encode_as(choose_format(arguments), frames[0], content_of(arguments, output)));
@@ -144,6 +150,7 @@ void write_variants(const Input& input, const Arguments& arguments) {
   Seeds seeds(arguments.seeds);
   const std::vector<View> views = plan_views(input, arguments);
   refuse_clashing_names(arguments, views, seeds);
+  populate(seeds, input, arguments, jobs_of(views));
   for_each_seed(input, arguments, seeds, [&](Expander& expander, const Seed& seed, uint64_t /*index*/) {
     std::string printed;
     for_each_shot(arguments, views, [&](const View& view, const Clip& clip) {

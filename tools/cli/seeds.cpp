@@ -48,6 +48,16 @@ Seeds::Seeds(const std::vector<std::string>& words) {
   }
 }
 
+Seeds::Seeds(std::span<const Seed> listed) : count_(listed.size()) {
+  for (const Seed& seed : listed) runs_.push_back({seed, seed});
+}
+
+void Seeds::populate(uint32_t size, std::function<Roster(const Seed&)> find) {
+  population_size_ = size;
+  find_members_ = std::move(find);
+  if (count_) count_ = *count_ > UINT64_MAX / size ? UINT64_MAX : *count_ * size;
+}
+
 std::string Seeds::read_word() {
   constexpr int kPatienceMs = 50;
   while (!stopped_) {
@@ -69,6 +79,20 @@ std::string Seeds::read_word() {
 }
 
 std::optional<Seed> Seeds::next() {
+  if (population_size_ == 0) return next_given();
+  if (stopped_) return std::nullopt;
+  if (last_member_ && ++last_member_->member < population_size_) return last_member_;
+  last_member_ = next_given();
+  try {
+    if (last_member_) last_member_->roster = std::make_shared<const Roster>(find_members_(*last_member_));
+  } catch (...) {
+    stop();  // before another thread asks
+    throw;
+  }
+  return last_member_;
+}
+
+std::optional<Seed> Seeds::next_given() {
   while (!runs_.empty() && runs_.front().from_input) {
     const std::string word = read_word();
     try {
@@ -79,7 +103,7 @@ std::optional<Seed> Seeds::next() {
   }
   if (runs_.empty() || stopped_) return std::nullopt;
   Run& run = runs_.front();
-  const Seed seed = run.first;
+  Seed seed = run.first;
   run.first = {seed.bits + 1, seed.negative && seed.bits + 1 != 0};
   if (seed == run.last) runs_.pop_front();
   return seed;

@@ -4,6 +4,7 @@
 #include "formats/files/png_writer.hpp"
 #include "tools/cli/contact_sheet.hpp"
 #include "tools/cli/frames.hpp"
+#include "tools/cli/members.hpp"
 #include "tools/cli/timeline.hpp"
 #include "tools/cli/watch.hpp"
 
@@ -107,8 +108,8 @@ class SheetMaker {
   }
 
   [[nodiscard]] ContactSheet::Cell measure_cell() const {
-    const std::string& longest = *std::max_element(order_.seeds.begin(), order_.seeds.end(),
-                                                   [](auto& a, auto& b) { return a.size() < b.size(); });
+    const auto is_shorter = [](const Seed& a, const Seed& b) { return a.name().size() < b.name().size(); };
+    const std::string longest = std::max_element(order_.seeds.begin(), order_.seeds.end(), is_shorter)->name();
     ContactSheet::Cell cell;
     for (const Strip& strip : strips_) {
       cell.width = std::max({cell.width, strip.view->width, ContactSheet::width_of(label_of(strip, longest, 0))});
@@ -156,9 +157,8 @@ class SheetMaker {
       const View sampled = view.at(view.job.clips[0], view.job.clips[0].count / 2);
       const size_t count = std::min(kSampledSeeds, order_.seeds.size());
       double brightness = 0;
-      Seeds seeds(std::vector(order_.seeds.begin(), order_.seeds.begin() + static_cast<ptrdiff_t>(count)));
-      while (const std::optional<Seed> seed = seeds.next())
-        brightness += brightness_of(draw(expander, sampled, *seed)[0]);
+      for (const Seed& seed : std::span(order_.seeds).first(count))
+        brightness += brightness_of(draw(expander, sampled, seed)[0]);
       for (Strip& strip : strips_) {
         if (strip.view == &view)
           strip.backdrop = brightness > kBright * static_cast<double>(count) ? Backdrop::Dark : Backdrop::Light;
@@ -187,7 +187,7 @@ class SheetMaker {
       for (size_t i = 0; i < pictures.size(); ++i) {
         const Strip& strip = strips_[first_strip + i];
         const uint64_t cell = seed_index * cells_a_seed_ + strip.first_cell + (order_.animated ? 0 : index);
-        if (index < cells_of(strip)) sheet_.label(cell, pictures[i].height, label_of(strip, seed.text(), index));
+        if (index < cells_of(strip)) sheet_.label(cell, pictures[i].height, label_of(strip, seed.name(), index));
         if (order_.animated) {
           frames_[cell].push_back(std::move(pictures[i]));
         } else {
@@ -224,9 +224,10 @@ void write_sheet(const Input& input, const Arguments& arguments, bool animated) 
   Seeds given(arguments.seeds);
   SheetOrder order = {plan_views(input, arguments, kDefaultCellWidth), {}, animated};
   protect_inputs(arguments.destination, input.files());
+  populate(given, input, arguments, jobs_of(order.views));
   while (const std::optional<Seed> seed = given.next()) {
     if (order.seeds.size() == kMostSeeds) ContactSheet::refuse_size();
-    order.seeds.push_back(seed->text());
+    order.seeds.push_back(*seed);
   }
   if (order.seeds.empty()) throw Failure("standard input held no seeds");
   write_file(arguments.destination, encode_sheet(input, arguments, order));

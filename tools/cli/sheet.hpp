@@ -7,7 +7,7 @@ namespace leaven::cli {
 
 struct SheetOrder {
   std::vector<View> views;
-  std::vector<std::string> seeds;
+  std::vector<Seed> seeds;
   bool animated = false;    // a GIF in which each clip plays, or else a PNG with a cell for each frame
   uint32_t most_width = 0;  // if not 0, rows are filled up to this
 };

@@ -102,7 +102,7 @@ std::vector<Picture> Expander::expand(const Job& job, const Seed& seed, const st
     pictures.emplace_back(job.width, job.height, layout.channels, layout.depth);
     targets.push_back({output, format, pictures.back().pixels.get()});
   }
-  leaven_request request = job.request(seed.bits);
+  leaven_request request = job.request(seed.of(job.asset));
   request.targets = targets.data();
   request.target_count = static_cast<uint32_t>(targets.size());
   leaven_error error;
@@ -112,7 +112,7 @@ std::vector<Picture> Expander::expand(const Job& job, const Seed& seed, const st
 
 std::vector<leaven_value> Expander::exports(const Job& job, const Seed& seed) {
   std::vector<leaven_value> values(pack().asset(job.asset).export_count);
-  leaven_request request = job.request(seed.bits);
+  leaven_request request = job.request(seed.of(job.asset));
   request.exports = values.data();
   leaven_error error;
   if (context_.expand(pack(), request, &error) != LEAVEN_OK) throw Reported(input_.describe(error, job, seed));

@@ -30,6 +30,7 @@ class Expander {
   void require_room(const Job& job, uint64_t bytes) const { cli::require_room(arguments_, job, bytes); }
 
   [[nodiscard]] Context& context() { return context_; }
+  [[nodiscard]] const Input& input() const { return input_; }
   [[nodiscard]] const Pack& pack() const { return input_.pack(); }
   [[nodiscard]] const Arguments& arguments() const { return arguments_; }
 

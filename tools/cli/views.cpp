@@ -91,6 +91,13 @@ std::vector<View> plan_views(const Input& input, const Arguments& arguments, uin
   return views;
 }
 
+std::vector<Job> jobs_of(const std::vector<View>& views) {
+  std::vector<Job> jobs;
+  jobs.reserve(views.size());
+  for (const View& view : views) jobs.push_back(view.job);
+  return jobs;
+}
+
 std::vector<Picture> draw(Expander& expander, const View& view, const Seed& seed) {
   const Arguments& arguments = expander.arguments();
   std::vector<Picture> pictures = arguments.lit ? draw_lit(expander, view, seed) : draw_unlit(expander, view, seed);

@@ -23,6 +23,8 @@ bool is_pixel_art(const leaven_asset_info& asset);
 // `color` or else its first output, no wider than that, and pixel art is enlarged to it.
 std::vector<View> plan_views(const Input& input, const Arguments& arguments, uint32_t shown_width = 0);
 
+std::vector<Job> jobs_of(const std::vector<View>& views);
+
 std::vector<Picture> draw(Expander& expander, const View& view, const Seed& seed);
 
 }  // namespace leaven::cli
