@@ -5,6 +5,7 @@ namespace {
 
 constexpr size_t kBlockBytes = 256 << 10;
 constexpr uint64_t kKeptAcrossVariants = 1 << 20;
+constexpr uint64_t kKeptForSharing = 8 << 20;
 constexpr uint64_t kKeptAcrossFrames = 24 << 20;
 
 // Copying this many bytes takes about as long as an instruction.
@@ -18,23 +19,25 @@ Arena::~Arena() {
 
 void* Arena::allocate(uint64_t size) {
   size = (size + 15) / 16 * 16;
-  used_ += size;
-  for (; current_ < blocks_.size(); ++current_, taken_ = 0) {
-    if (size <= blocks_[current_].size - taken_) return blocks_[current_].data + std::exchange(taken_, taken_ + size);
+  end_.used += size;
+  for (; end_.block < blocks_.size(); ++end_.block, end_.taken = 0) {
+    const Block& block = blocks_[end_.block];
+    if (size <= block.size - end_.taken) return block.data + std::exchange(end_.taken, end_.taken + size);
   }
   const uint64_t whole = size > kBlockBytes ? size : kBlockBytes;
   if (!blocks_.push({nullptr, 0})) return nullptr;
   auto* data = static_cast<uint8_t*>(heap_.allocate(whole));
   if (data == nullptr) return nullptr;
   blocks_.back() = {data, static_cast<size_t>(whole)};
-  taken_ = static_cast<size_t>(size);
+  end_.taken = static_cast<size_t>(size);
   return data;
 }
 
 // Blocks of the usual size stay, since touching new memory is slow.
-void Arena::clear() {
-  uint32_t kept = 0;
-  for (const Block block : blocks_) {
+void Arena::rewind(const Mark& to) {
+  uint32_t kept = to.taken == 0 ? to.block : to.block + 1;
+  for (uint32_t i = kept; i < blocks_.size(); ++i) {
+    const Block block = blocks_[i];
     if (block.size == kBlockBytes) {
       blocks_[kept++] = block;
     } else {
@@ -42,20 +45,26 @@ void Arena::clear() {
     }
   }
   blocks_.truncate(kept);
-  current_ = 0;
-  taken_ = 0;
-  used_ = 0;
+  end_ = to;
 }
 
-void Archive::begin_attempt(uint64_t memory_budget, bool fresh) {
+// What is kept points only to what was kept before it, so any first part of the archive can stay while the rest goes.
+// The part that seeds share stays, and a population builds its common shapes once.
+void Archive::begin_attempt(uint64_t memory_budget, bool fresh, uint64_t seed) {
   budget_ = memory_budget;
+  seed_ = seed;
   charged_ = 0;
   meshes_.truncate(0);
   passing_.clear();
-  if (lasting_.used() <= (fresh ? kKeptAcrossVariants : kKeptAcrossFrames)) return;
-  lasting_.clear();
-  memories_.truncate(0);
-  index_.clear();
+  const auto shared_end = [&] { return shared_ == 0 ? Arena::Mark{} : memories_[shared_ - 1].end; };
+  // The last variant does not count, or one that is large would go before it could share anything.
+  if ((fresh && used_before_ > shared_end().used + kKeptAcrossVariants) || lasting_.used() > kKeptAcrossFrames) {
+    if (shared_end().used > kKeptForSharing) shared_ = 0;
+    lasting_.rewind(shared_end());
+    memories_.truncate(shared_);
+    index_.truncate(shared_);
+  }
+  if (fresh) used_before_ = lasting_.used();
 }
 
 bool Archive::afford(uint64_t bytes) {
@@ -74,6 +83,7 @@ bool Archive::charge(uint64_t bytes) {
 const void* Archive::recall(uint64_t key) {
   const uint32_t known = key == kNoKey ? kNone : index_.find(key);
   if (known == kNone) return nullptr;
+  if (known >= shared_ && memories_[known].seed != seed_) shared_ = known + 1;
   if (afford(memories_[known].bytes)) charged_ += memories_[known].bytes;
   graph_.afford(memories_[known].effort);
   return memories_[known].made;
@@ -81,8 +91,10 @@ const void* Archive::recall(uint64_t key) {
 
 const void* Archive::note(uint64_t key, const Memory& before, const void* made) {
   if (graph_.heap().error.failed()) return nullptr;
+  ++made_count_;
   if (key == kNoKey || made == nullptr) return made;
-  if (memories_.push({made, graph_.effort() - before.effort, charged_ - before.bytes}) && !index_.add(key))
+  if (memories_.push({made, graph_.effort() - before.effort, charged_ - before.bytes, seed_, lasting_.mark()}) &&
+      !index_.add(key))
     memories_.truncate(memories_.size() - 1);
   return made;
 }

@@ -17,17 +17,25 @@ struct Span {
   T& operator[](uint32_t index) const { return items[index]; }
 };
 
-// Hands out memory that is all given back at once.
+// Hands out memory that is given back all at once, or from some point on.
 class Arena {
  public:
+  struct Mark {
+    uint32_t block = 0;
+    size_t taken = 0;  // of that block
+    uint64_t used = 0;
+  };
+
   explicit Arena(Heap& heap) : heap_(heap), blocks_(heap) {}
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
   ~Arena();
 
   void* allocate(uint64_t size);
-  void clear();
-  [[nodiscard]] uint64_t used() const { return used_; }
+  void rewind(const Mark& to);
+  void clear() { rewind({}); }
+  [[nodiscard]] const Mark& mark() const { return end_; }
+  [[nodiscard]] uint64_t used() const { return end_.used; }
 
  private:
   struct Block {
@@ -37,9 +45,7 @@ class Arena {
 
   Heap& heap_;
   Array<Block> blocks_;
-  uint32_t current_ = 0;
-  size_t taken_ = 0;
-  uint64_t used_ = 0;
+  Mark end_;
 };
 
 struct Part;
@@ -54,8 +60,11 @@ class Archive {
         index_(graph.heap()),
         meshes_(graph.heap()) {}
 
-  // `fresh` says that another variant begins, for which little of the last is likely to serve.
-  void begin_attempt(uint64_t memory_budget, bool fresh);
+  // `fresh` says that another variant begins, which is likely to need only what earlier seeds have shared.
+  void begin_attempt(uint64_t memory_budget, bool fresh, uint64_t seed = 0);
+
+  // How often `remembered` has had to make something.
+  [[nodiscard]] uint64_t made_count() const { return made_count_; }
 
   // Room that is not cleared, or an empty span after an error. What `keep` gives may be remembered. What `borrow`
   // gives lasts until the next attempt, as the graph does.
@@ -90,6 +99,8 @@ class Archive {
     const void* made = nullptr;
     uint64_t effort = 0;
     uint64_t bytes = 0;
+    uint64_t seed = 0;
+    Arena::Mark end = {};
   };
 
   template <class T>
@@ -110,6 +121,10 @@ class Archive {
   Array<Span<const Part>> meshes_;
   uint64_t budget_ = 0;
   uint64_t charged_ = 0;
+  uint64_t seed_ = 0;
+  uint64_t made_count_ = 0;
+  uint64_t used_before_ = 0;  // of `lasting_`, when the last variant began
+  uint32_t shared_ = 0;       // the memories up to the last that has served two seeds
 };
 
 }  // namespace leaven::vm::mesh
