@@ -40,10 +40,6 @@ std::vector<uint8_t> bug_pixels(Context& context, const Pack& pack, leaven_reque
   return pixels;
 }
 
-const SolidPart& part_called(const Solid& solid, const std::string& name) {
-  return *std::find_if(solid.begin(), solid.end(), [&](const SolidPart& part) { return part.name == name; });
-}
-
 size_t count_on(const ModifierList& list, uint32_t kind, uint32_t part) {
   return std::count_if(list.begin(), list.end(),
                        [&](const LoggedModifier& each) { return each.kind == kind && each.part == part; });

@@ -12,7 +12,7 @@ namespace {
 
 const std::vector<std::string> kAwkwardMeshes = {
     "nothing.pose()",
-    "nothing.named(\"bare\").join(nothing.named(\"joint\"), toward: [0, 1, 0])",
+    R"x(nothing.named("bare").join(nothing.named("joint"), toward: [0, 1, 0]))x",
     "cube().weld(9)",
     "cube(0)",
     "cube(1, 0)",

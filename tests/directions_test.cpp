@@ -154,7 +154,7 @@ TEST(Directions, AnAtlasHoldsEachFrameOfEach) {
                                                 .frame = frame.frame,
                                                 .direction = frame.direction});
     const leaven_page page = atlas.page(frame.page, 0);
-    EXPECT_TRUE(std::equal(&alone[0], &alone[4], page.pixels + 4 * (size_t{frame.y} * page.width + frame.x)));
+    EXPECT_TRUE(std::equal(alone.data(), alone.data() + 4, page.pixels + 4 * (size_t{frame.y} * page.width + frame.x)));
     if (item.asset == 0) EXPECT_NEAR(frame.anchor_x, frame.direction / 12.0, 1e-5);
   }
   EXPECT_EQ(atlas.frame(3, 1, 0)->direction, 1);
@@ -209,7 +209,7 @@ TEST_F(DirectionsCli, ASheetHasAColumnForEachOrElseAStrip) {
   ASSERT_EQ(strips.height, 8 + 3 * 28);
   for (int cell = 0; cell < 6; ++cell) {
     const size_t x = strips.width / 4 * (1 + cell % 2 * 2);
-    EXPECT_NEAR(strips.at(x, 8 + cell / 2 * 28, 0), (1 + cell / 2) * 63.75, 1) << cell;
+    EXPECT_NEAR(strips.at(x, 8 + cell / 2 * 28, 0), (1 + (cell >> 1)) * 63.75, 1) << cell;
     EXPECT_EQ(strips.at(x, 8 + cell / 2 * 28, 1), cell % 2 * 128) << cell;
   }
 }

@@ -14,8 +14,7 @@ const char* const kSoundShapes[] = {
     "cube(cuts: 3).displace(by: 0.3 * solid_noise(cells: 2))",
     "sphere(sides: 10).displace(by: 0.5 * (solid_noise(cells: 3) - 0.5))",
     "torus(0.5, 0.05..0.3, 10, 6)",
-    "sweep([[0, 0, 0], [1, 0.5, 0], [1, 1.5, 0.5], [0, 1.5, 1], [0, 0.5, 1.5]], radius: 0.02..0.15, sides: 5, steps: "
-    "3)",
+    "sweep([[0, 0, 0], [1, 0.5, 0], [1, 1.5, 0.5], [0, 1.5, 1], [0, 0.5, 1.5]], 0.02..0.15, 5, 3)",
     "lathe([[0, 0], [0.5, 0], [0.6, 1], [0.5, 1], [0.4, 0.1], [0, 0.1]], sides: 8)",
     "merge(sphere(sides: 8), sphere(0.1..0.35, sides: 8).displace(x: -x))",
     "merge(cube(2, 1, 1), repeat 3 as i { cube(0.3..0.5).displace(x: 0.6 * i - 0.6 - x) })",

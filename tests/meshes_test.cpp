@@ -251,7 +251,7 @@ TEST(Meshes, RunawayGrowthIsRefused) {
 }
 
 TEST(Meshes, AMisspeltPartIsAWarning) {
-  const std::string arm = "cube().named(if chance(0.5) { \"arm\" } else { \"wing\" })";
+  const std::string arm = R"(cube().named(if chance(0.5) { "arm" } else { "wing" }))";
   EXPECT_EQ(diagnostics_of(mesh_asset(arm + ".pose(part: \"arm\").only(\"wing\")")), "");
   for (const char* step : {"pose(part: \"arn\")", "only(\"arn\")", "material(#f00, within: in_part(\"arn\"))"})
     EXPECT_THAT(diagnostics_of(mesh_asset(arm + "." + step)),

@@ -8,13 +8,15 @@
 namespace leaven::test {
 namespace {
 
-const std::string kSteps = R"(
+const std::string kModifierSteps = R"(
 fn plus(total, amount = 1) { total + amount }
 fn times(total, factor) { total * factor }
 fn spot(source, x, y, radius, tint = 1) { source.fill(tint, within: circle(radius, x, y)) }
 )";
 
-Bytecode with_steps(const std::string& body) { return compile(kSteps + "sprite s {\nsize 64\n" + body + "\n}\n"); }
+Bytecode with_steps(const std::string& body) {
+  return compile(kModifierSteps + "sprite s {\nsize 64\n" + body + "\n}\n");
+}
 
 // The one list that each seed draws.
 std::vector<ModifierList> lists_of(const std::string& body, uint64_t seeds) {

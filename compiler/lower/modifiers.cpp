@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kMaxSubjects = 24;
 constexpr size_t kMaxDrawnArguments = 31;
 
-bool is_rule(std::string_view label) {
+bool names_a_rule(std::string_view label) {
   const std::vector<std::string_view> rules = words_in("weight least most on symmetric visible region");
   return std::find(rules.begin(), rules.end(), label) != rules.end();
 }
@@ -81,10 +81,10 @@ class Lowerer::ModifierKind {
   bool sort_arguments() {
     const Syntax& written = line_.children.back();
     for (const Syntax& argument : written.children) {
-      if (is_rule(argument.text()) && !rules_.emplace(argument.text(), &argument[0]).second)
+      if (names_a_rule(argument.text()) && !rules_.emplace(argument.text(), &argument[0]).second)
         return refuse(argument.name, fmt::format("`{}` is given twice", argument.text()));
     }
-    std::erase_if(arguments_.children, [](const Syntax& argument) { return is_rule(argument.text()); });
+    std::erase_if(arguments_.children, [](const Syntax& argument) { return names_a_rule(argument.text()); });
     const Names names = callee_->block != nullptr ? Names() : parameter_names(*callee_);
     for (const Syntax& argument : arguments_.children) {
       const size_t index = argument.text().empty()
