@@ -227,17 +227,19 @@ TEST(Meshes, WhatIsRememberedChangesNothing) {
 
 TEST(Meshes, BudgetsDoNotDependOnWhatIsRemembered) {
   const Bytecode bytecode = compile(mesh_asset("sphere().displace(0.1 * solid_noise()).subdivide()"));
-  const auto passes = [&](uint64_t steps, bool warmed) {
-    Modeller modeller(bytecode);
-    if (warmed) modeller({});
-    runtime::options_of(modeller.context()).budget.steps = steps;
-    leaven_request request = {};
-    return leaven_expand(modeller.context(), Pack(bytecode).get(), &request, nullptr) == LEAVEN_OK;
-  };
-  uint64_t least = 0;
-  for (uint64_t bit = 1 << 20; bit > 0; bit /= 2) least += passes(least + bit, false) ? 0 : bit;
-  EXPECT_FALSE(passes(least, true));
-  EXPECT_TRUE(passes(least + 1, true));
+  for (uint64_t vm::Budget::*const kind : {&vm::Budget::steps, &vm::Budget::memory}) {
+    const auto passes = [&](uint64_t budget, bool warmed) {
+      Modeller modeller(bytecode);
+      if (warmed) modeller({});
+      runtime::options_of(modeller.context()).budget.*kind = budget;
+      leaven_request request = {};
+      return leaven_expand(modeller.context(), Pack(bytecode).get(), &request, nullptr) == LEAVEN_OK;
+    };
+    uint64_t least = 0;
+    for (uint64_t bit = 1 << 22; bit > 0; bit /= 2) least += passes(least + bit, false) ? 0 : bit;
+    EXPECT_FALSE(passes(least, true));
+    EXPECT_TRUE(passes(least + 1, true));
+  }
 }
 
 TEST(Meshes, RunawayGrowthIsRefused) {

@@ -69,6 +69,7 @@ void Archive::begin_attempt(uint64_t memory_budget, bool fresh, uint64_t seed) {
 
 bool Archive::afford(uint64_t bytes) {
   Error& error = graph_.heap().error;
+  if (charged_ + bytes > most_asked_) most_asked_ = charged_ + bytes;
   return charged_ + bytes <= budget_
              ? !error.failed()
              : error.fail(Status::OverMemoryBudget, "the meshes need more than the budget of % bytes", digits(budget_));
@@ -84,7 +85,7 @@ const void* Archive::recall(uint64_t key) {
   const uint32_t known = key == kNoKey ? kNone : index_.find(key);
   if (known == kNone) return nullptr;
   if (known >= shared_ && memories_[known].seed != seed_) shared_ = known + 1;
-  if (afford(memories_[known].bytes)) charged_ += memories_[known].bytes;
+  if (afford(memories_[known].most_bytes)) charged_ += memories_[known].bytes;
   graph_.afford(memories_[known].effort);
   return memories_[known].made;
 }
@@ -93,9 +94,10 @@ const void* Archive::note(uint64_t key, const Memory& before, const void* made) 
   if (graph_.heap().error.failed()) return nullptr;
   ++made_count_;
   if (key == kNoKey || made == nullptr) return made;
-  if (memories_.push({made, graph_.effort() - before.effort, charged_ - before.bytes, seed_, lasting_.mark()}) &&
-      !index_.add(key))
-    memories_.truncate(memories_.size() - 1);
+  const Memory memory = {
+      made,           graph_.effort() - before.effort, charged_ - before.bytes, most_asked_ - before.bytes, seed_,
+      lasting_.mark()};
+  if (memories_.push(memory) && !index_.add(key)) memories_.truncate(memories_.size() - 1);
   return made;
 }
 

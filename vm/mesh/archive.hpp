@@ -85,6 +85,7 @@ class Archive {
     using Made = decltype(make());
     if (const void* known = recall(key)) return static_cast<Made>(known);
     const Memory before = {nullptr, graph_.effort(), charged_};
+    most_asked_ = charged_;
     return static_cast<Made>(note(key, before, make()));
   }
 
@@ -99,6 +100,7 @@ class Archive {
     const void* made = nullptr;
     uint64_t effort = 0;
     uint64_t bytes = 0;
+    uint64_t most_bytes = 0;  // while it was being made
     uint64_t seed = 0;
     Arena::Mark end = {};
   };
@@ -121,6 +123,7 @@ class Archive {
   Array<Span<const Part>> meshes_;
   uint64_t budget_ = 0;
   uint64_t charged_ = 0;
+  uint64_t most_asked_ = 0;
   uint64_t seed_ = 0;
   uint64_t made_count_ = 0;
   uint64_t used_before_ = 0;  // of `lasting_`, when the last variant began

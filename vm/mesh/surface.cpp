@@ -43,9 +43,9 @@ bool evaluate_some(Workshop& workshop, const Probing& probing, Span<const Term> 
     sinks.push({{substitute(formulas[f]).term}, {row, kBatchWidth * sizeof(float), SampleType::F32, 1}});
   }
   const Domain domain = {kBatchWidth, static_cast<int32_t>(padded / kBatchWidth), probing.canvas.aspect};
-  const uint64_t work_before = workshop.work_spent;  // it is charged as steps, which the archive remembers
+  const uint64_t work_before = std::exchange(workshop.work_spent, 0);  // charged as steps, which the archive remembers
   const bool done = workshop.render(domain, sinks.begin(), sinks.size());
-  return graph.afford((std::exchange(workshop.work_spent, work_before) - work_before) / kWorkToAStep) && done;
+  return graph.afford(std::exchange(workshop.work_spent, work_before) / kWorkToAStep) && done;
 }
 
 }  // namespace

@@ -44,7 +44,8 @@ bool Stage::cast(const Mesh& mesh) {
     if (triangle_count > kMaxCorners || skin_count > kMaxCorners)
       return workshop.heap.error.fail(Status::OverMemoryBudget, "`render` takes at most % triangles",
                                       digits(kMaxCorners));
-    if (!workshop.graph.afford(4 + survey->slots + survey->buffer.vertices.count / 4)) return false;
+    if (!workshop.graph.afford(4 + survey->slots + part.materials.count / 16 + survey->buffer.vertices.count / 4))
+      return false;
     for (const Material& material : part.materials) bumpy = bumpy || has_bumps(material);
     painted = painted || survey->painted;
     fading = fading || part.opacity < 1;
