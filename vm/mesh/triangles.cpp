@@ -56,11 +56,6 @@ class EarClipper {
     uint32_t after;
   };
 
-  // In doubles, where the products are exact.
-  static double turn(Point a, Point b, Point c) {
-    return (double{b.x} - a.x) * (double{c.y} - a.y) - (double{b.y} - a.y) * (double{c.x} - a.x);
-  }
-
   // Cuts off the spikes that this leaves too, since they would mislead the search for ears. Gives the next corner.
   uint32_t cut_off(uint32_t tip, const Face& face, Array<uint32_t>& triangles) {
     for (;;) {
@@ -78,7 +73,7 @@ class EarClipper {
     const Link& link = ring_[tip];
     const Point a = ring_[link.before].at;
     const Point c = ring_[link.after].at;
-    return turn(a, link.at, c) == 0 && (link.at - a).dot(c - link.at) <= 0;
+    return turn_at(a, link.at, c) == 0 && (link.at - a).dot(c - link.at) <= 0;
   }
 
   // With no true ear left, one without area does least harm.
@@ -86,16 +81,16 @@ class EarClipper {
     const Link& link = ring_[tip];
     const Point a = ring_[link.before].at;
     const Point c = ring_[link.after].at;
-    const double area = turn(a, link.at, c);
+    const double area = turn_at(a, link.at, c);
     if (area <= 0) return or_flat && area == 0;
     const auto enters = [&](uint32_t end) {
-      return turn(a, link.at, ring_[end].at) > 0 && turn(link.at, c, ring_[end].at) > 0;
+      return turn_at(a, link.at, ring_[end].at) > 0 && turn_at(link.at, c, ring_[end].at) > 0;
     };
     for (uint32_t other = ring_[link.after].after; other != link.before; other = ring_[other].after) {
       const Point p = ring_[other].at;
       if (p == link.at && (enters(ring_[other].before) || enters(ring_[other].after))) return false;
       const bool shared = p == a || p == link.at || p == c;
-      if (!shared && turn(a, link.at, p) >= 0 && turn(link.at, c, p) >= 0 && turn(c, a, p) >= 0) return false;
+      if (!shared && turn_at(a, link.at, p) >= 0 && turn_at(link.at, c, p) >= 0 && turn_at(c, a, p) >= 0) return false;
     }
     return true;
   }

@@ -19,6 +19,11 @@ struct Point {
   [[nodiscard]] float length() const { return one_lane::sqrt(dot(*this)); }
 };
 
+// `(b - a).cross(c - a)` in doubles, where the products are exact.
+inline double turn_at(Point a, Point b, Point c) {
+  return (double{b.x} - a.x) * (double{c.y} - a.y) - (double{b.y} - a.y) * (double{c.x} - a.x);
+}
+
 struct Bounds {
   Point low = {kUnlimited, kUnlimited};
   Point high = {-kUnlimited, -kUnlimited};

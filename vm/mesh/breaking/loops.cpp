@@ -3,14 +3,6 @@
 #include <algorithm>
 
 namespace leaven::vm::mesh {
-namespace {
-
-// In doubles, where the products are exact.
-double turn(Point a, Point b, Point c) {
-  return (double{b.x} - a.x) * (double{c.y} - a.y) - (double{b.y} - a.y) * (double{c.x} - a.x);
-}
-
-}  // namespace
 
 // Within one face, a single edge starts at each point. Side 2 * e + i is edge e as its face i runs along it.
 bool Loops::trace() {
@@ -48,7 +40,7 @@ void Loops::flatten(Loop& loop) {
   double twice = 0;
   uint32_t rightmost = 0;
   for (uint32_t i = 1; i < loop.count; ++i) {
-    twice += turn(at(loop, 0), at(loop, i - 1), at(loop, i));
+    twice += turn_at(at(loop, 0), at(loop, i - 1), at(loop, i));
     if (at(loop, i).x > at(loop, rightmost).x) rightmost = i;
   }
   loop.area = static_cast<float>(twice / 2);
@@ -81,7 +73,7 @@ bool Loops::surrounds(const Loop& loop, Point point) const {
   for (uint32_t i = 0; i < loop.count; ++i) {
     const Point a = at(loop, i);
     const Point b = at(loop, i + 1);
-    if ((a.y > point.y) != (b.y > point.y) && (turn(a, b, point) > 0) == (b.y > a.y)) inside = !inside;
+    if ((a.y > point.y) != (b.y > point.y) && (turn_at(a, b, point) > 0) == (b.y > a.y)) inside = !inside;
   }
   return inside;
 }
@@ -91,13 +83,14 @@ bool Loops::sees(const Loop& loop, uint32_t corner, Point point) const {
   const Point before = at(loop, corner + loop.count - 1);
   const Point from = at(loop, corner);
   const Point after = at(loop, corner + 1);
-  const int sides_inside = (turn(before, from, point) > 0 ? 1 : 0) + (turn(from, after, point) > 0 ? 1 : 0);
-  if (sides_inside < (turn(before, from, after) > 0 ? 2 : 1) || !graph_.afford(loop.count / 4)) return false;
+  const int sides_inside = (turn_at(before, from, point) > 0 ? 1 : 0) + (turn_at(from, after, point) > 0 ? 1 : 0);
+  if (sides_inside < (turn_at(before, from, after) > 0 ? 2 : 1) || !graph_.afford(loop.count / 4)) return false;
   for (uint32_t i = 0; i < loop.count; ++i) {
     const Point a = at(loop, i);
     const Point b = at(loop, i + 1);
     if (a == from || b == from) continue;
-    if (turn(from, point, a) * turn(from, point, b) <= 0 && turn(a, b, from) * turn(a, b, point) < 0) return false;
+    if (turn_at(from, point, a) * turn_at(from, point, b) <= 0 && turn_at(a, b, from) * turn_at(a, b, point) < 0)
+      return false;
   }
   return true;
 }
