@@ -189,6 +189,37 @@ TEST(MeshBaking, PaintThatChangesWithTheFrameIsBakedForEach) {
               0.02);
 }
 
+// In these the frames differ only in numbers that the formulas do not hold. The clip is held to each frame by itself.
+TEST(MeshBaking, StrokesStampsAndDrawingsThatMoveAreBakedForEachFrame) {
+  const std::string stroke = "path([[0.1, 0.1], [0.1 + progress, 0.9], [0.9, 0.1]], 0.2)";
+  const std::string paints[] = {stroke, stroke + " * (x + 1)",
+                                "scatter(1 - u, 3, size: 0.5, angle: progress * 180deg).height",
+                                "render(cube().vertex_paint(0.2 + progress)).color"};
+  for (const std::string& paint : paints) {
+    const std::string recipe = animated_mesh("animation a(frames: 2)", "grid(1, 1, 8).material(" + paint + ")");
+    const MeshBuffers clip = buffers_of(recipe, {32, LEAVEN_MESH_ALL_ANIMATIONS});
+    for (uint32_t frame = 0; frame < 2; ++frame) {
+      const MeshBuffers alone = buffers_of(recipe, {32}, {.frame = frame});
+      const std::vector<PlacedTriangle> found = triangles_in(clip, clip.poses(0, frame));
+      const std::vector<PlacedTriangle> expected = triangles_in(alone, alone.poses());
+      ASSERT_EQ(found.size(), expected.size());
+      for (size_t i = 0; i < found.size(); ++i) {
+        ASSERT_NEAR(shown_at(clip, found[i], kSpotsOnATriangle[0]).x,
+                    shown_at(alone, expected[i], kSpotsOnATriangle[0]).x, 0.02)
+            << paint << " in frame " << frame;
+      }
+    }
+  }
+}
+
+TEST(MeshBaking, StrokesThatStayAreBakedOnceWhateverElseMoves) {
+  const std::string body =
+      "stripe = grid().material(path([[0.1, 0.1], [0.9, 0.9]], 0.2))\n"
+      "ground = grid().material(path([[0.1, 0.1], [0.9, 0.1 + progress]], 0.2))\nstripe.join(ground)";
+  EXPECT_EQ(buffers_of(animated_mesh("animation a(frames: 3)", body), {32, LEAVEN_MESH_ALL_ANIMATIONS}).maps().size(),
+            1 + 3);
+}
+
 TEST(MeshBaking, ChartsFillMuchOfThePageAndItGrowsOnlyIfTheyCannotFit) {
   const MeshBuffers mesh = buffers_of(mesh_asset("sphere()" + kPositionAsColor), {256});
   double used = 0;

@@ -27,10 +27,13 @@ struct Paint {
 class Paints {
  public:
   explicit Paints(MeshJob& job)
-      : job_(job), paints_(job.heap), known_(job.heap), tiles_(job.heap), known_tiles_(job.heap) {}
+      : job_(job), paints_(job.heap), known_(job.heap), tiles_(job.heap), known_tiles_(job.heap), contents_(job.heap) {}
 
   // A material keeps its index from frame to frame. `strays` says that u or v goes beyond 0 to 1. Check for an error.
   uint32_t find_or_add(const vm::mesh::Material& material, bool strays);
+
+  // Call it before the graph is built again.
+  void end_frame();
 
   Paint& operator[](uint32_t index) const { return paints_[index]; }
 
@@ -42,7 +45,8 @@ class Paints {
     uint32_t own_height = 0;
   };
 
-  [[nodiscard]] uint64_t hash_of(Span<const vm::Term> terms) const;
+  uint64_t content_of(uint32_t node);
+  uint64_t hash_of(Span<const vm::Term> terms);
   Survey survey(Span<const vm::Term> terms);
   uint32_t tile(const vm::mesh::Material& material, uint32_t kind);
 
@@ -51,6 +55,8 @@ class Paints {
   vm::HashIndex known_;
   Array<uint32_t> tiles_;
   vm::HashIndex known_tiles_;
+  Array<uint64_t> contents_;  // of this frame's first nodes
+  uint32_t frame_ = 0;
 };
 
 }  // namespace leaven::runtime

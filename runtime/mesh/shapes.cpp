@@ -170,6 +170,7 @@ bool Shapes::end_frame() {
   }
   pending_.truncate(0);
   facets_.truncate(0);
+  paints_.end_frame();
   return true;
 }
 

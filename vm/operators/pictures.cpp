@@ -9,7 +9,8 @@
 namespace leaven::vm {
 namespace {
 
-const Kernel kPicture = {.role = Role::Positional, .traits = kBounded, .cost = 40, .run = LEAVEN_ANY_SIMD(run_picture)};
+const Kernel kPicture = {
+    .role = Role::Positional, .traits = kBounded | kOfPayload, .cost = 40, .run = LEAVEN_ANY_SIMD(run_picture)};
 
 Bytes bytes_of(const Call& call) {
   const Value bytes = call.argument(0).value();

@@ -64,6 +64,7 @@ Term Graph::add(Node node) {
   node.bounded = ends_at_canvas(node);
   node.of_surface = (kernel.traits & kOfSurface) != 0;
   node.tabled = node.settings.data != 0;
+  if (node.tables_end == 0) node.tables_end = numbers_.size();  // a copy keeps its original's
   node.hash = reinterpret_cast<uintptr_t>(node.kernel) + (node.bounded ? 1 : 0);
   uint64_t words[sizeof(Settings) / sizeof(uint64_t)];
   std::memcpy(words, &node.settings, sizeof words);

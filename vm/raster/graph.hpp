@@ -41,6 +41,7 @@ struct Node {
   bool bounded = false;     // it ends at a sprite's canvas, where any other raster repeats
   bool of_surface = false;  // it has values only on a mesh
   bool tabled = false;      // it depends on tables, of which its hash knows only the place
+  uint32_t tables_end = 0;  // its own tables lie between `settings.data` and this
   uint64_t hash = 0;        // of its content, inputs included
 };
 

@@ -122,17 +122,19 @@ enum class Role : uint8_t {
 };
 
 enum KernelTrait : uint16_t {
-  kUnitRange = 1 << 0,  // gives values from 0 to 1
-  kMovable = 1 << 1,    // depends on position only through its inputs, so it can be evaluated anywhere
-  kPeriodic = 1 << 2,   // wraps its coordinate inputs itself
-  kWritesAll = 1 << 3,  // writes its unwanted outputs too
-  kProduct = 1 << 4,    // gives its first input where its second is 1
-  kBlocky = 1 << 5,     // reads whole pixels of a grid, if it has one of its own
-  kBounded = 1 << 6,    // in a sprite it ends at the canvas, and so does whatever is made of it
-  kEndless = 1 << 7,    // repeats with the canvas, whatever its inputs do
-  kOfSurface = 1 << 8,  // stands for something of a mesh's surface, and is replaced before anything is planned
-  kAverages = 1 << 9,   // makes pixels of samples, and so gives its input as it is on a domain of samples
-  kAnyOrder = 1 << 10,  // never looks at the batch's position, so its lanes may come from anywhere
+  kUnitRange = 1 << 0,   // gives values from 0 to 1
+  kMovable = 1 << 1,     // depends on position only through its inputs, so it can be evaluated anywhere
+  kPeriodic = 1 << 2,    // wraps its coordinate inputs itself
+  kWritesAll = 1 << 3,   // writes its unwanted outputs too
+  kProduct = 1 << 4,     // gives its first input where its second is 1
+  kBlocky = 1 << 5,      // reads whole pixels of a grid, if it has one of its own
+  kBounded = 1 << 6,     // in a sprite it ends at the canvas, and so does whatever is made of it
+  kEndless = 1 << 7,     // repeats with the canvas, whatever its inputs do
+  kOfSurface = 1 << 8,   // stands for something of a mesh's surface, and is replaced before anything is planned
+  kAverages = 1 << 9,    // makes pixels of samples, and so gives its input as it is on a domain of samples
+  kAnyOrder = 1 << 10,   // never looks at the batch's position, so its lanes may come from anywhere
+  kOfPayload = 1 << 11,  // its `data` is a place in the pack, and not in the tables
+  kOfArchive = 1 << 12,  // its table points to a mesh, and so does not tell what is drawn
 };
 
 class Plan;

@@ -21,7 +21,7 @@ uint64_t facet_cost(const Settings& settings, const Domain& domain) {
 
 const Kernel kFacets = {.role = Role::Positional,
                         .outputs = kFacetOutputs,
-                        .traits = kBounded,
+                        .traits = kBounded | kOfArchive,
                         .cost = 24,
                         .labels = 1 << kFacetIndex | 1 << kFacetSkin,
                         .scratch = kFacetScratch,
