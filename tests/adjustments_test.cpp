@@ -4,30 +4,34 @@
 namespace leaven::test {
 namespace {
 
-using Triple = std::array<double, 3>;
+using ThreeNumbers = std::array<double, 3>;
 
-Triple triple_at(const Image& image, int x, int y) { return {image.at(x, y, 0), image.at(x, y, 1), image.at(x, y, 2)}; }
-double dot(const Triple& a, const Triple& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+ThreeNumbers triple_at(const Image& image, int x, int y) {
+  return {image.at(x, y, 0), image.at(x, y, 1), image.at(x, y, 2)};
+}
+double dot(const ThreeNumbers& a, const ThreeNumbers& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 
-double apart(const Triple& a, const Triple& b) {
-  const Triple gap = {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+double apart(const ThreeNumbers& a, const ThreeNumbers& b) {
+  const ThreeNumbers gap = {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
   return std::sqrt(dot(gap, gap));
 }
 
 // Channels may be weighted, but by no more than two to one.
 TEST(Quantize, TakesTheNearestColourAndKeepsAlpha) {
-  const std::vector<Triple> palette = {{0, 0, 0}, {1, 1, 1}, {1, 0, 0}, {0.2, 0.6, 0.2}, {0, 0.4, 1}, {0.8, 0.8, 0}};
+  const std::vector<ThreeNumbers> palette = {{0, 0, 0},       {1, 1, 1},   {1, 0, 0},
+                                             {0.2, 0.6, 0.2}, {0, 0.4, 1}, {0.8, 0.8, 0}};
   Outputs got = draw(R"(out from = rgb(white_noise(), white_noise(), white_noise(), u)
     out to = from.quantize(#000, #fff, #f00, #88888800, #393, #06f, #cc0))",
                      {37, 21});
   std::set<size_t> used;
   for_each_pixel(got["to"], [&](int x, int y) {
-    const auto nearest_to = [&](const Triple& color) {
-      return std::min_element(palette.begin(), palette.end(),
-                              [&](const Triple& a, const Triple& b) { return apart(a, color) < apart(b, color); });
+    const auto nearest_to = [&](const ThreeNumbers& color) {
+      return std::min_element(palette.begin(), palette.end(), [&](const ThreeNumbers& a, const ThreeNumbers& b) {
+        return apart(a, color) < apart(b, color);
+      });
     };
-    const Triple from = triple_at(got["from"], x, y);
-    const Triple to = triple_at(got["to"], x, y);
+    const ThreeNumbers from = triple_at(got["from"], x, y);
+    const ThreeNumbers to = triple_at(got["to"], x, y);
     EXPECT_LT(apart(*nearest_to(to), to), 1e-6);
     EXPECT_LE(apart(from, to), std::sqrt(2) * apart(from, *nearest_to(from)) + 1e-6);
     EXPECT_EQ(got["to"].at(x, y, 3), got["from"].at(x, y, 3));
@@ -145,16 +149,16 @@ TEST(Surfaces, NormalBlendTurnsTheDetailWithTheBase) {
       "out base = noise(2).normals(20); out detail = noise(7).normals(4); out both = base.normal_blend(detail)", {24});
   const auto normal = [&](const char* name, int x, int y) {
     const auto [r, g, b] = triple_at(got[name], x, y);
-    return Triple{2 * r - 1, 2 * g - 1, 2 * b - 1};
+    return ThreeNumbers{2 * r - 1, 2 * g - 1, 2 * b - 1};
   };
   for_each_pixel(got["both"], [&](int x, int y) {
     // Rodrigues's formula, for the turn that takes straight up to the base.
-    const Triple base = normal("base", x, y);
-    const Triple detail = normal("detail", x, y);
+    const ThreeNumbers base = normal("base", x, y);
+    const ThreeNumbers detail = normal("detail", x, y);
     const double sine = std::hypot(base[0], base[1]);
-    const Triple axis = {-base[1] / sine, base[0] / sine, 0};
-    const Triple cross = {axis[1] * detail[2], -axis[0] * detail[2], axis[0] * detail[1] - axis[1] * detail[0]};
-    Triple turned;
+    const ThreeNumbers axis = {-base[1] / sine, base[0] / sine, 0};
+    const ThreeNumbers cross = {axis[1] * detail[2], -axis[0] * detail[2], axis[0] * detail[1] - axis[1] * detail[0]};
+    ThreeNumbers turned;
     for (int c = 0; c < 3; ++c)
       turned[c] = detail[c] * base[2] + cross[c] * sine + axis[c] * dot(axis, detail) * (1 - base[2]);
     EXPECT_LT(apart(normal("both", x, y), turned), 1e-4);

@@ -1,5 +1,5 @@
 // What the sample bug must keep to, over many seeds.
-#include "tests/support/meshes.hpp"
+#include "tests/support/mesh_points.hpp"
 #include "tests/support/modifier_log.hpp"
 #include "tests/support/silhouette.hpp"
 

@@ -11,7 +11,7 @@ const std::string kPlaced = kOnGrid + ", size: 0.3 + 0.2 * u, angle: u + 2 * v, 
 constexpr double kLargest = 0.3 + 0.2 * 5 / 6;
 
 // Where a pixel lies in one of them.
-struct Hit {
+struct SurfaceHit {
   Point centre;  // in u and v
   Point own;
   double relief;
@@ -29,11 +29,11 @@ std::vector<Point> centres_in_order() {
 }
 
 // Says nothing of a pixel at the edge of a stamp.
-using Composite = std::function<double(const std::vector<Hit>&)>;
+using Composite = std::function<double(const std::vector<SurfaceHit>&)>;
 testing::AssertionResult composites(const Image& image, const Composite& composite, int channel = 0) {
   static const std::vector<Point> centres = centres_in_order();
   const auto reference = [&](Point place) {
-    std::vector<Hit> hits;
+    std::vector<SurfaceHit> hits;
     for (const Point centre : centres) {
       const double width = 0.3 + 0.2 * centre.x;
       const double length = width * (0.7 + centre.y);
@@ -57,26 +57,26 @@ Outputs fields_of(const std::string& arguments) {
 }
 
 const std::string kSlab = "stamp: 0.2 + 0.5 * u + 0.25 * v, tint: 1 - v / 2, ";
-double slab(const Hit& hit) { return 0.2 + 0.5 * hit.own.x + 0.25 * hit.own.y; }
-double tinted_slab(const Hit& hit) { return slab(hit) * (1 - hit.centre.y / 2); }
-double slab_height(const Hit& hit) { return slab(hit) * hit.relief; }
+double slab(const SurfaceHit& hit) { return 0.2 + 0.5 * hit.own.x + 0.25 * hit.own.y; }
+double tinted_slab(const SurfaceHit& hit) { return slab(hit) * (1 - hit.centre.y / 2); }
+double slab_height(const SurfaceHit& hit) { return slab(hit) * hit.relief; }
 
-using Read = std::function<double(const Hit&)>;
+using Read = std::function<double(const SurfaceHit&)>;
 
 // What `read` gives for the hit with the highest `rank`.
 Composite foremost(const Read& rank, const Read& read) {
-  return [=](const std::vector<Hit>& hits) {
-    const auto best =
-        std::max_element(hits.begin(), hits.end(), [&](const Hit& a, const Hit& b) { return rank(a) < rank(b); });
+  return [=](const std::vector<SurfaceHit>& hits) {
+    const auto best = std::max_element(hits.begin(), hits.end(),
+                                       [&](const SurfaceHit& a, const SurfaceHit& b) { return rank(a) < rank(b); });
     return hits.empty() ? 0 : read(*best);
   };
 }
 
 // Each hit adds its value, and keeps a share of what was there.
 Composite layered(const Read& value, const Read& kept) {
-  return [=](const std::vector<Hit>& hits) {
+  return [=](const std::vector<SurfaceHit>& hits) {
     double sum = 0;
-    for (const Hit& hit : hits) sum = sum * kept(hit) + value(hit);
+    for (const SurfaceHit& hit : hits) sum = sum * kept(hit) + value(hit);
     return sum;
   };
 }
@@ -86,13 +86,13 @@ TEST(Scatter, MaxKeepsTheBrightest) {
   EXPECT_TRUE(composites(got["color"], foremost(tinted_slab, tinted_slab)));
   EXPECT_TRUE(composites(got["height"], foremost(slab_height, slab_height)));
   EXPECT_TRUE(composites(got["mask"], foremost(slab, slab)));
-  EXPECT_TRUE(composites(got["own"], foremost(slab_height, [](const Hit& hit) { return hit.own.x; })));
+  EXPECT_TRUE(composites(got["own"], foremost(slab_height, [](const SurfaceHit& hit) { return hit.own.x; })));
   EXPECT_EQ(got["color"].mean(3), 1) << "grey stamps lie on black";
 }
 
 TEST(Scatter, AddSumsThem) {
   Outputs got = fields_of(kSlab + "blend: add");
-  const Read all = [](const Hit&) { return 1; };
+  const Read all = [](const SurfaceHit&) { return 1; };
   EXPECT_TRUE(composites(got["color"], layered(tinted_slab, all)));
   EXPECT_TRUE(composites(got["height"], layered(slab_height, all)));
   EXPECT_TRUE(composites(got["mask"], [&](const auto& hits) { return std::min(1.0, layered(slab, all)(hits)); }));
@@ -100,13 +100,13 @@ TEST(Scatter, AddSumsThem) {
 
 TEST(Scatter, OverPutsTheLastInFront) {
   Outputs got = fields_of("stamp: rgb(u, v, 0.5, 0.75), tint: rgb(1, u, v, 1 - u / 2), blend: over");
-  const Read alpha = [](const Hit& hit) { return 0.75 * (1 - hit.centre.x / 2); };
-  const Read clear = [&](const Hit& hit) { return 1 - alpha(hit); };
+  const Read alpha = [](const SurfaceHit& hit) { return 0.75 * (1 - hit.centre.x / 2); };
+  const Read clear = [&](const SurfaceHit& hit) { return 1 - alpha(hit); };
   const Composite cover = layered(alpha, clear);
   EXPECT_TRUE(composites(got["mask"], cover));
   EXPECT_TRUE(composites(got["color"], cover, 3));
   for (int c = 0; c < 3; ++c) {
-    const Read paint = [&](const Hit& hit) {
+    const Read paint = [&](const SurfaceHit& hit) {
       return alpha(hit) * std::array{hit.own.x, hit.own.y * hit.centre.x, 0.5 * hit.centre.y}[c];
     };
     const Composite straight = [&](const auto& hits) { return layered(paint, clear)(hits) / cover(hits); };
@@ -118,18 +118,19 @@ TEST(Scatter, HeightPutsTheHighestRecordInFront) {
   Outputs got = fields_of(
       "stamp: {mask: 1, height: 0.2 + 0.5 * u + 0.25 * v, color: rgb(v, 1, 0)}, tint: rgb(1, u, 1), lift: v / 4, "
       "blend: height");
-  const Read height = [](const Hit& hit) { return slab_height(hit) + hit.centre.y / 4; };
+  const Read height = [](const SurfaceHit& hit) { return slab_height(hit) + hit.centre.y / 4; };
   EXPECT_TRUE(composites(got["height"], foremost(height, height)));
-  EXPECT_TRUE(composites(got["color"], foremost(height, [](const Hit& hit) { return hit.own.y; })));
-  EXPECT_TRUE(composites(got["color"], foremost(height, [](const Hit& hit) { return hit.centre.x; }), 1));
-  EXPECT_TRUE(composites(got["own"], foremost(height, [](const Hit& hit) { return hit.own.y; }), 1));
+  EXPECT_TRUE(composites(got["color"], foremost(height, [](const SurfaceHit& hit) { return hit.own.y; })));
+  EXPECT_TRUE(composites(got["color"], foremost(height, [](const SurfaceHit& hit) { return hit.centre.x; }), 1));
+  EXPECT_TRUE(composites(got["own"], foremost(height, [](const SurfaceHit& hit) { return hit.own.y; }), 1));
   EXPECT_TRUE(composites(got["mask"], [](const auto& hits) { return !hits.empty(); }));
 }
 
 TEST(Scatter, UnderHeightAGreyStampIsSolid) {
   Outputs got = fields_of(kSlab + "blend: height");
   EXPECT_TRUE(composites(got["height"], foremost(slab_height, slab_height)));
-  EXPECT_TRUE(composites(got["color"], foremost(slab_height, [](const Hit& hit) { return 1 - hit.centre.y / 2; })));
+  EXPECT_TRUE(
+      composites(got["color"], foremost(slab_height, [](const SurfaceHit& hit) { return 1 - hit.centre.y / 2; })));
 }
 
 TEST(Scatter, AShapeAsAStampIsThatShape) {

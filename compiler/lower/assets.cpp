@@ -29,19 +29,7 @@ void Lowerer::lower_asset() {
   const auto lower_all = [&] {
     Node* model = nullptr;
     for (auto next = body.children.begin(); next != body.children.end(); ++next) {
-      const Scoped current(statement_, &*next);
-      if (next->form == Form::Output) {
-        bind(*next);
-        if (routine_.has_mesh() && next->text() == "mesh") {
-          model = as_one_mesh(local("mesh")->node, (*next)[0].span);
-        } else {
-          outputs_.push_back(local(next->text())->node);
-        }
-      } else if (next->form == Form::Export) {
-        export_value(*next);
-      } else if (next != seed && !asset_setting(*next)) {
-        statement(*next);
-      }
+      if (next != seed) asset_statement(*next, model);
     }
     if (routine_.has_mesh() && model == nullptr) {
       model = complete ? fail(routine_.syntax->name, fmt::format("`{}` needs a line `out mesh = ...`", routine_.name()))
@@ -64,6 +52,22 @@ void Lowerer::lower_asset() {
       outputs_[i] = add({Code::Index, outputs_[i]->span, {packed, number(static_cast<float>(i), seed->span)}});
   }
   region_->results = outputs_;
+}
+
+void Lowerer::asset_statement(const Syntax& line, Node*& model) {
+  const Scoped current(statement_, &line);
+  if (line.form == Form::Output) {
+    bind(line);
+    if (routine_.has_mesh() && line.text() == "mesh") {
+      model = as_one_mesh(local("mesh")->node, line[0].span);
+    } else {
+      outputs_.push_back(local(line.text())->node);
+    }
+  } else if (line.form == Form::Export) {
+    export_value(line);
+  } else if (!asset_setting(line)) {
+    statement(line);
+  }
 }
 
 // A list of meshes, or another asset, becomes the one value that the VM expects.

@@ -73,30 +73,34 @@ std::optional<Lowerer::Callee> Lowerer::find_callee(const Span& name, const Modu
   return std::nullopt;
 }
 
-Node* Lowerer::call(const Span& name, const Module* qualifier, Node* piped, const Syntax* arguments) {
-  const Statements given = arguments == nullptr ? Statements() : Statements(arguments->children);
-  const std::optional<Callee> callee = find_callee(name, qualifier);
-  if (!callee && qualifier != nullptr) {
+// A form of the language that reads like a call, or else a mistake.
+Node* Lowerer::call_unlisted(const Span& name, const Module* qualifier, Node* piped, Statements given) {
+  if (qualifier != nullptr) {
     Names names;
     for (const auto& entry : qualifier->names) names.push_back(entry.first);
     return fail(name, fmt::format("{} has no `{}`{}", qualifier->source.name(), name.text(),
                                   suggest_or_list(name.text(), names, "it has")));
   }
-  if (!callee && piped == nullptr && name.text() == "part") return call_part(name, given);
-  if (!callee && piped == nullptr && name.text() == "box") {
+  if (piped == nullptr && name.text() == "part") return call_part(name, given);
+  if (piped == nullptr && name.text() == "box") {
     const bool flat_asset = routine_.kind == RoutineKind::Asset && !routine_.has_mesh();
     return !flat_asset && asks_for_solid(given)
                ? fail(name, "a `box` is a flat part with four sides; for a solid, write cube(width, height, depth)")
                : call_box(name, given);
   }
-  const bool own =
-      callee && callee->op == nullptr && (callee->routine == nullptr || !callee->routine->module->standard);
-  if (!own && (is_surely_mesh(piped) || (!callee && routine_.has_mesh()))) {
-    if (const std::string_view advice = instead_for_meshes(name.text()); !advice.empty())
-      return fail(name, std::string(advice));
-  }
-  if (!callee && name.text() == "modified") return call_modified(name, piped, given);
-  if (!callee) return name.text() == "int" ? call_int(name, piped, given) : unknown(name, true);
+  const std::string_view advice = instead_for_meshes(name.text());
+  if (!advice.empty() && (is_surely_mesh(piped) || routine_.has_mesh())) return fail(name, std::string(advice));
+  if (name.text() == "modified") return call_modified(name, piped, given);
+  return name.text() == "int" ? call_int(name, piped, given) : unknown(name, true);
+}
+
+Node* Lowerer::call(const Span& name, const Module* qualifier, Node* piped, const Syntax* arguments) {
+  const Statements given = arguments == nullptr ? Statements() : Statements(arguments->children);
+  const std::optional<Callee> callee = find_callee(name, qualifier);
+  if (!callee) return call_unlisted(name, qualifier, piped, given);
+  const bool own = callee->op == nullptr && (callee->routine == nullptr || !callee->routine->module->standard);
+  if (const std::string_view advice = instead_for_meshes(name.text()); !own && is_surely_mesh(piped) && !advice.empty())
+    return fail(name, std::string(advice));
   if (callee->op == nullptr && callee->routine == nullptr) return invoke(*callee, piped, given);
 
   Routine* routine = callee->routine;

@@ -82,6 +82,7 @@ class Lowerer {
 
   // assets.cpp
   void lower_asset();
+  void asset_statement(const Syntax& line, Node*& model);
   Node* as_one_mesh(Node* given, const Span& span);
   Node* portrait_of(Node* model);
   bool asset_setting(const Syntax& syntax);
@@ -129,6 +130,7 @@ class Lowerer {
   std::optional<Callee> find_callee(const Span& name, const Module* qualifier);
   Node* call(const Span& name, const Module* qualifier, Node* piped, const Syntax* arguments);
   static Names parameter_names(const Callee& callee);
+  Node* call_unlisted(const Span& name, const Module* qualifier, Node* piped, Statements given);
   Node* call_int(const Span& name, Node* piped, Statements arguments);
   static bool wants_block(const Callee& callee, size_t index);
   [[nodiscard]] bool is_block(const Given& given) const;
