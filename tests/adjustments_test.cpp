@@ -9,11 +9,13 @@ using ThreeNumbers = std::array<double, 3>;
 ThreeNumbers triple_at(const Image& image, int x, int y) {
   return {image.at(x, y, 0), image.at(x, y, 1), image.at(x, y, 2)};
 }
-double dot(const ThreeNumbers& a, const ThreeNumbers& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+double inner_product_of(const ThreeNumbers& a, const ThreeNumbers& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
 
 double apart(const ThreeNumbers& a, const ThreeNumbers& b) {
   const ThreeNumbers gap = {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
-  return std::sqrt(dot(gap, gap));
+  return std::sqrt(inner_product_of(gap, gap));
 }
 
 // Channels may be weighted, but by no more than two to one.
@@ -160,7 +162,7 @@ TEST(Surfaces, NormalBlendTurnsTheDetailWithTheBase) {
     const ThreeNumbers cross = {axis[1] * detail[2], -axis[0] * detail[2], axis[0] * detail[1] - axis[1] * detail[0]};
     ThreeNumbers turned;
     for (int c = 0; c < 3; ++c)
-      turned[c] = detail[c] * base[2] + cross[c] * sine + axis[c] * dot(axis, detail) * (1 - base[2]);
+      turned[c] = detail[c] * base[2] + cross[c] * sine + axis[c] * inner_product_of(axis, detail) * (1 - base[2]);
     EXPECT_LT(apart(normal("both", x, y), turned), 1e-4);
   });
 }

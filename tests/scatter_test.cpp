@@ -50,7 +50,7 @@ testing::AssertionResult composites(const Image& image, const Composite& composi
   return matches(image, reference, 1e-4, channel);
 }
 
-Outputs fields_of(const std::string& arguments) {
+Outputs stamp_fields_of(const std::string& arguments) {
   return draw("all = scatter(" + kPlaced + arguments + R"()
     out color = all.color; out height = all.height; out mask = all.mask; out own = rgb(all.u, all.v, 0))",
               kStage);
@@ -82,7 +82,7 @@ Composite layered(const Read& value, const Read& kept) {
 }
 
 TEST(Scatter, MaxKeepsTheBrightest) {
-  Outputs got = fields_of(kSlab + "blend: max");
+  Outputs got = stamp_fields_of(kSlab + "blend: max");
   EXPECT_TRUE(composites(got["color"], foremost(tinted_slab, tinted_slab)));
   EXPECT_TRUE(composites(got["height"], foremost(slab_height, slab_height)));
   EXPECT_TRUE(composites(got["mask"], foremost(slab, slab)));
@@ -91,7 +91,7 @@ TEST(Scatter, MaxKeepsTheBrightest) {
 }
 
 TEST(Scatter, AddSumsThem) {
-  Outputs got = fields_of(kSlab + "blend: add");
+  Outputs got = stamp_fields_of(kSlab + "blend: add");
   const Read all = [](const SurfaceHit&) { return 1; };
   EXPECT_TRUE(composites(got["color"], layered(tinted_slab, all)));
   EXPECT_TRUE(composites(got["height"], layered(slab_height, all)));
@@ -99,7 +99,7 @@ TEST(Scatter, AddSumsThem) {
 }
 
 TEST(Scatter, OverPutsTheLastInFront) {
-  Outputs got = fields_of("stamp: rgb(u, v, 0.5, 0.75), tint: rgb(1, u, v, 1 - u / 2), blend: over");
+  Outputs got = stamp_fields_of("stamp: rgb(u, v, 0.5, 0.75), tint: rgb(1, u, v, 1 - u / 2), blend: over");
   const Read alpha = [](const SurfaceHit& hit) { return 0.75 * (1 - hit.centre.x / 2); };
   const Read clear = [&](const SurfaceHit& hit) { return 1 - alpha(hit); };
   const Composite cover = layered(alpha, clear);
@@ -115,7 +115,7 @@ TEST(Scatter, OverPutsTheLastInFront) {
 }
 
 TEST(Scatter, HeightPutsTheHighestRecordInFront) {
-  Outputs got = fields_of(
+  Outputs got = stamp_fields_of(
       "stamp: {mask: 1, height: 0.2 + 0.5 * u + 0.25 * v, color: rgb(v, 1, 0)}, tint: rgb(1, u, 1), lift: v / 4, "
       "blend: height");
   const Read height = [](const SurfaceHit& hit) { return slab_height(hit) + hit.centre.y / 4; };
@@ -127,7 +127,7 @@ TEST(Scatter, HeightPutsTheHighestRecordInFront) {
 }
 
 TEST(Scatter, UnderHeightAGreyStampIsSolid) {
-  Outputs got = fields_of(kSlab + "blend: height");
+  Outputs got = stamp_fields_of(kSlab + "blend: height");
   EXPECT_TRUE(composites(got["height"], foremost(slab_height, slab_height)));
   EXPECT_TRUE(
       composites(got["color"], foremost(slab_height, [](const SurfaceHit& hit) { return 1 - hit.centre.y / 2; })));
