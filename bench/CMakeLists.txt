@@ -12,7 +12,7 @@ target_include_directories(leaven_bench_stb PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(leaven_bench_stb SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_options(leaven_bench_stb PRIVATE -O3 -march=native)
 
-add_executable(leaven-bench atlas.cpp harness.cpp main.cpp materials.cpp mesa_peer.cpp meshes.cpp operators.cpp
+add_executable(leaven-bench atlas.cpp crowds.cpp harness.cpp main.cpp materials.cpp mesa_peer.cpp meshes.cpp operators.cpp
   $<TARGET_OBJECTS:leaven_bench_stb>)
 leaven_target(leaven-bench)
 target_compile_definitions(leaven-bench PRIVATE LEAVEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

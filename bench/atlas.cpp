@@ -83,12 +83,7 @@ void build_atlas(State& state, const Collection& collection) {
 
 std::vector<PngFile> pages_of(const Collection& collection) {
   Meter meter;
-  const Atlas atlas = atlas_of(collection, bytecode_of(collection), meter);
-  std::vector<PngFile> files;
-  files.reserve(atlas.page_count());
-  for (uint32_t i = 0; i < atlas.page_count(); ++i)
-    files.push_back(written_by_libpng(atlas.page(i).pixels, atlas.page(i).width, atlas.page(i).height, 4));
-  return files;
+  return pages_by_libpng(atlas_of(collection, bytecode_of(collection), meter));
 }
 
 }  // namespace

@@ -42,6 +42,14 @@ PngFile written_by_libpng(const uint8_t* pixels, uint32_t width, uint32_t height
   return file;
 }
 
+std::vector<PngFile> pages_by_libpng(const Atlas& atlas) {
+  std::vector<PngFile> files;
+  files.reserve(atlas.page_count());
+  for (uint32_t i = 0; i < atlas.page_count(); ++i)
+    files.push_back(written_by_libpng(atlas.page(i).pixels, atlas.page(i).width, atlas.page(i).height, 4));
+  return files;
+}
+
 void decode_with_libpng(State& state, const std::vector<PngFile>& files, size_t most_bytes) {
   std::vector<uint8_t> decoded(most_bytes);
   while (state.KeepRunning()) {

@@ -30,6 +30,7 @@ struct Comparison {
 using Comparisons = std::vector<Comparison>;
 
 void add_atlas_benchmarks(Comparisons& comparisons);
+void add_crowd_benchmarks(Comparisons& comparisons);
 void add_material_benchmarks(Comparisons& comparisons);
 void add_mesh_benchmarks(Comparisons& comparisons);
 void add_operator_benchmarks(Comparisons& comparisons);
@@ -43,6 +44,7 @@ Bytecode material(const std::string& name);
 // Of 1, 3 or 4 channels, at libpng's defaults.
 using PngFile = std::vector<uint8_t>;
 PngFile written_by_libpng(const uint8_t* pixels, uint32_t width, uint32_t height, uint32_t channels);
+std::vector<PngFile> pages_by_libpng(const Atlas& atlas);
 
 // Times the decoding of all the files, each as it is stored, into one buffer of `most_bytes`.
 void decode_with_libpng(State& state, const std::vector<PngFile>& files, size_t most_bytes);

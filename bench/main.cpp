@@ -92,6 +92,7 @@ int main(int argc, char** argv) try {
   leaven::bench::add_operator_benchmarks(comparisons);
   leaven::bench::add_atlas_benchmarks(comparisons);
   leaven::bench::add_mesh_benchmarks(comparisons);
+  leaven::bench::add_crowd_benchmarks(comparisons);
   leaven::bench::BestTimes reporter(comparisons);
   benchmark::RunSpecifiedBenchmarks(&reporter);
   return 0;

@@ -1,6 +1,6 @@
 add_library(leaven_runtime STATIC context.cpp pack.cpp worker.cpp
   atlas/api.cpp atlas/atlas.cpp atlas/collector.cpp atlas/images.cpp atlas/layout.cpp atlas/packer.cpp
-  atlas/pixels.cpp atlas/skyline.cpp population/glance.cpp population/population.cpp
+  atlas/pixels.cpp atlas/skyline.cpp population/excerpt.cpp population/glance.cpp population/population.cpp
   mesh/api.cpp mesh/baking.cpp mesh/charts.cpp mesh/flatten.cpp mesh/job.cpp mesh/paints.cpp mesh/search.cpp
   mesh/shapes.cpp mesh/swatches.cpp)
 add_library(leaven::runtime ALIAS leaven_runtime)

@@ -104,6 +104,7 @@ void Interpreter::run_asset(uint32_t base) {
   const Routine& asset = *use_.asset;
   const Scope scope = use_.scope.at(combine_name(0, program_->name(asset.name)));
   run_body(asset.code, base, scope, asset.result_count());
+  if (excerpt_ != nullptr && depth_ == 0) return;
   if (asset.has_mesh() && !failed() && stack_.back().tag != Tag::Mesh) mismatch();
   for (uint32_t i = 0; i < asset.output_count + asset.export_count && !failed(); ++i) {
     Value& value = stack_[base + i] = first_field(workshop_, stack_[base + i]);
@@ -119,6 +120,7 @@ void Interpreter::run_asset(uint32_t base) {
 
 // Leaves the top `results` values at `base`, and drops the rest.
 void Interpreter::run_body(Bytes code, uint32_t base, const Scope& scope, uint32_t results) {
+  if (depth_ == 0 && excerpt_ != nullptr) return run_excerpt(scope);
   Error& error = workshop_.heap.error;
   if (++depth_ > kMaxDepth)
     error.fail(Status::OverWorkBudget, "calls and bodies nest more than % deep", digits(kMaxNesting));

@@ -38,6 +38,10 @@ class Interpreter {
   // After a run: the numbers of the asset's i-th export.
   void exported(uint32_t index, float value[4]) const;
 
+  // Until it is given null, runs take only those of the asset's outermost instructions that have a flag here. These
+  // must include all that they read. Only the quotas then have values.
+  void set_excerpt(const uint8_t* needed) { excerpt_ = needed; }
+
  private:
   // Where draws are made. `seed` is the variant's unless pinned or offset, and `path` tells calls and laps apart.
   struct Scope {
@@ -66,6 +70,7 @@ class Interpreter {
   void try_frames(uint32_t direction);
   void attempt(const Moment& moment, uint32_t only_param);
   [[nodiscard]] Moment moment_of(uint32_t animation, uint32_t frame, uint32_t direction) const;
+  void run_excerpt(const Scope& scope);
   bool check_export(const Export& entry, Value& value);
   void require(const Value& condition, const Scope& scope);
   void constrain(Sources sources, uint64_t pin, bool held, const char* complaint);
@@ -101,6 +106,7 @@ class Interpreter {
   const Program* program_ = nullptr;
   Variant variant_;
   AssetUse use_;
+  const uint8_t* excerpt_ = nullptr;
   Array<Value> stack_;
   Array<Value> globals_;
   uint32_t offset_ = 0;

@@ -22,6 +22,8 @@ class Machine {
   // After an expansion: the numbers of the asset's i-th export.
   void exported(uint32_t index, float value[4]) const;
 
+  void set_excerpt(const uint8_t* needed) { interpreter_.set_excerpt(needed); }
+
   // The value that a param takes in a variant, before any constraint of the asset has its say.
   bool param_value(const Program& program, const Variant& variant, uint32_t param, float value[4]);
 

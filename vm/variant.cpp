@@ -131,6 +131,31 @@ void Interpreter::constrain(Sources sources, uint64_t pin, bool held, const char
   }
 }
 
+// What is left out leaves an Absent in its place, so the rest find their operands where they expect them.
+void Interpreter::run_excerpt(const Scope& scope) {
+  const Routine& asset = *use_.asset;
+  const uint8_t* needed = excerpt_;
+  ++depth_;
+  for (ByteReader reader(asset.code); !reader.done() && charge(1);) {
+    const Instruction instruction = program_->decode(reader);
+    offset_ = instruction.offset;
+    if (*needed++ != 0) {
+      execute(instruction, scope);
+    } else {
+      stack_.truncate(stack_.size() - instruction.pops);
+      stack_.push({});
+    }
+  }
+  --depth_;
+  for (uint32_t i = 0; i < asset.export_count && !failed(); ++i) {
+    const Export& entry = program_->exported(asset, i);
+    const Value given = stack_[stack_.size() - asset.result_count() + asset.output_count + i];
+    Value& value = stack_[asset.output_count + i] =
+        entry.kind == ExportKind::Quota ? first_field(workshop_, given) : Value{};
+    if (entry.kind == ExportKind::Quota && !check_export(entry, value)) mismatch();
+  }
+}
+
 bool Interpreter::check_export(const Export& entry, Value& value) {
   if (entry.kind == ExportKind::Choice)
     value.term = floor(clamp(as_number(value).number(), 0, static_cast<float>(entry.option_count - 1))).term;

@@ -4,6 +4,7 @@
 // members at once, against those found so far. More members can only rule out more, so a candidate that they reject
 // stays rejected, and one that they pass is judged again, in order, against those that have joined since.
 #include "formats/hash.hpp"
+#include "runtime/population/excerpt.hpp"
 #include "runtime/population/glance.hpp"
 #include "runtime/worker.hpp"
 
@@ -51,7 +52,13 @@ static_assert(kMaxExports <= 64);
 class Census {
  public:
   explicit Census(const vm::Allocator& allocator)
-      : heap_{allocator, {}}, settings_(heap_), quotas_(heap_), candidates_(heap_), canvases_(heap_), lineup_(heap_) {}
+      : heap_{allocator, {}},
+        settings_(heap_),
+        quotas_(heap_),
+        excerpt_(heap_),
+        candidates_(heap_),
+        canvases_(heap_),
+        lineup_(heap_) {}
 
   vm::Heap& heap() { return heap_; }
 
@@ -66,6 +73,7 @@ class Census {
     if (!sensible) return heap_.error.fail(Status::BadArgument, "`distinct` must be from 0 to 50");
     if (!copy_settings() || !list_quotas()) return false;
     if (!distinct() && quotas_.size() == 0) return true;
+    if (!distinct() && !excerpt_for_quotas(heap_, pack.program, *pack.asset(request.asset), excerpt_)) return false;
     const uint32_t workers = context.options.jobs.workers;
     return candidates_.assign(workers == 1 ? 1 : kCandidatesForWorker * workers, {}) &&
            canvases_.assign(distinct() ? workers * kCanvasBytes : 0, 0);
@@ -160,7 +168,9 @@ class Census {
     vm::Options options = context_->options;
     options.jobs = {};
     Worker& worker = *context_->workers[worker_index];
+    worker.machine().set_excerpt(distinct() ? nullptr : excerpt_.begin());
     worker.expand(pack_, request, options);
+    worker.machine().set_excerpt(nullptr);
     candidate.error = worker.error();
     if (candidate.error.failed()) return;
     candidate.drawn = true;
@@ -221,6 +231,7 @@ class Census {
   leaven_asset_info asset_ = {};
   vm::Array<leaven_setting> settings_;
   vm::Array<Quota> quotas_;
+  vm::Array<uint8_t> excerpt_;       // all that need run, unless there are pictures to compare
   vm::Array<Candidate> candidates_;  // a ring of the next members; empty if any seed will do
   vm::Array<uint8_t> canvases_;      // one for each worker
   Lineup lineup_;

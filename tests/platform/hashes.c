@@ -98,9 +98,36 @@ static uint64_t hash_atlas(leaven_context* context, const leaven_pack* pack) {
   return hash;
 }
 
+/* The distance is so large that many candidates are refused. */
+static uint64_t hash_populations(leaven_context* context, const leaven_pack* pack) {
+  enum { kMembers = 60 };
+  const leaven_population_request requests[] = {{leaven_find_asset(pack, "person"), 1, NULL, 0, 20},
+                                                {leaven_find_asset(pack, "gun"), 2, NULL, 0, 20}};
+  uint64_t hash = kEmptyHash;
+  for (int i = 0; i < 2; ++i) {
+    uint64_t seeds[kMembers];
+    leaven_error error;
+    leaven_population* population = leaven_population_create(context, pack, &requests[i], &error);
+    if (population == NULL || leaven_population_next(population, seeds, kMembers, &error) < kMembers)
+      fail("a population", error.message);
+    hash = hash_bytes(hash, seeds, sizeof seeds);
+    leaven_population_destroy(population);
+  }
+  return hash;
+}
+
 static int add_context(leaven_context** contexts, int count, leaven_options options) {
   contexts[count] = leaven_context_create(&options, NULL);
   return contexts[count] == NULL ? count : count + 1;
+}
+
+static void compare(const char* name, uint64_t (*hash_of)(leaven_context*, const leaven_pack*),
+                    leaven_context** contexts, int count, const leaven_pack* pack) {
+  const uint64_t hash = hash_of(contexts[0], pack);
+  for (int i = 1; i < count; ++i) {
+    if (hash_of(contexts[i], pack) != hash) fail(name, "two ways of making it disagree");
+  }
+  printf("%016llx %s\n", (unsigned long long)hash, name);
 }
 
 int main(void) {
@@ -130,11 +157,8 @@ int main(void) {
     printf("%016llx %s\n", (unsigned long long)hash, leaven_asset(pack, asset).name);
   }
 
-  const uint64_t atlas_hash = hash_atlas(contexts[0], pack);
-  for (int i = 1; i < count; ++i) {
-    if (hash_atlas(contexts[i], pack) != atlas_hash) fail("the atlas", "two ways of making it disagree");
-  }
-  printf("%016llx an atlas\n", (unsigned long long)atlas_hash);
+  compare("an atlas", hash_atlas, contexts, count, pack);
+  compare("two populations", hash_populations, contexts, count, pack);
 
   while (count > 0) leaven_context_destroy(contexts[--count]);
 #ifdef LEAVEN_WITH_POOL
