@@ -219,7 +219,7 @@ leaven_status leaven_param_default(leaven_context* context, const leaven_pack* p
 /* ---- Populations: docs/populations.md is the guide ---- */
 
 /* The usual value for `distinct`, as a mean distance in CIELAB. */
-#define LEAVEN_DISTINCT 7.0F
+#define LEAVEN_DISTINCT 8.0F
 
 typedef struct leaven_population_request {
   uint32_t asset;
