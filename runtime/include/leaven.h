@@ -410,6 +410,75 @@ const leaven_mesh* leaven_mesh_create(leaven_context* context, const leaven_pack
                                       const leaven_mesh_options* options, leaven_error* error);
 void leaven_mesh_destroy(const leaven_mesh* mesh);
 
+/* Instances: many variants of a `mesh` asset, as a few numbers each over shapes that they share. */
+
+typedef struct leaven_morph_vertex {
+  float position[3];
+  float normal[3];
+} leaven_morph_vertex;
+
+/* A part's vertex v is vertices[v] plus the sum of weights[t] * targets[t * vertex_count + v]. Then normalise its
+ * normal. */
+typedef struct leaven_shared_shape {
+  const leaven_morph_vertex* vertices;
+  const leaven_morph_vertex* targets;
+  const uint32_t* indices;
+  const leaven_range* ranges; /* `material` counts from a pose's first coat. No vertex is in two ranges */
+  uint32_t vertex_count, target_count, index_count, range_count;
+} leaven_shared_shape;
+
+/* The mean of a material, with its vertex colours, over one range of one part. */
+typedef struct leaven_coat {
+  uint8_t color[3], roughness;
+  uint8_t emission[3], metallic;
+} leaven_coat;
+
+/* A member's part in one frame. In a frame that lacks the part, it has no shape and all the rest is 0. */
+typedef struct leaven_member_pose {
+  uint32_t shape;                      /* or LEAVEN_NO_INDEX */
+  uint32_t first_weight, weight_count; /* in the member's `weights`. Any further targets have weight 0 */
+  uint32_t first_coat;                 /* in the member's `coats`: one for each range */
+  float opacity;
+  float transform[12]; /* from the shape to the mesh: three axes and the origin. It never shears, but may mirror */
+} leaven_member_pose;
+
+typedef struct leaven_member {
+  const leaven_part* parts;        /* members with the same names and parents share these */
+  const leaven_member_pose* poses; /* poses[frame * part_count + part]. Frame 0 is the request's */
+  const float* weights;
+  const leaven_coat* coats;
+  uint32_t part_count, weight_count, coat_count;
+} leaven_member;
+
+typedef struct leaven_member_clip {
+  uint32_t animation;                /* the asset's own index */
+  uint32_t first_frame, frame_count; /* in each member's poses */
+} leaven_member_clip;
+
+typedef struct leaven_instances {
+  const leaven_shared_shape* shapes;
+  const leaven_member* members; /* one for each seed */
+  const leaven_member_clip* clips;
+  uint32_t shape_count, member_count, clip_count;
+  uint32_t frame_count; /* of each member: 1, and those of the clips */
+} leaven_instances;
+
+typedef struct leaven_instances_options {
+  float tolerance;        /* how far a vertex may stray, as a share of its member's longest side; default 0.002 */
+  float normal_tolerance; /* how far a normal may, where its length is 1; default 0.25. At 2 they are left free */
+  uint32_t max_targets;   /* of one shape, up to 256; default 32. A part that would need more begins another */
+  uint32_t flags;         /* 0 or LEAVEN_MESH_ALL_ANIMATIONS */
+  const uint32_t* animations;
+  uint32_t animation_count;
+} leaven_instances_options;
+
+/* Expands the request once for each seed, in place of its own. Its `exports`, if any, have room for all the members'
+ * in a row. The result is owned as a leaven_mesh is. Returns null on failure. */
+const leaven_instances* leaven_instances_create(leaven_context* context, const leaven_pack* pack,
+                                                const leaven_request* request, const uint64_t* seeds, uint32_t count,
+                                                const leaven_instances_options* options, leaven_error* error);
+void leaven_instances_destroy(const leaven_instances* instances);
+
 /* NOLINTEND(modernize-use-using, modernize-deprecated-headers) */
 
 #ifdef __cplusplus

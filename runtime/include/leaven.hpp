@@ -136,4 +136,16 @@ class MeshBuffers : public Handle<const leaven_mesh, leaven_mesh_destroy> {
   }
 };
 
+class Instances : public Handle<const leaven_instances, leaven_instances_destroy> {
+ public:
+  Instances(Context& context, const Pack& pack, const leaven_request& request, std::span<const uint64_t> seeds,
+            const leaven_instances_options& options = {}, leaven_error* error = nullptr)
+      : Handle(leaven_instances_create(context.get(), pack.get(), &request, seeds.data(),
+                                       static_cast<uint32_t>(seeds.size()), &options, error)) {}
+
+  [[nodiscard]] std::span<const leaven_shared_shape> shapes() const { return {get()->shapes, get()->shape_count}; }
+  [[nodiscard]] std::span<const leaven_member> members() const { return {get()->members, get()->member_count}; }
+  [[nodiscard]] std::span<const leaven_member_clip> clips() const { return {get()->clips, get()->clip_count}; }
+};
+
 }  // namespace leaven

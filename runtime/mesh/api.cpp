@@ -1,7 +1,6 @@
 // The meshes' part of leaven.h: runs the frames, and follows each part through them.
-#include "formats/hash.hpp"
+#include "runtime/mesh/roster.hpp"
 #include "runtime/mesh/shapes.hpp"
-#include "runtime/worker.hpp"
 
 using namespace leaven;
 using namespace leaven::runtime;
@@ -11,24 +10,21 @@ namespace {
 
 constexpr uint32_t kDefaultTextureSize = 1024;
 
-// A part is the same in two frames if it has the same parent and name, and as many namesakes before it.
 class Cast {
  public:
-  explicit Cast(MeshJob& job)
-      : job_(job), shapes_(job), parts_(job.heap), notes_(job.heap), known_(job.heap), sightings_(job.heap) {}
+  explicit Cast(MeshJob& job) : job_(job), shapes_(job), roster_(job), last_shapes_(job.heap), sightings_(job.heap) {}
 
-  bool add_frame(const vm::Value& value) {
-    const vm::StandardFloats floats;
-    job_.workshop.graph.take_effort();
-    const vm::mesh::Mesh mesh(job_.workshop, value);
+  bool add_frame(const vm::mesh::Mesh& mesh) {
     Array<uint32_t> indices(job_.heap);
     if (!job_.has_room((uint64_t{sightings_.size()} + mesh.parts.size()) * 2 * sizeof(Sighting))) return false;
-    for (const vm::mesh::Part& part : mesh.parts) {
-      const uint32_t index = identify(part.name, part.parent == kNone ? kNone : indices[part.parent]);
-      if (job_.failed() || !indices.push(index)) return false;
+    if (!roster_.add_frame(mesh, indices) || !last_shapes_.extend(roster_.parts.size() - last_shapes_.size(), kNone))
+      return false;
+    for (uint32_t i = 0; i < indices.size(); ++i) {
+      const vm::mesh::Part& part = mesh.parts[i];
+      const uint32_t index = indices[i];
       const bool shaped = part.shape != nullptr && part.shape->faces.count > 0;
-      const uint32_t shape = shaped ? shapes_.add(part, notes_[index].last_shape) : kNone;
-      if (shape != kNone) notes_[index].last_shape = shape;
+      const uint32_t shape = shaped ? shapes_.add(part, last_shapes_[index]) : kNone;
+      if (shape != kNone) last_shapes_[index] = shape;
       if (job_.failed() || !sightings_.push({frames_, index, shape, part.opacity, part.placing})) return false;
     }
     ++frames_;
@@ -38,10 +34,10 @@ class Cast {
   // Gives the mesh its parts, and the poses of all the frames in a row.
   bool finish() {
     const vm::StandardFloats floats;
-    const uint32_t count = parts_.size();
+    const uint32_t count = roster_.parts.size();
     auto* poses = job_.take<leaven_pose>(uint64_t{frames_} * count);
     job_.mesh.poses = poses;
-    job_.mesh.parts = job_.keep(parts_);
+    job_.mesh.parts = job_.keep(roster_.parts);
     job_.mesh.part_count = count;
     const Sighting* seen = sightings_.begin();
     for (uint32_t frame = 0; frame < frames_ && !job_.failed(); ++frame, poses += count) {
@@ -53,7 +49,7 @@ class Cast {
       for (uint32_t part = 0; part < count; ++part) {
         leaven_pose& pose = poses[part];
         const Placing parent =
-            parts_[part].parent == kNone ? Placing{} : placing_at(poses[parts_[part].parent].transform);
+            roster_.parts[part].parent == kNone ? Placing{} : placing_at(poses[roster_.parts[part].parent].transform);
         if (pose.present == 0) store(parent, pose.transform);
         store(pose.present == 0 ? Placing{} : parent.inverse()(placing_at(pose.transform)), pose.local);
       }
@@ -62,12 +58,6 @@ class Cast {
   }
 
  private:
-  struct Note {
-    uint32_t last_shape = kNone;
-    uint32_t frame = kNone;  // in which this, the first of its name, had so many namesakes
-    uint32_t namesakes = 0;
-  };
-
   struct Sighting {
     uint32_t frame;
     uint32_t part;
@@ -76,47 +66,13 @@ class Cast {
     Placing placing;
   };
 
-  uint32_t identify(const char* name, uint32_t parent) {
-    const uint64_t family = combine_name(parent, name);
-    const uint32_t first = find_or_add(family, name, parent);
-    if (job_.failed()) return kNone;
-    Note& note = notes_[first];
-    note.namesakes = std::exchange(note.frame, frames_) == frames_ ? note.namesakes + 1 : 0;
-    return note.namesakes == 0 ? first : find_or_add(combine(family, note.namesakes), name, parent);
-  }
-
-  uint32_t find_or_add(uint64_t key, const char* name, uint32_t parent) {
-    if (const uint32_t known = known_.find(key); known != kNone) return known;
-    const size_t size = std::strlen(name) + 1;
-    char* kept = job_.take<char>(size);
-    if (kept == nullptr) return kNone;
-    std::memcpy(kept, name, size);
-    return parts_.push({kept, parent}) && notes_.push({}) && known_.add(key) ? parts_.size() - 1 : kNone;
-  }
-
   MeshJob& job_;
   Shapes shapes_;
-  Array<leaven_part> parts_;
-  Array<Note> notes_;
-  vm::HashIndex known_;
+  Roster roster_;
+  Array<uint32_t> last_shapes_;
   Array<Sighting> sightings_;
   uint32_t frames_ = 0;
 };
-
-bool list_clips(const leaven_pack* pack, uint32_t asset, const leaven_mesh_options& options, vm::Error& error,
-                Array<leaven_clip>& clips) {
-  const leaven_asset_info info = leaven_asset(pack, asset);
-  const bool all = (options.flags & LEAVEN_MESH_ALL_ANIMATIONS) != 0;
-  if (!all && options.animation_count != 0 && options.animations == nullptr)
-    return error.fail(vm::Status::BadArgument, "the list of animations is null");
-  for (uint32_t i = 0; i < (all ? info.animation_count : options.animation_count); ++i) {
-    const uint32_t animation = all ? i : options.animations[i];
-    if (animation >= info.animation_count)
-      return error.fail(vm::Status::BadArgument, "`%` has no such animation", vm::word(info.name));
-    if (!clips.push({animation, leaven_animation(pack, asset, animation).frame_count})) return false;
-  }
-  return true;
-}
 
 // Errors go to the worker.
 bool build_mesh(leaven_context& context, const leaven_pack* pack, leaven_request request,
@@ -124,33 +80,19 @@ bool build_mesh(leaven_context& context, const leaven_pack* pack, leaven_request
   Worker& worker = *context.workers[0];
   vm::Error& error = worker.error() = {};
   const leaven_asset_info asset = leaven_asset(pack, request.asset);
-  if (asset.name == nullptr) return error.fail(vm::Status::BadArgument, "the pack has no such asset");
-  if (asset.mesh == 0) return error.fail(vm::Status::BadArgument, "`%` is not a `mesh`", vm::word(asset.name));
   if (options.texture_size > kMaxSide)
     return error.fail(vm::Status::BadArgument, "a map may be at most % pixels a side", vm::digits(kMaxSide));
 
-  MeshJob job(worker.machine().workshop(), mesh);
+  MeshJob job(worker.machine().workshop(), asset, mesh);
   Array<leaven_clip> clips(job.heap);
   if (!list_clips(pack, request.asset, options, error, clips)) return false;
   job.texture_size = options.texture_size == 0 ? kDefaultTextureSize : options.texture_size;
-  job.declared_width = asset.width;
-  job.declared_height = asset.height;
   job.animated = clips.size() > 0;
 
   Cast cast(job);
-  request.width = request.height = request.target_count = 0;
-  const auto add_frame = [&](bool settled) {
-    worker.expand(pack, request, context.options, settled);
-    return !job.failed() && cast.add_frame(worker.machine().mesh());
-  };
-  if (!add_frame(false)) return false;
-  request.exports = nullptr;
-  for (const leaven_clip& clip : clips) {
-    request.animation = clip.animation;
-    for (request.frame = 0; request.frame < clip.frame_count; ++request.frame) {
-      if (!add_frame(true)) return false;
-    }
-  }
+  if (!for_each_frame(context, pack, request, clips,
+                      [&](const vm::mesh::Mesh& frame) { return cast.add_frame(frame); }))
+    return false;
   if (!cast.finish()) return false;
 
   const vm::StandardFloats floats;
@@ -191,8 +133,4 @@ const leaven_mesh* leaven_mesh_create(leaven_context* context, const leaven_pack
   return nullptr;
 }
 
-void leaven_mesh_destroy(const leaven_mesh* mesh) {
-  if (mesh == nullptr) return;
-  auto* owned = static_cast<OwnedMesh*>(const_cast<leaven_mesh*>(mesh));
-  destroy(owned, owned->allocator);
-}
+void leaven_mesh_destroy(const leaven_mesh* mesh) { OwnedMesh::release(mesh); }

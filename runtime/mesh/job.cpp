@@ -4,7 +4,7 @@
 
 namespace leaven::runtime {
 
-void OwnedMesh::release_from(Block* block) const {
+void Blocks::release_from(Block* block) const {
   while (block != nullptr) {
     const Block was = *block;
     allocator.release(allocator.user, block, was.size);
@@ -18,27 +18,27 @@ Probe Facet::site(uint32_t i) const {
   return {point(i), (point(1) - point(0)).cross(point(2) - point(0)).unit(), corner.u, corner.v};
 }
 
-bool MeshJob::has_room(uint64_t bytes) {
+bool ResultJob::has_room(uint64_t bytes) {
   const uint64_t budget = workshop.options.budget.memory;
   if (taken_ + bytes <= budget) return !failed();
   return heap.error.fail(vm::Status::OverMemoryBudget,
                          "the mesh's buffers and maps need more than the budget of % bytes", vm::digits(budget));
 }
 
-bool MeshJob::spend_work(uint64_t units) {
+bool ResultJob::spend_work(uint64_t units) {
   const uint64_t budget = workshop.options.budget.work;
   if ((workshop.work_spent += units) <= budget) return !failed();
   return heap.error.fail(vm::Status::OverWorkBudget, "the mesh's maps need more than the budget of % units of work",
                          vm::digits(budget));
 }
 
-void* MeshJob::take_bytes(uint64_t size) {
-  using Block = OwnedMesh::Block;
+void* ResultJob::take_bytes(uint64_t size) {
+  using Block = Blocks::Block;
   void* room = size != 0 && has_room(size) ? heap.allocate(size + sizeof(Block)) : nullptr;
   if (room == nullptr) return nullptr;
   taken_ += size;
-  mesh.newest = new (room) Block{mesh.newest, static_cast<size_t>(size + sizeof(Block))};
-  return mesh.newest + 1;
+  blocks_.newest = new (room) Block{blocks_.newest, static_cast<size_t>(size + sizeof(Block))};
+  return blocks_.newest + 1;
 }
 
 uint32_t MeshJob::add_material(const leaven_material& material) {
@@ -53,9 +53,26 @@ uint8_t* MeshJob::add_map(uint32_t width, uint32_t height, bool wraps) {
   return pixels != nullptr && maps.push({width, height, pixels, wraps ? 1U : 0U}) ? pixels : nullptr;
 }
 
-vm::Domain MeshJob::canvas(uint32_t side) const {
-  const uint32_t longer = declared_width > declared_height ? declared_width : declared_height;
-  return vm::canvas((side * declared_width + longer - 1) / longer, (side * declared_height + longer - 1) / longer);
+vm::Domain ResultJob::canvas(uint32_t side) const {
+  const uint32_t longer = width_ > height_ ? width_ : height_;
+  return vm::canvas((side * width_ + longer - 1) / longer, (side * height_ + longer - 1) / longer);
+}
+
+bool list_clips(const leaven_pack* pack, uint32_t asset, const leaven_mesh_options& options, vm::Error& error,
+                Array<leaven_clip>& clips) {
+  const leaven_asset_info info = leaven_asset(pack, asset);
+  if (info.name == nullptr) return error.fail(vm::Status::BadArgument, "the pack has no such asset");
+  if (info.mesh == 0) return error.fail(vm::Status::BadArgument, "`%` is not a `mesh`", vm::word(info.name));
+  const bool all = (options.flags & LEAVEN_MESH_ALL_ANIMATIONS) != 0;
+  if (!all && options.animation_count != 0 && options.animations == nullptr)
+    return error.fail(vm::Status::BadArgument, "the list of animations is null");
+  for (uint32_t i = 0; i < (all ? info.animation_count : options.animation_count); ++i) {
+    const uint32_t animation = all ? i : options.animations[i];
+    if (animation >= info.animation_count)
+      return error.fail(vm::Status::BadArgument, "`%` has no such animation", vm::word(info.name));
+    if (!clips.push({animation, leaven_animation(pack, asset, animation).frame_count})) return false;
+  }
+  return true;
 }
 
 float tidy(float value) { return value == value ? clamp(value, -1e30F, 1e30F) + 0.0F : 0; }
@@ -72,6 +89,11 @@ uint64_t hash_words(uint64_t hash, const void* data, size_t size) {
     hash = scramble(hash + 0x9E3779B97F4A7C15) ^ (size_bits == 0 ? 0 : (size_bits > 0x7F800000 ? kNone : word));
   }
   return scramble(hash);
+}
+
+uint64_t hash_of_term(uint64_t hash, const vm::Graph& graph, vm::Term term) {
+  return term.constant() ? hash_words(hash, &term.value, sizeof term.value)
+                         : combine(hash, graph[term.node()].hash + term.output());
 }
 
 void store(const Placing& from, float (&to)[16]) {

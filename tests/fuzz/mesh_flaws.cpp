@@ -1,4 +1,4 @@
-// The promises that leaven.h makes of every leaven_mesh.
+// The promises that leaven.h makes of every leaven_mesh, and of instances.
 #include "tests/fuzz/targets.hpp"
 
 #include <algorithm>
@@ -79,7 +79,50 @@ const char* flaw_in_poses(const leaven_mesh& mesh, const leaven_pose* poses, siz
   return nullptr;
 }
 
+const char* flaw_in_shared(const leaven_shared_shape& shape) {
+  if (shape.index_count == 0) return "a shape is empty";
+  for (const auto& some : {std::span(shape.vertices, shape.vertex_count),
+                           std::span(shape.targets, size_t{shape.vertex_count} * shape.target_count)}) {
+    for (const leaven_morph_vertex& vertex : some) {
+      if (!all_finite(vertex.position) || !all_finite(vertex.normal)) return "a vertex is not finite";
+    }
+  }
+  std::vector<uint32_t> owners(shape.vertex_count, LEAVEN_NO_INDEX);
+  uint32_t covered = 0;
+  for (uint32_t i = 0; i < shape.range_count; covered += shape.ranges[i++].index_count) {
+    const leaven_range& range = shape.ranges[i];
+    if (range.material != i || range.first_index != covered || range.index_count % 3 != 0) return "a range is astray";
+    for (const uint32_t index : std::span(shape.indices + covered, range.index_count)) {
+      if (index >= shape.vertex_count) return "an index is out of range";
+      if (std::exchange(owners[index], i) < i) return "a vertex is in two ranges";
+    }
+  }
+  return covered == shape.index_count ? nullptr : "the ranges miss some triangles";
+}
+
+const char* flaw_in_member(const leaven_instances& instances, const leaven_member& member) {
+  if (!all_finite({member.weights, member.weight_count})) return "a weight is not finite";
+  for (const leaven_member_pose& pose : std::span(member.poses, size_t{member.part_count} * instances.frame_count)) {
+    if (!all_finite(pose.transform) || !all_shares({&pose.opacity, 1})) return "a pose is out of range";
+    if (pose.shape == LEAVEN_NO_INDEX) continue;
+    if (pose.shape >= instances.shape_count) return "a pose has a shape that it cannot have";
+    const leaven_shared_shape& shape = instances.shapes[pose.shape];
+    if (pose.weight_count > shape.target_count || pose.first_weight + pose.weight_count > member.weight_count)
+      return "a pose's weights are astray";
+    if (pose.first_coat + shape.range_count > member.coat_count) return "a pose's coats are astray";
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+const char* flaw_in(const leaven_instances& instances) {
+  const char* flaw = nullptr;
+  for (uint32_t i = 0; i < instances.shape_count && flaw == nullptr; ++i) flaw = flaw_in_shared(instances.shapes[i]);
+  for (uint32_t i = 0; i < instances.member_count && flaw == nullptr; ++i)
+    flaw = flaw_in_member(instances, instances.members[i]);
+  return flaw;
+}
 
 const char* flaw_in(const leaven_mesh& mesh) {
   const char* flaw = flaw_in_poses(mesh, mesh.poses, 1);

@@ -16,8 +16,8 @@ void insist(bool promise, const char* detail) {
   std::abort();
 }
 
-// The still frame flattened, then the last animation in parts. Each frame has a budget of its own, so long ones are
-// left out.
+// The still frame flattened, then the last animation in parts, then a few instances. Each frame has a budget of its
+// own, so long ones are left out.
 void make_buffers(const Pack& pack, uint32_t asset, uint32_t animation) {
   Context context({.max_memory = 16 << 20, .max_work = 50'000'000, .max_steps = 100'000, .simd = LEAVEN_SIMD_NONE});
   const uint32_t frames = pack.animation(asset, animation).frame_count;
@@ -30,6 +30,10 @@ void make_buffers(const Pack& pack, uint32_t asset, uint32_t animation) {
     const char* flaw = mesh ? flaw_in(*mesh.get()) : nullptr;
     insist(flaw == nullptr, flaw);
   }
+  const uint64_t seeds[] = {1, 2, 3};
+  const Instances instances(context, pack, {asset}, seeds, {.max_targets = 1});
+  const char* flaw = instances ? flaw_in(*instances.get()) : nullptr;
+  insist(flaw == nullptr, flaw);
 }
 
 // On one lane, where UBSan sees every conversion.

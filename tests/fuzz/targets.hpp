@@ -16,5 +16,6 @@ bool try_recipe(std::span<const uint8_t> text);
 
 // The first promise of leaven.h that a mesh breaks, or null.
 const char* flaw_in(const leaven_mesh& mesh);
+const char* flaw_in(const leaven_instances& instances);
 
 }  // namespace leaven::fuzz

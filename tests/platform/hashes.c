@@ -55,6 +55,29 @@ static uint64_t hash_buffers(uint64_t hash, leaven_context* context, const leave
   return hash;
 }
 
+static uint64_t hash_instances(uint64_t hash, leaven_context* context, const leaven_pack* pack, uint32_t asset) {
+  const uint64_t seeds[] = {1, 2, 3, 4};
+  const leaven_request request = {.asset = asset};
+  leaven_error error;
+  const leaven_instances* all = leaven_instances_create(context, pack, &request, seeds, 4, NULL, &error);
+  if (all == NULL) fail(leaven_asset(pack, asset).name, error.message);
+  for (uint32_t i = 0; i < all->shape_count; ++i) {
+    const leaven_shared_shape* shape = &all->shapes[i];
+    const size_t vertex_bytes = shape->vertex_count * sizeof(leaven_morph_vertex);
+    hash = hash_bytes(hash, shape->vertices, vertex_bytes);
+    hash = hash_bytes(hash, shape->targets, shape->target_count * vertex_bytes);
+    hash = hash_bytes(hash, shape->indices, shape->index_count * sizeof(uint32_t));
+  }
+  for (uint32_t i = 0; i < all->member_count; ++i) {
+    const leaven_member* member = &all->members[i];
+    hash = hash_bytes(hash, member->poses, member->part_count * sizeof(leaven_member_pose));
+    hash = hash_bytes(hash, member->weights, member->weight_count * sizeof(float));
+    hash = hash_bytes(hash, member->coats, member->coat_count * sizeof(leaven_coat));
+  }
+  leaven_instances_destroy(all);
+  return hash;
+}
+
 static uint64_t hash_asset(leaven_context* context, const leaven_pack* pack, uint32_t asset) {
   static unsigned char pixels[kMostOutputs * kWidth * kHeight * (16 + 4)];
   const leaven_asset_info info = leaven_asset(pack, asset);
@@ -73,6 +96,7 @@ static uint64_t hash_asset(leaven_context* context, const leaven_pack* pack, uin
     hash = hash_bytes(hash, pixels, size);
     if (info.mesh != 0) hash = hash_buffers(hash, context, pack, &request);
   }
+  if (info.mesh != 0) hash = hash_instances(hash, context, pack, asset);
   return hash;
 }
 
