@@ -248,6 +248,26 @@ TEST(Instances, ACoatIsTheMeanOverItsSurface) {
   EXPECT_NEAR(coats("grid().material(#888).vertex_paint(x + 0.5)")[0], 0x44, 3);
 }
 
+TEST(Instances, MayCoatEachFaceOfAPatternedPart) {
+  const Pack pack = pack_of_mesh("[grid(2..3, columns: 40).material(rgb(x > 0, v, 0)), cube().material(#00f)]");
+  const leaven_instances_options options = {.flags = LEAVEN_INSTANCES_COAT_FACES};
+  const Instances instances = instances_of(pack, 3, options);
+  const leaven_member& member = instances.members()[2];
+  ASSERT_EQ(member.coat_count, 40U * 40 + 1);
+  const leaven_member_pose& pose = member.poses[member.part_count - 2];
+  const leaven_shared_shape& shape = instances.shapes()[pose.shape];
+  for (const leaven_range& range : std::span(shape.ranges, shape.range_count)) {
+    Vec3 middle;
+    for (uint32_t i = 0; i < 6; ++i)
+      middle += vec3_at(shape.vertices[shape.indices[range.first_index + i]].position) * (1.0F / 6);
+    const leaven_coat& coat = member.coats[pose.first_coat + range.material];
+    ASSERT_EQ(coat.color[0], middle.x > 0 ? 255 : 0);
+    ASSERT_NEAR(coat.color[1], 255 * (0.5 + middle.z / std::abs(2 * shape.vertices[0].position[2])), 4);
+  }
+  const Pack gourds = pack_of_mesh(kGourd + ".material(y)");
+  expect_faithful(gourds, instances_of(gourds, 6, options));
+}
+
 TEST(Instances, TakeSettingsAndGiveEachMembersExports) {
   const Pack pack(compile("mesh m { param depth = 1\nexport width = 1..2\nout mesh = cube(width, 1, depth) }"));
   std::vector<leaven_value> exports(6);
@@ -289,7 +309,7 @@ TEST(Instances, RefuseBadArguments) {
   EXPECT_THAT(message(1, {NAN}), HasSubstr("from 0 to 1"));
   EXPECT_THAT(message(1, {0, -1}), HasSubstr("from 0 to 2"));
   EXPECT_THAT(message(1, {0, 0, 257}), HasSubstr("at most 256"));
-  EXPECT_THAT(message(1, {0, 0, 0, LEAVEN_MESH_FLATTEN}), HasSubstr("the only flag"));
+  EXPECT_THAT(message(1, {0, 0, 0, LEAVEN_MESH_FLATTEN}), HasSubstr("no such flag"));
   EXPECT_THAT(message(1, {0, 0, 0, 0, missing, 1}), HasSubstr("no such animation"));
   const leaven_request request = {1};
   EXPECT_EQ(leaven_instances_create(Context().get(), pack.get(), &request, nullptr, 1, nullptr, nullptr), nullptr);
@@ -321,7 +341,8 @@ TEST(Instances, SurviveEveryFailedAllocationAndLeakNothing) {
   for (int fail_at = 0; error.status == LEAVEN_OUT_OF_MEMORY; ++fail_at) {
     Ledger ledger = {{}, 0, fail_at};
     if (Context context({ledger.allocator()}, &error); context) {
-      const Instances instances(context, pack, {}, first_seeds(3), {0, 0, 1, LEAVEN_MESH_ALL_ANIMATIONS}, &error);
+      const Instances instances(context, pack, {}, first_seeds(3),
+                                {0, 0, 1, uint32_t{LEAVEN_MESH_ALL_ANIMATIONS} | LEAVEN_INSTANCES_COAT_FACES}, &error);
       ASSERT_EQ(bool(instances), error.status == LEAVEN_OK);
       if (!instances && fail_at % 16 == 0) ASSERT_TRUE(Instances(context, pack, {}, first_seeds(1)));
     }
@@ -346,11 +367,6 @@ TEST(Instances, APersonIsASmallShareOfItsMesh) {
   const Pack pack(compile_file(kSourceDir / "samples/crowds/people.recipe"));
   const leaven_request request = {pack.find_asset("person")};
   const size_t count = sweep(1500, 100);
-  const Instances people = instances_of(pack, count, {}, request);
-  expect_faithful(pack, people, {}, count / 2, request);
-
-  size_t own = 0;
-  for (size_t i = 0; i < count; ++i) own += sizeof(leaven_member) + member_bytes(people, i).size();
   size_t full = 0;
   Context context;
   for (const uint64_t seed : first_seeds(10)) {
@@ -358,9 +374,21 @@ TEST(Instances, APersonIsASmallShareOfItsMesh) {
     for (const leaven_shape& shape : mesh.shapes())
       full += shape.vertex_count * sizeof(leaven_vertex) + shape.index_count * sizeof(uint32_t);
   }
-  fmt::print("{} people: {} shapes of {} bytes in all, and {} bytes each; a mesh's buffers have {}\n", count,
-             people.shapes().size(), shared_bytes(people).size(), own / count, full / 10);
-  EXPECT_LT(own / count, full / 10 / 20);
+  const uint32_t walk[] = {pack.find_animation(request.asset, "walk")};
+  const std::tuple<const char*, leaven_instances_options, double> ways[] = {
+      {"still", {}, 0.05},
+      {"by face", {.flags = LEAVEN_INSTANCES_COAT_FACES}, 0.15},
+      {"walking", {.animations = walk, .animation_count = 1}, 0.5}};
+  for (const auto& [name, options, share] : ways) {
+    const Instances people = instances_of(pack, count, options, request);
+    if (options.flags == 0)
+      expect_faithful(pack, people, options, options.animation_count == 0 ? count / 4 : count, request);
+    size_t own = 0;
+    for (size_t i = 0; i < count; ++i) own += sizeof(leaven_member) + member_bytes(people, i).size();
+    fmt::print("{} people, {}: {} shapes of {} bytes in all, and {} bytes each; a still mesh's buffers have {}\n",
+               count, name, people.shapes().size(), shared_bytes(people).size(), own / count, full / 10);
+    EXPECT_LT(own / count, share * double(full) / 10);
+  }
 }
 
 }  // namespace

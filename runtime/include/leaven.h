@@ -463,11 +463,14 @@ typedef struct leaven_instances {
   uint32_t frame_count; /* of each member: 1, and those of the clips */
 } leaven_instances;
 
+/* Each face of a part whose paint varies gets a range, and so a coat, of its own. */
+enum { LEAVEN_INSTANCES_COAT_FACES = 4 };
+
 typedef struct leaven_instances_options {
   float tolerance;        /* how far a vertex may stray, as a share of its member's longest side; default 0.002 */
   float normal_tolerance; /* how far a normal may, where its length is 1; default 0.25. At 2 they are left free */
   uint32_t max_targets;   /* of one shape, up to 256; default 32. A part that would need more begins another */
-  uint32_t flags;         /* 0 or LEAVEN_MESH_ALL_ANIMATIONS */
+  uint32_t flags;         /* that, and LEAVEN_MESH_ALL_ANIMATIONS */
   const uint32_t* animations;
   uint32_t animation_count;
 } leaven_instances_options;

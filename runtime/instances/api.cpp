@@ -21,7 +21,7 @@ constexpr uint32_t kMostTargets = 256;
 
 struct Fingerprint {
   uint64_t faces = 0;
-  uint64_t form = 0;  // with its points and normals
+  uint64_t form = 0;  // its points and normals
   uint64_t skin = 0;  // what a material sees of it
   bool tinted = false;
 };
@@ -45,7 +45,6 @@ const Fingerprint* fingerprint_of(ResultJob& job, const Shape& shape) {
       print.skin = hash_words(print.skin, &corner.at, sizeof corner.at);
       print.tinted = print.tinted || !(corner.at.color == Vec3{1, 1, 1});
     }
-    print.form = combine(print.form, print.faces);
     return vm::mesh::keep_copy(archive, &print, 1).items;
   });
 }
@@ -62,10 +61,11 @@ float longest_side(ResultJob& job, const vm::mesh::Mesh& mesh) {
 // Within a member, frames and parts that have one form share their weights, and likewise their coats.
 class Members {
  public:
-  Members(ResultJob& job, Morphs& morphs, float tolerance)
+  Members(ResultJob& job, Morphs& morphs, const leaven_instances_options& options)
       : job_(job),
         morphs_(morphs),
-        tolerance_(tolerance),
+        tolerance_(options.tolerance),
+        coats_faces_((options.flags & LEAVEN_INSTANCES_COAT_FACES) != 0),
         roster_(job),
         indices_(job.heap),
         sightings_(job.heap),
@@ -133,20 +133,25 @@ class Members {
 
   void dress(const Part& part, leaven_member_pose& pose) {
     const Fingerprint* print = fingerprint_of(job_, *part.shape);
-    if (print == nullptr) return;
+    if (print == nullptr || !job_.spend_steps(part.materials.count)) return;
+    const bool patterned = print->tinted || is_patterned(part);
+    const bool by_face = coats_faces_ && patterned;
+    const uint64_t faces = combine(print->faces, by_face ? 1 : 0);
+    const uint64_t form = combine(faces, print->form);
     const float tolerance = tolerance_ * size_ / max(part.placing.scale(), 1e-12F);
-    uint32_t known = known_fits_.find(print->form);
+    uint32_t known = known_fits_.find(form);
     if (known == kNone || !fits_well(fits_[known].morph, *part.shape, tolerance)) {
       const uint32_t first = weights_.size();
-      const Morph morph = morphs_.fit(*part.shape, print->faces, tolerance, weights_);
+      const Morph morph = morphs_.fit(*part.shape, faces, by_face, tolerance, weights_);
       known = fits_.size();
-      if (job_.failed() || !fits_.push({morph, first, weights_.size() - first}) || !known_fits_.add(print->form))
-        return;
+      if (job_.failed() || !fits_.push({morph, first, weights_.size() - first}) || !known_fits_.add(form)) return;
     }
     pose.shape = fits_[known].morph.shape;
     pose.first_weight = fits_[known].first_weight;
     pose.weight_count = fits_[known].weight_count;
-    pose.first_coat = coats_of(part, *print, morphs_.wiring(pose.shape));
+    uint64_t paint = combine(faces, hash_of_coats(job_.workshop.graph, part));
+    if (patterned) paint = hash_words(combine(paint, print->skin), &part.to_paint, sizeof part.to_paint);
+    pose.first_coat = coats_of(part, paint, print->tinted, morphs_.wiring(pose.shape));
   }
 
   // A part that has grown since it was fitted may need a closer fit. The count guards against a forged key.
@@ -154,23 +159,12 @@ class Members {
     return morph.error <= tolerance && morphs_.wiring(morph.shape).points.count == shape.corners.count;
   }
 
-  uint32_t coats_of(const Part& part, const Fingerprint& print, const SharedWiring& wiring) {
-    if (!job_.spend_steps(wiring.runs.count)) return 0;
-    uint64_t key = 0;
-    bool plain = !print.tinted;
-    for (const SharedWiring::Run& run : wiring.runs) {
-      key = combine(key, hash_of_coat(job_.workshop.graph, part.material(run.slot)));
-      plain = plain && is_plain_coat(part.material(run.slot));
-    }
-    if (!plain) key = combine(combine(key, print.faces), print.skin);
+  uint32_t coats_of(const Part& part, uint64_t key, bool tinted, const SharedWiring& wiring) {
     const uint32_t known = known_coats_.find(key);
     if (known != kNone && first_coats_[known] + wiring.runs.count <= coats_.size()) return first_coats_[known];
     const uint32_t first = coats_.size();
-    for (const SharedWiring::Run& run : wiring.runs) {
-      if (!job_.failed())
-        coats_.push(mean_coat(job_, part.material(run.slot), *part.shape, print.tinted, run.triangles));
-    }
-    return first_coats_.push(first) && known_coats_.add(key) ? first : 0;
+    return add_coats(job_, part, tinted, wiring, coats_) && first_coats_.push(first) && known_coats_.add(key) ? first
+                                                                                                              : 0;
   }
 
   const leaven_part* kept_parts() {
@@ -185,6 +179,7 @@ class Members {
   ResultJob& job_;
   Morphs& morphs_;
   float tolerance_;
+  bool coats_faces_;
   float size_ = 0;  // of the member in hand, in the first frame in which it has any
   uint32_t frames_ = 0;
   Roster roster_;
@@ -207,8 +202,8 @@ bool settle_options(leaven_instances_options& options, vm::Error& error) {
     return error.fail(vm::Status::BadArgument, "the tolerance of normals is from 0 to 2");
   if (options.max_targets > kMostTargets)
     return error.fail(vm::Status::BadArgument, "a shape may have at most % targets", vm::digits(kMostTargets));
-  if ((options.flags & ~uint32_t{LEAVEN_MESH_ALL_ANIMATIONS}) != 0)
-    return error.fail(vm::Status::BadArgument, "the only flag of instances is LEAVEN_MESH_ALL_ANIMATIONS");
+  if ((options.flags & ~(uint32_t{LEAVEN_MESH_ALL_ANIMATIONS} | LEAVEN_INSTANCES_COAT_FACES)) != 0)
+    return error.fail(vm::Status::BadArgument, "instances take no such flag");
   if (options.tolerance == 0) options.tolerance = kDefaultTolerance;
   if (options.normal_tolerance == 0) options.normal_tolerance = kDefaultNormalTolerance;
   options.normal_tolerance = max(options.normal_tolerance, kLeastNormalTolerance);
@@ -240,7 +235,7 @@ bool build_instances(leaven_context& context, const leaven_pack* pack, leaven_re
       nullptr, kept_members, kept_clips, 0, seeds.count, clips.size(), static_cast<uint32_t>(frames)};
 
   Morphs morphs(job, options.max_targets, options.normal_tolerance);
-  Members members(job, morphs, options.tolerance);
+  Members members(job, morphs, options);
   for (uint32_t i = 0; i < seeds.count; ++i) {
     request.seed = seeds[i];
     if (!for_each_frame(context, pack, request, clips,

@@ -1,7 +1,8 @@
 #include "runtime/instances/coats.hpp"
 
-#include "formats/hash.hpp"
 #include "runtime/mesh/search.hpp"
+
+#include <algorithm>
 
 namespace leaven::runtime {
 namespace {
@@ -13,7 +14,9 @@ constexpr uint32_t kCoatBytes = 8;
 constexpr uint8_t kCoatChannels[kCoatBytes] = {kRed,      kGreen,        kBlue,         kRoughness,
                                                kEmission, kEmission + 1, kEmission + 2, kMetallic};
 
-constexpr uint32_t kSamples = 256;
+constexpr uint32_t kSamplesOfRange = 256;
+constexpr uint32_t kSamplesOfFace = 8;
+constexpr uint32_t kRunsAtOnce = 1024;
 constexpr uint32_t kCanvasSide = 128;
 
 float area_of(const Facet& facet) {
@@ -23,8 +26,8 @@ float area_of(const Facet& facet) {
 
 // Each sample stands for an equal area. Within a triangle they follow the R2 sequence (Roberts, 2018), which falls in
 // step with no pattern.
-bool spread_samples(const Shape& shape, Span<const SharedWiring::Triangle> triangles, Array<Probe>& probes,
-                    Array<Vec3>& tints) {
+bool spread_samples(const Shape& shape, Span<const SharedWiring::Triangle> triangles, uint32_t samples,
+                    Array<Probe>& probes, Array<Vec3>& tints) {
   const auto facet_of = [&](uint32_t index) {
     const SharedWiring::Triangle& triangle = triangles[index];
     return Facet{&shape, triangle.face, {triangle.corners[0], triangle.corners[1], triangle.corners[2]}};
@@ -32,13 +35,15 @@ bool spread_samples(const Shape& shape, Span<const SharedWiring::Triangle> trian
   double whole = 0;
   for (uint32_t i = 0; i < triangles.count; ++i) whole += area_of(facet_of(i));
   double passed = 0;
+  uint32_t taken = 0;
   for (uint32_t i = 0; i < triangles.count; ++i) {
     const Facet facet = facet_of(i);
     passed += area_of(facet);
     const auto tint = [&](uint32_t corner) { return shape.corners[facet.corners[corner]].at.color; };
-    for (uint32_t n = probes.size(); n < kSamples && (n + 0.5) * whole <= passed * kSamples; ++n) {
-      const float a = static_cast<float>((n + 1) * 0xC13FA9A9U >> 8) / (1 << 24);
-      const float b = static_cast<float>((n + 1) * 0x91E10DA5U >> 8) / (1 << 24);
+    for (; taken < samples && (taken + 0.5) * whole <= passed * samples; ++taken) {
+      const uint32_t n = probes.size() + 1;
+      const float a = static_cast<float>(n * 0xC13FA9A9U >> 8) / (1 << 24);
+      const float b = static_cast<float>(n * 0x91E10DA5U >> 8) / (1 << 24);
       const Vec3 shares = a + b > 1 ? Vec3{a + b - 1, 1 - a, 1 - b} : Vec3{1 - a - b, a, b};
       const Probe sites[3] = {facet.site(0), facet.site(1), facet.site(2)};
       const Vec3 colors[3] = {tint(0), tint(1), tint(2)};
@@ -48,41 +53,75 @@ bool spread_samples(const Shape& shape, Span<const SharedWiring::Triangle> trian
   return true;
 }
 
+bool varies(const Material& material) {
+  bool constant = true;
+  for (const uint8_t channel : kCoatChannels) constant = constant && material.channels[channel].constant();
+  return !constant;
+}
+
+leaven_coat coat_from(const float (&means)[kCoatBytes]) {
+  const auto byte = [&](uint32_t c) {
+    return static_cast<uint8_t>(static_cast<uint32_t>(clamp(tidy(means[c]), 0, 1) * 510 + 1) / 2);
+  };
+  return {{byte(0), byte(1), byte(2)}, byte(3), {byte(4), byte(5), byte(6)}, byte(7)};
+}
+
+// For runs of one material, which is worked out at all their samples together.
+bool add_means(ResultJob& job, const Part& part, Span<const SharedWiring::Run> runs, uint32_t samples,
+               Array<leaven_coat>& coats) {
+  Array<Probe> probes(job.heap);
+  Array<Vec3> tints(job.heap);
+  for (const SharedWiring::Run& run : runs) {
+    if (!job.spend_steps(run.triangles.count / 2 + samples) ||
+        !spread_samples(*part.shape, run.triangles, samples, probes, tints))
+      return false;
+  }
+  const Material material = material_at_rest(job.workshop.graph, part, runs[0].slot);
+  vm::Term formulas[kCoatBytes];
+  for (uint32_t c = 0; c < kCoatBytes; ++c) formulas[c] = material.channels[kCoatChannels[c]];
+  Array<float> values(job.heap);
+  if (job.failed() || !evaluate(job.workshop, {{probes.begin(), probes.size()}, job.canvas(kCanvasSide)},
+                                {formulas, kCoatBytes}, values))
+    return false;
+  for (uint32_t first = 0; first < probes.size(); first += samples) {
+    float means[kCoatBytes] = {};
+    for (uint32_t c = 0; c < kCoatBytes; ++c) {
+      for (uint32_t i = first; i < first + samples; ++i)
+        means[c] += clamp(values[c * probes.size() + i], 0, 1) * (c < 3 ? tints[i][c] : 1);
+      means[c] /= static_cast<float>(samples);
+    }
+    if (!coats.push(coat_from(means))) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
-uint64_t hash_of_coat(const vm::Graph& graph, const Material& material) {
+uint64_t hash_of_coats(const vm::Graph& graph, const Part& part) {
   uint64_t hash = 0;
-  for (const uint8_t channel : kCoatChannels) hash = hash_of_term(hash, graph, material.channels[channel]);
+  for (const Material& material : part.materials) {
+    for (const uint8_t channel : kCoatChannels) hash = hash_of_term(hash, graph, material.channels[channel]);
+  }
   return hash;
 }
 
-bool is_plain_coat(const Material& material) {
-  bool plain = true;
-  for (const uint8_t channel : kCoatChannels) plain = plain && material.channels[channel].constant();
-  return plain;
-}
+bool is_patterned(const Part& part) { return std::any_of(part.materials.begin(), part.materials.end(), varies); }
 
-leaven_coat mean_coat(ResultJob& job, const Material& material, const Shape& shape, bool tinted,
-                      Span<const SharedWiring::Triangle> triangles) {
-  Array<Probe> probes(job.heap);
-  Array<Vec3> tints(job.heap);
-  Array<float> values(job.heap);
-  vm::Term formulas[kCoatBytes];
-  for (uint32_t c = 0; c < kCoatBytes; ++c) formulas[c] = material.channels[kCoatChannels[c]];
-  const bool sampled = tinted || !is_plain_coat(material);
-  if (sampled && !(job.spend_steps(triangles.count / 2 + kSamples) && spread_samples(shape, triangles, probes, tints) &&
-                   evaluate(job.workshop, {{probes.begin(), probes.size()}, job.canvas(kCanvasSide)},
-                            {formulas, kCoatBytes}, values)))
-    return {};
-  uint8_t bytes[kCoatBytes];
-  for (uint32_t c = 0; c < kCoatBytes; ++c) {
-    float sum = 0;
-    for (uint32_t i = 0; i < probes.size(); ++i)
-      sum += clamp(values[c * probes.size() + i], 0, 1) * (c < 3 ? tints[i][c] : 1);
-    const float mean = sampled ? divide(sum, static_cast<float>(probes.size())) : formulas[c].value;
-    bytes[c] = static_cast<uint8_t>(static_cast<uint32_t>(clamp(tidy(mean), 0, 1) * 510 + 1) / 2);
+bool add_coats(ResultJob& job, const Part& part, bool tinted, const SharedWiring& wiring, Array<leaven_coat>& coats) {
+  const Span<SharedWiring::Run> runs = wiring.runs;
+  for (uint32_t first = 0, count = 0; first < runs.count && job.spend_steps(1 + count); first += count) {
+    count = 1;
+    while (count < kRunsAtOnce && first + count < runs.count && runs[first + count].slot == runs[first].slot) ++count;
+    const Material& material = part.material(runs[first].slot);
+    if (tinted || varies(material)) {
+      add_means(job, part, {&runs[first], count}, wiring.by_face ? kSamplesOfFace : kSamplesOfRange, coats);
+    } else {
+      float values[kCoatBytes];
+      for (uint32_t c = 0; c < kCoatBytes; ++c) values[c] = material.channels[kCoatChannels[c]].value;
+      coats.extend(count, coat_from(values));
+    }
   }
-  return {{bytes[0], bytes[1], bytes[2]}, bytes[3], {bytes[4], bytes[5], bytes[6]}, bytes[7]};
+  return !job.failed();
 }
 
 }  // namespace leaven::runtime

@@ -1,18 +1,18 @@
-// The mean of a material over some triangles.
+// The means of a part's materials over the ranges of its shared shape.
 #pragma once
 
 #include "runtime/instances/wiring.hpp"
 
 namespace leaven::runtime {
 
-// Of all that a coat takes from the material.
-uint64_t hash_of_coat(const vm::Graph& graph, const vm::mesh::Material& material);
+// Of all that its coats take from its materials.
+uint64_t hash_of_coats(const vm::Graph& graph, const vm::mesh::Part& part);
 
-// Whether it has the same coat on any surface without vertex colours.
-bool is_plain_coat(const vm::mesh::Material& material);
+// Whether a coat of it depends on where it lies, apart from vertex colours.
+bool is_patterned(const vm::mesh::Part& part);
 
-// `tinted` says that the shape has vertex colours. Check for an error.
-leaven_coat mean_coat(ResultJob& job, const vm::mesh::Material& material, const Shape& shape, bool tinted,
-                      Span<const SharedWiring::Triangle> triangles);
+// Appends one for each run. `tinted` says that the shape has vertex colours.
+bool add_coats(ResultJob& job, const vm::mesh::Part& part, bool tinted, const SharedWiring& wiring,
+               Array<leaven_coat>& coats);
 
 }  // namespace leaven::runtime

@@ -20,7 +20,7 @@ float dot(const Vec3* a, const Vec3* b, uint32_t count) {
 }  // namespace
 
 // A shape that serves as it is comes before one that needs a further target.
-Morph Morphs::fit(const Shape& shape, uint64_t faces, float tolerance, Array<float>& weights) {
+Morph Morphs::fit(const Shape& shape, uint64_t faces, bool by_face, float tolerance, Array<float>& weights) {
   if (!corner_normals(job_.workshop.graph, shape, normals_)) return {};
   float reach = 1e-6F;
   for (const Vec3 point : shape.points) reach = max(reach, point.length());
@@ -51,11 +51,11 @@ Morph Morphs::fit(const Shape& shape, uint64_t faces, float tolerance, Array<flo
   if (roomy != kNone && (projected == roomy || try_basis(roomy)) && add_target(bases_[roomy], first, weights))
     return {roomy};
   weights.truncate(first);
-  return job_.failed() ? Morph{} : add_basis(shape, faces, tolerance);
+  return job_.failed() ? Morph{} : add_basis(shape, faces, by_face, tolerance);
 }
 
-Morph Morphs::add_basis(const Shape& shape, uint64_t faces, float tolerance) {
-  Basis basis = {{}, known_.find(faces), tolerance / (2 * normal_tolerance_)};
+Morph Morphs::add_basis(const Shape& shape, uint64_t faces, bool by_face, float tolerance) {
+  Basis basis = {{.by_face = by_face}, known_.find(faces), tolerance / (2 * normal_tolerance_)};
   basis.vectors = hold_room<Vec3*>(job_, arena_, 1 + max_targets_);
   if (!job_.hold(4 * sizeof(Basis)) || !basis.wiring.make(job_, arena_, shape)) return {};
   basis.vectors[0] = nullptr;

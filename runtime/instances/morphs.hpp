@@ -23,9 +23,9 @@ class Morphs {
         normals_(job.heap),
         residue_(job.heap) {}
 
-  // Appends the weights that bring a shared shape within `tolerance` of this one. `faces` is a hash of its faces.
-  // Check for an error.
-  Morph fit(const Shape& shape, uint64_t faces, float tolerance, Array<float>& weights);
+  // Appends the weights that bring a shared shape within `tolerance` of this one. `faces` is a hash of its faces and of
+  // `by_face`, which gives each a range. Check for an error.
+  Morph fit(const Shape& shape, uint64_t faces, bool by_face, float tolerance, Array<float>& weights);
 
   [[nodiscard]] const SharedWiring& wiring(uint32_t shape) const { return bases_[shape].wiring; }
 
@@ -43,7 +43,7 @@ class Morphs {
     [[nodiscard]] uint32_t size() const { return wiring.point_count + wiring.points.count; }
   };
 
-  Morph add_basis(const Shape& shape, uint64_t faces, float tolerance);
+  Morph add_basis(const Shape& shape, uint64_t faces, bool by_face, float tolerance);
   bool load(const Basis& basis, const Shape& shape);
   bool project(const Basis& basis, float* weights);
   [[nodiscard]] float longest(uint32_t first, uint32_t end) const;

@@ -30,7 +30,7 @@ bool SharedWiring::make(ResultJob& job, vm::mesh::Arena& arena, const Shape& sha
     const auto face = static_cast<uint32_t>(key);
     const uint32_t slot = shape.faces[face].slot;
     corners.truncate(0);
-    if ((found.size() == 0 || found.back().slot != slot) && !found.push({slot, {next, 0}})) return false;
+    if ((by_face || found.size() == 0 || found.back().slot != slot) && !found.push({slot, {next, 0}})) return false;
     if (!triangulate(job.workshop.graph, shape, shape.faces[face], corners)) return false;
     for (uint32_t i = 0; i < corners.size(); i += 3) *next++ = {{corners[i], corners[i + 1], corners[i + 2]}, face};
     found.back().triangles.count += corners.size() / 3;

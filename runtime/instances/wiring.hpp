@@ -19,7 +19,7 @@ struct SharedWiring {
     uint32_t face;
   };
 
-  // The triangles of one of a part's materials.
+  // The triangles of one of a part's materials, or of one face.
   struct Run {
     uint32_t slot;
     Span<const Triangle> triangles;
@@ -35,6 +35,7 @@ struct SharedWiring {
   Span<uint32_t> points;  // of each corner
   uint32_t point_count = 0;
   uint32_t face_count = 0;
+  bool by_face = false;  // set it before `make`
 };
 
 }  // namespace leaven::runtime

@@ -31,7 +31,7 @@ void make_buffers(const Pack& pack, uint32_t asset, uint32_t animation) {
     insist(flaw == nullptr, flaw);
   }
   const uint64_t seeds[] = {1, 2, 3};
-  const Instances instances(context, pack, {asset}, seeds, {.max_targets = 1});
+  const Instances instances(context, pack, {asset}, seeds, {0, 0, 1, LEAVEN_INSTANCES_COAT_FACES});
   const char* flaw = instances ? flaw_in(*instances.get()) : nullptr;
   insist(flaw == nullptr, flaw);
 }
