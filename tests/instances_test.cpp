@@ -268,6 +268,17 @@ TEST(Instances, MayCoatEachFaceOfAPatternedPart) {
   expect_faithful(gourds, instances_of(gourds, 6, options));
 }
 
+TEST(Instances, CoatsFollowPaintThatChangesWithTheFrame) {
+  const Pack pack = pack_of_mesh("grid().material(polygon([[0, 0], [0.2 + progress, 0], [0.2 + progress, 1], [0, 1]]))",
+                                 "animation a(frames: 2)");
+  const Instances instances = instances_of(pack, 1, {.flags = LEAVEN_MESH_ALL_ANIMATIONS});
+  const leaven_member& member = instances.members()[0];
+  ASSERT_EQ(member.part_count, 1U);
+  EXPECT_EQ(member.poses[0].first_coat, member.poses[1].first_coat);
+  EXPECT_NEAR(member.coats[member.poses[1].first_coat].color[0], 0.2 * 255, 12);
+  EXPECT_NEAR(member.coats[member.poses[2].first_coat].color[0], 0.7 * 255, 12);
+}
+
 TEST(Instances, TakeSettingsAndGiveEachMembersExports) {
   const Pack pack(compile("mesh m { param depth = 1\nexport width = 1..2\nout mesh = cube(width, 1, depth) }"));
   std::vector<leaven_value> exports(6);

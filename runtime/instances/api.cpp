@@ -67,6 +67,7 @@ class Members {
         tolerance_(options.tolerance),
         coats_faces_((options.flags & LEAVEN_INSTANCES_COAT_FACES) != 0),
         roster_(job),
+        contents_(job),
         indices_(job.heap),
         sightings_(job.heap),
         weights_(job.heap),
@@ -93,6 +94,7 @@ class Members {
                                uint64_t{coats_.size()} * sizeof(leaven_coat);
       if (!job_.has_room(2 * pending) || !sightings_.push(seen)) return false;
     }
+    contents_.end_frame();
     ++frames_;
     return true;
   }
@@ -149,7 +151,7 @@ class Members {
     pose.shape = fits_[known].morph.shape;
     pose.first_weight = fits_[known].first_weight;
     pose.weight_count = fits_[known].weight_count;
-    uint64_t paint = combine(faces, hash_of_coats(job_.workshop.graph, part));
+    uint64_t paint = combine(faces, hash_of_coats(contents_, part));
     if (patterned) paint = hash_words(combine(paint, print->skin), &part.to_paint, sizeof part.to_paint);
     pose.first_coat = coats_of(part, paint, print->tinted, morphs_.wiring(pose.shape));
   }
@@ -183,6 +185,7 @@ class Members {
   float size_ = 0;  // of the member in hand, in the first frame in which it has any
   uint32_t frames_ = 0;
   Roster roster_;
+  Contents contents_;
   Array<uint32_t> indices_;
   Array<Sighting> sightings_;
   Array<float> weights_;

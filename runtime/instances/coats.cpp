@@ -1,5 +1,6 @@
 #include "runtime/instances/coats.hpp"
 
+#include "formats/hash.hpp"
 #include "runtime/mesh/search.hpp"
 
 #include <algorithm>
@@ -97,11 +98,10 @@ bool add_means(ResultJob& job, const Part& part, Span<const SharedWiring::Run> r
 
 }  // namespace
 
-uint64_t hash_of_coats(const vm::Graph& graph, const Part& part) {
+uint64_t hash_of_coats(Contents& contents, const Part& part) {
   uint64_t hash = 0;
-  for (const Material& material : part.materials) {
-    for (const uint8_t channel : kCoatChannels) hash = hash_of_term(hash, graph, material.channels[channel]);
-  }
+  for (const Material& material : part.materials)
+    hash = combine(hash, contents.hash_of({material.channels, kChannels}));
   return hash;
 }
 

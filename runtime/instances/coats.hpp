@@ -2,11 +2,12 @@
 #pragma once
 
 #include "runtime/instances/wiring.hpp"
+#include "runtime/mesh/contents.hpp"
 
 namespace leaven::runtime {
 
-// Of all that its coats take from its materials.
-uint64_t hash_of_coats(const vm::Graph& graph, const vm::mesh::Part& part);
+// Of its materials.
+uint64_t hash_of_coats(Contents& contents, const vm::mesh::Part& part);
 
 // Whether a coat of it depends on where it lies, apart from vertex colours.
 bool is_patterned(const vm::mesh::Part& part);

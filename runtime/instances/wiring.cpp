@@ -18,7 +18,7 @@ bool SharedWiring::make(ResultJob& job, vm::mesh::Arena& arena, const Shape& sha
   points = hold_room<uint32_t>(job, arena, shape.corners.count);
   triangles = hold_room<Triangle>(job, arena, shape.corners.count - 2 * face_count);
   Array<uint64_t> order(job.heap);
-  if (!job.spend_steps(shape.corners.count) || !order.assign(face_count, 0)) return false;
+  if (triangles.items == nullptr || !job.spend_steps(shape.corners.count) || !order.assign(face_count, 0)) return false;
   for (uint32_t i = 0; i < points.count; ++i) points[i] = shape.corners[i].point;
   for (uint32_t face = 0; face < face_count; ++face) order[face] = uint64_t{shape.faces[face].slot} << 32 | face;
   sort(order);

@@ -91,11 +91,6 @@ uint64_t hash_words(uint64_t hash, const void* data, size_t size) {
   return scramble(hash);
 }
 
-uint64_t hash_of_term(uint64_t hash, const vm::Graph& graph, vm::Term term) {
-  return term.constant() ? hash_words(hash, &term.value, sizeof term.value)
-                         : combine(hash, graph[term.node()].hash + term.output());
-}
-
 void store(const Placing& from, float (&to)[16]) {
   store(from.x, to);
   store(from.y, to + 4);

@@ -165,9 +165,6 @@ inline Vec3 vector_at(const float* from) { return {from[0], from[1], from[2]}; }
 // Of plain data with no padding, in whole words.
 uint64_t hash_words(uint64_t hash, const void* data, size_t size);
 
-// It is the same in the graph of any frame.
-uint64_t hash_of_term(uint64_t hash, const vm::Graph& graph, vm::Term term);
-
 // Column by column.
 void store(const Placing& from, float (&to)[16]);
 Placing placing_at(const float (&from)[16]);

@@ -40,39 +40,6 @@ bool Paint::agrees(const Probe& a, const Probe& b) const {
          (!reads_uv || abs(a.u - b.u) + abs(a.v - b.v) < 0.002F);
 }
 
-// A node's own hash knows only where its tables lie, and the next frame may put other strokes or stamps there.
-uint64_t Paints::content_of(uint32_t node) {
-  const vm::Graph& graph = job_.workshop.graph;
-  if (!graph[node].tabled) return graph[node].hash;
-  while (contents_.size() <= node) {
-    const vm::Node& next = graph[contents_.size()];
-    const uint32_t first = next.settings.data;
-    const uint32_t numbers = first == 0 || (next.kernel->traits & vm::kOfPayload) != 0 ? 0 : next.tables_end - first;
-    if (!job_.spend_steps(numbers / 16)) return 0;
-    uint64_t hash = numbers == 0 ? next.hash : hash_words(next.hash, graph.table(first), numbers * sizeof(float));
-    if ((next.kernel->traits & vm::kOfArchive) != 0) hash = combine(hash, frame_);
-    for (int i = 0; i < next.kernel->inputs && next.tabled; ++i) {
-      if (!next.in[i].constant()) hash = combine(hash, contents_[next.in[i].node()]);
-    }
-    if (!contents_.push(hash)) return 0;
-  }
-  return contents_[node];
-}
-
-void Paints::end_frame() {
-  contents_.truncate(0);
-  ++frame_;
-}
-
-uint64_t Paints::hash_of(Span<const Term> terms) {
-  uint64_t hash = 0;
-  for (const Term& term : terms) {
-    hash = term.constant() ? hash_words(hash, &term.value, sizeof term.value)
-                           : combine(hash, content_of(term.node()) + term.output());
-  }
-  return hash;
-}
-
 // Inputs come before their users, so one pass backward visits all that the terms depend on.
 Paints::Survey Paints::survey(Span<const Term> terms) {
   vm::Graph& graph = job_.workshop.graph;
@@ -113,7 +80,7 @@ uint32_t Paints::tile(const Material& material, uint32_t kind) {
     sink.channels[c] = material.channels[channel_of(kind, c)];
     wraps = wraps && !Scalar(&workshop.graph, sink.channels[c]).bounded();
   }
-  const uint64_t hash = combine(hash_of({sink.channels, 3}), kind);
+  const uint64_t hash = combine(contents_.hash_of({sink.channels, 3}), kind);
   if (const uint32_t known = known_tiles_.find(hash); known != kNone) return tiles_[known];
 
   const Survey found = survey({sink.channels, 3});
@@ -137,7 +104,7 @@ uint32_t Paints::find_or_add(const Material& material, bool strays) {
     const Scalar channel(&job_.workshop.graph, term);
     charted = charted || channel.of_surface() || (strays && channel.bounded());
   }
-  const uint64_t hash = combine(hash_of({material.channels, kChannels}), charted ? 1 : 0);
+  const uint64_t hash = combine(contents_.hash_of({material.channels, kChannels}), charted ? 1 : 0);
   if (const uint32_t known = known_.find(hash); known != kNone) {
     paints_[known].formulas = material;
     return known;

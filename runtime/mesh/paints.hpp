@@ -1,7 +1,7 @@
 // Sorts the VM's materials into constants, tiles and formulas that need charts.
 #pragma once
 
-#include "runtime/mesh/job.hpp"
+#include "runtime/mesh/contents.hpp"
 
 namespace leaven::runtime {
 
@@ -27,13 +27,13 @@ struct Paint {
 class Paints {
  public:
   explicit Paints(MeshJob& job)
-      : job_(job), paints_(job.heap), known_(job.heap), tiles_(job.heap), known_tiles_(job.heap), contents_(job.heap) {}
+      : job_(job), paints_(job.heap), known_(job.heap), tiles_(job.heap), known_tiles_(job.heap), contents_(job) {}
 
   // A material keeps its index from frame to frame. `strays` says that u or v goes beyond 0 to 1. Check for an error.
   uint32_t find_or_add(const vm::mesh::Material& material, bool strays);
 
   // Call it before the graph is built again.
-  void end_frame();
+  void end_frame() { contents_.end_frame(); }
 
   Paint& operator[](uint32_t index) const { return paints_[index]; }
 
@@ -45,8 +45,6 @@ class Paints {
     uint32_t own_height = 0;
   };
 
-  uint64_t content_of(uint32_t node);
-  uint64_t hash_of(Span<const vm::Term> terms);
   Survey survey(Span<const vm::Term> terms);
   uint32_t tile(const vm::mesh::Material& material, uint32_t kind);
 
@@ -55,8 +53,7 @@ class Paints {
   vm::HashIndex known_;
   Array<uint32_t> tiles_;
   vm::HashIndex known_tiles_;
-  Array<uint64_t> contents_;  // of this frame's first nodes
-  uint32_t frame_ = 0;
+  Contents contents_;
 };
 
 }  // namespace leaven::runtime
