@@ -76,7 +76,7 @@ TEST_F(Crowd, TooManyDistinctMembersSaysHowManyThereAreAndWritesNothing) {
   for (const char* command : {"render p.recipe -o out", "sheet p.recipe -o out/s.png", "atlas p.recipe -o out",
                               "variety p.recipe -o out/v.png"}) {
     expect_refusal(fmt::format("leaven {} --set hues=3 --count 1000 --distinct --attempts 50", command), 1,
-                   "`pawn`, seed 0: found only 3 of 1000 distinct members; 50 attempts");
+                   "`pawn`, seed 0: found only 3 of 1000 distinct members; ");
     EXPECT_FALSE(exists("out"));
   }
   expect_refusal("leaven p.recipe --count 12 --distinct --min-distance 45 --attempts 20", 1, "lower --min-distance");

@@ -1,4 +1,5 @@
 // Populations through the C API: seeds, quotas, look-alikes and shared work.
+#include "formats/hash.hpp"
 #include "runtime/population/glance.hpp"
 #include "runtime/worker.hpp"
 #include "tests/support/exports.hpp"
@@ -282,13 +283,31 @@ TEST(Distinct, ARecipeWithFewLooksGivesThemAllAndThenEnds) {
     leaven_error error;
     EXPECT_EQ(members_of(flags, {1'000'000, {.distinct = LEAVEN_DISTINCT}, threads}, &error).size(), 5);
     EXPECT_EQ(error.status, LEAVEN_EXHAUSTED);
-    EXPECT_STREQ(error.message,
-                 "found only 5; 500 attempts at one more failed, the last by looking like an earlier member");
+    EXPECT_THAT(error.message, testing::AllOf(HasSubstr("found only 5;"), HasSubstr("looking like an earlier member")));
   }
   leaven_error error;
   const Bytecode clear = compile("sprite s { out color = #00000000 }");
   EXPECT_EQ(members_of(clear, {2, {.distinct = 1, .max_attempts = 3}}, &error).size(), 1);
   EXPECT_THAT(error.message, HasSubstr("3 attempts"));
+}
+
+TEST(Distinct, ASearchThatHasGrownSlowEndsAtTheSameMemberOnAnyThreads) {
+  const Bytecode pawns = compile(kPawns);
+  const leaven_population_request request = {.distinct = 12, .max_attempts = 200};
+  leaven_error error;
+  const Members found = members_of(pawns, {1000, request}, &error);
+  EXPECT_EQ(error.status, LEAVEN_EXHAUSTED);
+  leaven_error again;
+  EXPECT_EQ(members_of(pawns, {1000, request, 6}, &again), found);
+  EXPECT_STREQ(again.message, error.message);
+  uint64_t refusals = 0;
+  for (uint64_t k = 1; k < found.size(); ++k) {
+    for (uint64_t attempt = 0; attempt < 200 && combine(combine(combine_name(0, "member"), k), attempt) != found[k];
+         ++attempt)
+      ++refusals;
+  }
+  EXPECT_GT(refusals, 200);
+  EXPECT_LE(refusals, 200 + 8 * found.size());
 }
 
 TEST(Distinct, SettingsCountAndAreCopied) {

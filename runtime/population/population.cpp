@@ -19,6 +19,7 @@ using vm::Status;
 using vm::word;
 
 constexpr uint32_t kDefaultAttempts = 500;
+constexpr uint32_t kMembersToRecover = 25;
 constexpr uint32_t kCandidatesForWorker = 4;
 constexpr uint32_t kAttemptsInRound = 4;  // so that no worker waits long for another
 constexpr uint32_t kAttemptsAhead = 64;   // at a member that may never be reached
@@ -67,6 +68,7 @@ class Census {
     pack_ = &pack;
     request_ = request;
     if (request.max_attempts == 0) request_.max_attempts = kDefaultAttempts;
+    patience_ = request_.max_attempts;
     asset_ = leaven_asset(&pack, request.asset);
     if (asset_.name == nullptr) return heap_.error.fail(Status::BadArgument, "the pack has no such asset");
     const bool sensible = request.distinct >= 0 && request.distinct <= kUncovered;
@@ -93,6 +95,13 @@ class Census {
 
  private:
   [[nodiscard]] bool distinct() const { return request_.distinct > 0; }
+
+  // Look-alikes grow commoner with each member, so the tail of a search could take far longer than all before it.
+  // Refusals therefore use up a store of patience, and a member found wins back only this much of it.
+  [[nodiscard]] uint32_t recovery() const {
+    return distinct() ? (request_.max_attempts - 1) / kMembersToRecover + 1 : request_.max_attempts;
+  }
+
   [[nodiscard]] Candidate& candidate_for(uint64_t member) const {
     return candidates_[static_cast<uint32_t>(member % candidates_.size())];
   }
@@ -126,14 +135,14 @@ class Census {
   // `wanted` counts this member too.
   bool find_member(uint32_t wanted, uint64_t& seed) {
     Candidate& candidate = candidate_for(found_);
-    while (!passes(candidate, found_) && !candidate.error.failed() && candidate.attempt < request_.max_attempts) {
+    while (!passes(candidate, found_) && !candidate.error.failed() && candidate.attempt < patience_) {
       const auto work = [](void* data, uint32_t worker, uint32_t ahead) {
         static_cast<Census*>(data)->search(worker, ahead);
       };
       const vm::Jobs& jobs = context_->options.jobs;
       vm::for_each_item(jobs, jobs.workers, std::min(wanted, candidates_.size()), work, this);
     }
-    seed = seed_of(request_.seed, found_, std::min(candidate.attempt, request_.max_attempts - 1));
+    seed = seed_of(request_.seed, found_, std::min(candidate.attempt, patience_ - 1));
     if (candidate.drawn) return admit(candidate);
     if (!candidate.error.failed()) return give_up(candidate);
     heap_.error = std::exchange(candidate.error, {});  // so that a later call may try again
@@ -144,7 +153,7 @@ class Census {
   void search(uint32_t worker, uint32_t ahead) const {
     const uint64_t member = found_ + ahead;
     Candidate& candidate = candidate_for(member);
-    const uint32_t most = ahead == 0 ? request_.max_attempts : std::min(request_.max_attempts, kAttemptsAhead);
+    const uint32_t most = ahead == 0 ? patience_ : std::min(recovery(), kAttemptsAhead);  // each will have that many
     for (uint32_t tries = 0; !passes(candidate, member); ++tries) {
       if (tries == kAttemptsInRound || candidate.attempt >= most || candidate.error.failed()) return;
       draw(worker, candidate, member);
@@ -209,6 +218,7 @@ class Census {
     }
     if (distinct() && !lineup_.add(candidate.glance)) return false;
     for (uint32_t i = 0; i < quotas_.size(); ++i) quotas_[i].met += candidate.quotas_met >> i & 1;
+    patience_ = std::min(patience_ - candidate.attempt, request_.max_attempts - recovery()) + recovery();
     candidate.attempt = 0;
     candidate.drawn = false;
     return true;
@@ -220,7 +230,7 @@ class Census {
         Status::Exhausted,
         quota == nullptr ? "found only %; % attempts at one more failed, the last by looking like an earlier member"
                          : "found only %; % attempts at one more failed, the last by going over the quota `%`",
-        digits(found_), digits(request_.max_attempts),
+        digits(found_), digits(patience_),
         word(quota == nullptr ? "" : leaven_export(pack_, request_.asset, quota->export_index).name));
   }
 
@@ -236,6 +246,7 @@ class Census {
   vm::Array<uint8_t> canvases_;      // one for each worker
   Lineup lineup_;
   uint64_t found_ = 0;
+  uint32_t patience_ = 0;  // the attempts that the next member may take
 };
 
 }  // namespace leaven::runtime

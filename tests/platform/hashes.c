@@ -125,8 +125,8 @@ static uint64_t hash_atlas(leaven_context* context, const leaven_pack* pack) {
 /* The distance is so large that many candidates are refused. */
 static uint64_t hash_populations(leaven_context* context, const leaven_pack* pack) {
   enum { kMembers = 60 };
-  const leaven_population_request requests[] = {{leaven_find_asset(pack, "person"), 1, NULL, 0, 20},
-                                                {leaven_find_asset(pack, "gun"), 2, NULL, 0, 20}};
+  const leaven_population_request requests[] = {{leaven_find_asset(pack, "person"), 1, NULL, 0, 25},
+                                                {leaven_find_asset(pack, "gun"), 2, NULL, 0, 22}};
   uint64_t hash = kEmptyHash;
   for (int i = 0; i < 2; ++i) {
     uint64_t seeds[kMembers];
