@@ -20,7 +20,9 @@ add_library(leaven_compiler STATIC
   encode/chunk.cpp encode/code_writer.cpp encode/layout_writer.cpp encode/linker.cpp
   lower/assets.cpp lower/choices.cpp lower/modifiers.cpp lower/outlines.cpp lower/point_solver.cpp
   lower/calls.cpp lower/embedding.cpp lower/literals.cpp lower/lowerer.cpp lower/models.cpp lower/statements.cpp lower/values.cpp
-  syntax/diagnostics.cpp syntax/expressions.cpp syntax/lexer.cpp syntax/parser.cpp syntax/source.cpp)
+  keep/breeding.cpp keep/combinations.cpp keep/dial.cpp keep/effects.cpp keep/kept_assets.cpp keep/labels.cpp
+  keep/listing.cpp keep/lists.cpp keep/resolver.cpp keep/specimen.cpp keep/subject.cpp
+  syntax/diagnostics.cpp syntax/expressions.cpp syntax/keep.cpp syntax/lexer.cpp syntax/parser.cpp syntax/source.cpp)
 leaven_tool_target(leaven_compiler)
 target_link_libraries(leaven_compiler PUBLIC leaven_vm leaven_manual leaven_files fmt::fmt PRIVATE leaven_readers PkgConfig::libzstd)
 add_subdirectory(format)

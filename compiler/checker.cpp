@@ -133,6 +133,7 @@ class Checker {
   }
 
   const Type* finish(Routine& routine, const Type* result) {
+    if (routine.syntax->form == Form::Keep) return result;
     if (routine.kind == RoutineKind::Asset) return outputs_of(routine);
     if (!routine.is_param() || result->is(Kind::Unknown)) return result;
     const Span& span = (*routine.syntax)[0].span;

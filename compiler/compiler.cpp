@@ -1,6 +1,7 @@
 #include "compiler/compiler.hpp"
 
 #include "compiler/checker.hpp"
+#include "compiler/keep/kept_assets.hpp"
 #include "compiler/lower/embedding.hpp"
 #include "compiler/lower/lowerer.hpp"
 #include "compiler/part_names.hpp"
@@ -47,18 +48,13 @@ Compilation::Compilation(const std::vector<std::filesystem::path>& recipes, File
   check(modules_, diagnostics_);
   if (ok()) check_part_names(modules_, diagnostics_);
   if (ok()) take_sizes_from_images(modules_);
+  if (ok()) take_headers_from_sources(modules_);
   if (ok()) linked_ = link(roots, diagnostics_);
+  if (ok() && resolve_kept_assets(modules_, linked_, diagnostics_) && ok()) linked_ = link(roots, diagnostics_);
 }
 
 std::vector<uint8_t> Compilation::pack(Compression compression) const {
   return make_pack(linked_.payload.bytes, compression);
-}
-
-const SourceNote* Compilation::note_at(uint32_t offset) const {
-  const std::vector<SourceNote>& notes = linked_.payload.notes;
-  const auto after = std::upper_bound(notes.begin(), notes.end(), offset,
-                                      [](uint32_t at, const SourceNote& note) { return at < note.offset; });
-  return after == notes.begin() || offset >= linked_.payload.bytes.size() ? nullptr : &*(after - 1);
 }
 
 std::vector<uint8_t> make_pack(const std::vector<uint8_t>& payload, Compression compression) {

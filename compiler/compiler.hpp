@@ -28,7 +28,7 @@ class Compilation {
   [[nodiscard]] const Linked& linked() const { return linked_; }
 
   // Where the instruction at an offset of the payload was written, or null.
-  [[nodiscard]] const SourceNote* note_at(uint32_t offset) const;
+  [[nodiscard]] const SourceNote* note_at(uint32_t offset) const { return linked_.note_at(offset); }
 
  private:
   Diagnostics diagnostics_;

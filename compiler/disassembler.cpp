@@ -36,6 +36,10 @@ class Listing {
     for (uint32_t index = 0; index < program_.routines().size(); ++index) {
       const vm::Routine& routine = program_.routines()[index];
       if (index > 0) text_ += '\n';
+      if (routine.is_kept()) {
+        kept(routine);
+        continue;
+      }
       line(routine.start, routine.code.begin, 0, heading(routine, index));
       body(routine.code, 1);
     }
@@ -49,6 +53,12 @@ class Listing {
     const std::string bytes = fmt::format("{:02x}{}", fmt::join(begin, begin + std::min(size, kShownBytes), " "),
                                           size > kShownBytes ? ".." : "");
     text_ += fmt::format("{:5}  {:<20} {:{}}{}\n", offset, bytes, "", 2 * indent, meaning);
+  }
+
+  void kept(const vm::Routine& asset) {
+    line(asset.start, program_.reader_at(asset.start).position() + kShownBytes + 1, 0,
+         fmt::format("keep {} = {}, seed {}, {} params and {} draws given", program_.name(asset.name),
+                     routine_name(asset.source), asset.seed, asset.kept_settings, asset.kept_draws));
   }
 
   [[nodiscard]] std::string routine_name(uint32_t index) const {

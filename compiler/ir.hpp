@@ -5,6 +5,7 @@
 #include "compiler/layout.hpp"
 #include "compiler/syntax/tree.hpp"
 #include "formats/manual.hpp"
+#include "vm/kept.hpp"
 
 #include <deque>
 #include <map>
@@ -18,6 +19,12 @@ struct Routine;
 
 // What lowering gives in place of a value that it has reported, and a routine's or body's own arguments.
 enum class Origin : uint8_t { Instruction, Broken, Input };
+
+// One of the names around a site: a binding or field, or with a `detail`, a callee and its parameter.
+struct SiteWord {
+  std::string_view name;
+  std::string_view detail;
+};
 
 // One instruction, with its operands in the order in which they go on the stack.
 struct Node {
@@ -41,6 +48,10 @@ struct Node {
 
   uint64_t site = 0;    // the whole hash, of which the bytecode keeps 16 bits
   bool seeded = false;  // by `seed:`, so that its site cannot meet the others
+
+  std::vector<SiteWord> words;       // from which `keep` makes a label for a site or a used asset
+  const Syntax* modifier = nullptr;  // the line of the `modified` in whose blocks it is
+  std::vector<Span> options;         // of a `choose`, or as they are written in a `pick`
 
   [[nodiscard]] bool is_number() const { return origin == Origin::Instruction && code == Code::Number; }
 };
@@ -72,6 +83,14 @@ struct AnimationInfo {
   Loop loop = Loop::Repeat;
 };
 
+// What a kept asset holds in the bytecode, once its names have been resolved.
+struct KeptAsset {
+  uint64_t seed = 0;
+  std::vector<std::pair<const Routine*, vm::KeptValue>> settings;
+  std::map<uint64_t, vm::KeptValue> draws;
+  std::vector<vm::ListedModifier> modifiers;
+};
+
 struct Routine {
   RoutineKind kind = RoutineKind::Function;  // the checker tells the two kinds of param apart
   const Syntax* syntax = nullptr;
@@ -92,6 +111,9 @@ struct Routine {
   std::vector<ExportInfo> exports;
   std::vector<AnimationInfo> animations;
   std::vector<Routine*> params;  // declared inside an asset
+
+  Routine* source = nullptr;  // the rest are a kept asset's
+  KeptAsset kept;
 
   [[nodiscard]] std::string_view name() const { return syntax->text(); }
   [[nodiscard]] bool has_mesh() const { return (flags & kMeshAsset) != 0; }

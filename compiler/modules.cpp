@@ -15,6 +15,7 @@ RoutineKind kind_of(Form form) {
   switch (form) {
     case Form::Function: return RoutineKind::Function;
     case Form::Param: return RoutineKind::NumberParam;
+    case Form::Keep:
     case Form::Asset: return RoutineKind::Asset;
     default: return RoutineKind::Constant;
   }
@@ -31,6 +32,7 @@ std::filesystem::path folder_of(const Span& span) { return std::filesystem::path
 }  // namespace
 
 std::vector<Routine*> declared_params(const Routine& asset) {
+  if (asset.source != nullptr) return declared_params(*asset.source);
   std::vector<Routine*> params = asset.params;
   params.insert(params.end(), asset.module->params.begin(), asset.module->params.end());
   return params;
@@ -60,7 +62,7 @@ Module& Modules::add(std::string name, std::string_view bytes) {
                                                        known->second->syntax->span.line()));
     }
     if (routine.is_param()) add_param(module.params, routine);
-    if (routine.kind == RoutineKind::Asset) declare_members(module, routine);
+    if (declaration.form == Form::Asset) declare_members(module, routine);
   }
   return module;
 }
@@ -148,7 +150,30 @@ Module* Modules::load(const std::filesystem::path& path, const Span& imported_at
     if (declaration.form == Form::Import) import(module, declaration);
   }
   loading_.pop_back();
+  for (Routine& routine : module.routines) {
+    if (routine.syntax->form == Form::Keep) routine.source = find_source(module, (*routine.syntax)[0]);
+  }
   return &module;
+}
+
+Routine* Modules::find_source(const Module& from, const Syntax& name) {
+  const auto is_asset = [](const Routine& routine) { return routine.kind == RoutineKind::Asset; };
+  const auto alias = from.aliases.find(name.alias_text());
+  const bool lost = !name.alias_text().empty() && alias == from.aliases.end();
+  const Module& where = alias == from.aliases.end() ? from : *alias->second;
+  Routine* source = lost ? nullptr : find(where, name.name, is_asset);
+  if (source != nullptr && source->syntax->form == Form::Asset) return source;
+  if (source != nullptr && !source->broken()) {
+    diagnostics_.error(name.span, fmt::format("`{}` is kept already; copy its lines, and change those", name.text()));
+  } else if (source == nullptr && !from.incomplete) {
+    std::vector<std::string_view> assets;
+    for (const Routine* routine : visible_from(where)) {
+      if (routine->syntax->form == Form::Asset) assets.push_back(routine->name());
+    }
+    diagnostics_.error(name.span, fmt::format("there is no asset `{}` to keep{}", name.span.text(),
+                                              suggest_or_list(name.text(), assets, "the assets are")));
+  }
+  return nullptr;
 }
 
 std::pair<std::string, std::filesystem::path> Modules::read_beside(const Span& name) {

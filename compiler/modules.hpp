@@ -53,6 +53,7 @@ class Modules {
  private:
   Module& add(std::string name, std::string_view bytes);
   void import(Module& into, const Syntax& statement);
+  Routine* find_source(const Module& from, const Syntax& name);
   static Routine& declare(Module& module, const Syntax& declaration, Routine* owner);
   void add_param(std::vector<Routine*>& params, Routine& param);
   void declare_members(Module& module, Routine& asset);

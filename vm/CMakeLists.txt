@@ -1,7 +1,7 @@
 add_library(leaven_vm STATIC
   $<TARGET_OBJECTS:leaven_format>
   call.cpp decoder.cpp draws.cpp error.cpp interpreter.cpp jobs.cpp machine.cpp memory.cpp program.cpp value.cpp
-  variant.cpp verifier.cpp
+  kept.cpp variant.cpp verifier.cpp
   kernels/dispatch.cpp
   operators/animation.cpp operators/oklch.cpp operators/shelf.cpp
   parts/assembly.cpp parts/draw.cpp parts/outlines.cpp parts/polygon.cpp parts/tree.cpp

@@ -100,7 +100,8 @@ Value Call::limit_to(const Value& mask, const Value& result) {
   });
 }
 
-Value Call::run(const Instruction& instruction, const Value* operands, uint64_t key, uint64_t pin) {
+Value Call::run(const Instruction& instruction, const Value* operands, uint64_t key, uint64_t pin, const Trail& trail,
+                Keeper* keeper) {
   const Operator& op = *(op_ = instruction.op);
   uint32_t mask = instruction.index;
   for (uint32_t i = 0; i < op.param_count; ++i) {
@@ -118,7 +119,8 @@ Value Call::run(const Instruction& instruction, const Value* operands, uint64_t 
   if (workshop_.heap.error.failed()) return {};
   key_ = key;
   pin_ = pin;
-  Value result = op.build(*this);
+  trail_ = &trail;
+  Value result = keeper != nullptr && (op.flags & kDraws) != 0 ? keeper->build(*this) : op.build(*this);
   if ((op.flags & kWithin) != 0 && arguments_[op.param_count - 1].given())
     result = limit_to(arguments_[op.param_count - 1], result);
   result.sources = workshop_.draws.join(result.sources, sources_);
@@ -126,12 +128,20 @@ Value Call::run(const Instruction& instruction, const Value* operands, uint64_t 
 }
 
 uint64_t Call::drawn_bits() const {
-  if (!std::exchange(has_drawn_, true)) drawn_ = workshop_.draws.draw(key_, pin_, sources_);
+  if (std::exchange(has_drawn_, true)) return drawn_;
+  if (fixed_) {
+    workshop_.draws.count_fixed();
+  } else {
+    drawn_ = workshop_.draws.draw(key_, pin_, sources_);
+  }
   return drawn_;
 }
 
 uint64_t Call::drawn_bits(uint32_t index, Sources& sources) const {
-  return workshop_.draws.draw(combine(~key_, index), pin_, sources);
+  const uint64_t key = combine(~key_, index);
+  if (!fixed_) return workshop_.draws.draw(key, pin_, sources);
+  workshop_.draws.count_fixed();
+  return combine(key, 0);
 }
 
 Value Call::stamp(const Argument& given, uint32_t index, bool& alike) {

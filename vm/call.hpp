@@ -86,7 +86,21 @@ class Call {
       : workshop_(workshop), declared_(declared), blocks_(blocks) {}
 
   // Fills in defaults, checks and clamps the arguments, and runs the builder. `key` names the draw, if it makes one.
-  Value run(const Instruction& instruction, const Value* operands, uint64_t key, uint64_t pin);
+  Value run(const Instruction& instruction, const Value* operands, uint64_t key, uint64_t pin, const Trail& trail,
+            Keeper* keeper);
+
+  // For a Keeper. An id tells a draw from every other of its variant.
+  [[nodiscard]] uint64_t key() const { return key_; }
+  [[nodiscard]] uint64_t pin() const { return pin_; }
+  [[nodiscard]] uint64_t id() const { return key_ ^ pin_; }
+  [[nodiscard]] const Trail& trail() const { return *trail_; }
+  [[nodiscard]] bool has_drawn() const { return has_drawn_; }
+  [[nodiscard]] ModifierList* list() const { return list_; }
+  void fix(ModifierList* list) { list_ = list; }
+  void fix(uint64_t bits) {
+    drawn_ = bits;
+    fixed_ = true;
+  }
 
   // Pass the operator's own params::of_NAME, so that a structured binding must match the manifest's row.
   template <size_t kCount>
@@ -177,6 +191,9 @@ class Call {
   uint64_t pin_ = 0;
   mutable uint64_t drawn_ = 0;
   mutable bool has_drawn_ = false;
+  bool fixed_ = false;
+  const Trail* trail_ = nullptr;
+  ModifierList* list_ = nullptr;
   const char* complaint_ = nullptr;
 };
 

@@ -36,6 +36,12 @@ class Draws {
 
   // Goes up with each draw.
   [[nodiscard]] uint32_t made() const { return made_; }
+  void count_fixed() { ++made_; }
+
+  // The two sets that a set joins, or 0 for the first if it is one draw. It must be neither empty nor timed.
+  [[nodiscard]] Sources half_of(Sources set, bool second) const {
+    return second ? sets_[set - 1].second : sets_[set - 1].first;
+  }
 
   // `sources` must be neither empty nor timed. Pinned draws are left alone, except by a constraint under the same pin.
   void constrain(Sources sources, uint64_t pin, bool held);

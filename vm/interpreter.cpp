@@ -42,7 +42,8 @@ class Interpreter::OperatorScope final : public BlockRunner {
     in_.replace(base, block);
     for (uint32_t i = 0; i < count; ++i) in_.replace(in_.stack_.size(), arguments[i]);
     in_.depth_ += kBuilderDepth;
-    if (!in_.failed()) in_.run_block(base, scope_.at(combine(~scope_.path, index)));
+    const Trail trail = {scope_.trail, Trail::Step::Block, 0, index};
+    if (!in_.failed()) in_.run_block(base, scope_.at(combine(~scope_.path, index), &trail));
     in_.depth_ -= kBuilderDepth;
     if (in_.failed()) return {};
     in_.workshop_.graph.set_origin(in_.offset_ = offset);
@@ -74,20 +75,39 @@ void Interpreter::enter(const AssetUse& use) {
   workshop_.graph.set_asset_flags(use.asset->flags);
 }
 
-bool Interpreter::begin_asset(const Routine& asset, const Scope& scope, const Moment& moment) {
+bool Interpreter::begin_asset(const Routine& asset, const Scope& scope, const Moment& moment, const AssetUse* outer) {
   const auto earlier = static_cast<uint32_t>(&asset - program_->routines().begin());  // all that it can refer to
   steps_ += earlier / 8 + variant_.setting_count;
-  enter({&asset, globals_.size(), {scope.seed, 0, scope.control, scope.pin}, moment});
+  enter({&asset,
+         globals_.size(),
+         {scope.seed, 0, scope.control, scope.pin, false, scope.trail},
+         moment,
+         outer,
+         outer == nullptr ? nullptr : outer->kept});
+  if (asset.is_kept()) {
+    use_.kept = &asset;
+    use_.scope.seed = asset.seed;
+    use_.scope.pin = 0;
+  }
   if (globals_.size() + earlier > kMaxValues) {
     return workshop_.heap.error.fail(Status::OverMemoryBudget, "too many assets use one another");
   }
   if (!globals_.extend(earlier, {})) return false;
-  for (uint32_t i = 0; i < variant_.setting_count; ++i) {
-    const auto& [routine, value] = variant_.settings[i];
-    const bool grey = program_->routines()[routine].kind == RoutineKind::NumberParam;
-    set_param(routine, workshop_.store.make(Color{{value[0], value[1], value[2]}, value[3], grey}));
+  // Kept settings reach the assets that are used inside, as the caller's do. The outermost wins.
+  for (const AssetUse* use = &use_; use != nullptr && use->kept != nullptr; use = use->outer) {
+    for (uint32_t i = 0; i < use->asset->kept_settings && charge(1); ++i) {
+      const KeptValue& setting = program_->kept(*use->asset, i);
+      apply_setting(static_cast<uint32_t>(setting.id), setting.value);
+    }
   }
+  for (uint32_t i = 0; i < variant_.setting_count; ++i)
+    apply_setting(variant_.settings[i].routine, variant_.settings[i].value);
   return !failed();
+}
+
+void Interpreter::apply_setting(uint32_t routine, const float value[4]) {
+  const bool grey = program_->routines()[routine].kind == RoutineKind::NumberParam;
+  set_param(routine, workshop_.store.make(Color{{value[0], value[1], value[2]}, value[3], grey}));
 }
 
 void Interpreter::set_param(uint32_t routine, Value value) {
@@ -102,7 +122,8 @@ void Interpreter::set_param(uint32_t routine, Value value) {
 
 void Interpreter::run_asset(uint32_t base) {
   const Routine& asset = *use_.asset;
-  const Scope scope = use_.scope.at(combine_name(0, program_->name(asset.name)));
+  const uint32_t name = asset.is_kept() ? program_->routines()[asset.source].name : asset.name;
+  const Scope scope = use_.scope.at(combine_name(0, program_->name(name)), use_.scope.trail);
   run_body(asset.code, base, scope, asset.result_count());
   if (excerpt_ != nullptr && depth_ == 0) return;
   if (asset.has_mesh() && !failed() && stack_.back().tag != Tag::Mesh) mismatch();
@@ -146,13 +167,17 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
     case Code::Pin:
     case Code::Offset: return run_control(instruction, scope, base);
     case Code::Use: return run_use(instruction, scope, base);
-    case Code::Invoke: return run_block(base, scope.at(combine(scope.path, instruction.site)));
+    case Code::Invoke: {
+      const Trail trail = {scope.trail, Trail::Step::Site, instruction.offset};
+      return run_block(base, scope.at(combine(scope.path, instruction.site), &trail));
+    }
     case Code::Call:
     case Code::CallAt: {
       const Routine& routine = program_->routines()[instruction.index];
       if (routine.kind != RoutineKind::Function) return run_global(instruction.index);
-      const uint64_t path = instruction.code == Code::CallAt ? combine(scope.path, instruction.site) : scope.path;
-      return run_body(routine.code, base, scope.at(path));
+      if (instruction.code == Code::Call) return run_body(routine.code, base, scope);
+      const Trail trail = {scope.trail, Trail::Step::Site, instruction.offset};
+      return run_body(routine.code, base, scope.at(combine(scope.path, instruction.site), &trail));
     }
     default: return run_flat(instruction, scope, base);
   }
@@ -190,12 +215,15 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
     default:
       workshop_.graph.set_origin(instruction.offset);
       const uint64_t key = combine(combine(scope.seed, scope.path), instruction.site);
-      Scope inner = scope.at(combine(scope.path, instruction.site));
+      const Trail trail = {scope.trail, Trail::Step::Site, instruction.offset, scope.control};
+      Scope inner = scope.at(combine(scope.path, instruction.site), &trail);
       inner.square = scope.square || (instruction.op->flags & kRaster) != 0;
       OperatorScope blocks(*this, inner);
       const Size size = {use_.asset->width, scope.square ? use_.asset->width : use_.asset->height};
       Call call(workshop_, size, blocks);
-      replace(base, call.run(instruction, operands, key, scope.pin));
+      KeptTable table(*program_, use_.kept);
+      Keeper* keeper = use_.kept != nullptr ? &table : variant_.keeper;
+      replace(base, call.run(instruction, operands, key, scope.pin, trail, keeper));
       if (call.complaint() != nullptr) blocks.redraw(call.sources(), call.complaint());
       if ((instruction.op->flags & kConstrains) != 0) constraints_vary_ |= call.sources() & kTimed;
   }
@@ -205,7 +233,8 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
 void Interpreter::run_control(const Instruction& instruction, const Scope& scope, uint32_t base) {
   const Value decider = as_number(stack_.back());
   stack_.truncate(stack_.size() - 1);
-  Scope inner = {scope.seed, scope.path, workshop_.draws.join(scope.control, decider.sources), scope.pin, scope.square};
+  Scope inner = scope;
+  inner.control = workshop_.draws.join(scope.control, decider.sources);
   const float number = decider.number();
   steps_ += instruction.index / 8;
   if ((decider.sources & kTimed & ~constraints_vary_) != 0 && !workshop_.draws.frozen()) {
@@ -216,7 +245,7 @@ void Interpreter::run_control(const Instruction& instruction, const Scope& scope
     run_loop(instruction, inner, number);
   } else {
     if (instruction.code == Code::Pin)
-      inner = {whole_seed(number), 0, inner.control, combine(0, whole_seed(number)), scope.square};
+      inner = {whole_seed(number), 0, inner.control, combine(0, whole_seed(number)), scope.square, scope.trail};
     if (instruction.code == Code::Offset && whole_seed(number) != 0)
       inner.seed = combine(scope.seed, whole_seed(number));
     run_body(chosen_body(instruction, number), base, inner);
@@ -232,7 +261,8 @@ void Interpreter::run_loop(const Instruction& instruction, const Scope& inner, f
   const Value list = collects ? workshop_.store.reserve(Tag::List, laps) : Value{};
   for (uint32_t lap = 0; lap < laps && charge(1); ++lap) {
     replace(stack_.size(), Store::make(static_cast<float>(lap)));
-    run_body(instruction.body, base, inner.at(combine(~inner.path, lap)));
+    const Trail trail = {inner.trail, Trail::Step::Lap, instruction.offset, lap};
+    run_body(instruction.body, base, inner.at(combine(~inner.path, lap), &trail));
     if (!collects || failed()) continue;
     workshop_.store.item(list, lap) = stack_.back();
     stack_.truncate(base);
@@ -250,7 +280,8 @@ void Interpreter::run_global(uint32_t routine) {
   const uint32_t slot = use_.globals + routine;
   if (slot >= globals_.size()) return mismatch();  // a block carried in from a later asset
   if (!globals_[slot].given()) {
-    run_body(program_->routines()[routine].code, stack_.size(), Scope(use_.scope));
+    const Trail trail = {use_.scope.trail, Trail::Step::Global, 0, routine};
+    run_body(program_->routines()[routine].code, stack_.size(), use_.scope.at(0, &trail));
     if (failed()) return;
     set_param(routine, stack_.back());
     stack_.truncate(stack_.size() - 1);
@@ -263,7 +294,8 @@ void Interpreter::run_use(const Instruction& instruction, const Scope& scope, ui
   const AssetUse outer = use_;
   const float direction = (asset.flags & kTurned) != 0 ? outer.moment.direction : 0;
   const Moment moment = {0, outer.moment.progress, outer.moment.seconds, direction};
-  if (!begin_asset(asset, scope, moment)) return;
+  const Trail trail = {scope.trail, Trail::Step::Site, instruction.offset};
+  if (!begin_asset(asset, scope.at(0, &trail), moment, &outer)) return;
   ByteReader params(instruction.body);
   for (uint32_t i = base; i < stack_.size(); ++i) set_param(params.varint(), stack_[i]);
   stack_.truncate(base);
@@ -295,8 +327,9 @@ void Interpreter::run_block(uint32_t base, const Scope& scope) {
   if (made.index + 1 != stack_.size() - base) return mismatch();
   steps_ += block.count;
   for (uint32_t i = 0; i < block.count; ++i) replace(stack_.size(), workshop_.store.item(block, i));
-  run_body(made.body, base,
-           {scope.seed, scope.path, workshop_.draws.join(scope.control, block.sources), scope.pin, scope.square});
+  Scope inner = scope;
+  inner.control = workshop_.draws.join(scope.control, block.sources);
+  run_body(made.body, base, inner);
   if (!failed()) stack_.back() = joined(stack_.back(), block.sources);
 }
 

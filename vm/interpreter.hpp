@@ -19,7 +19,9 @@ struct Variant {
   uint32_t animation = 0;  // these three must be in range
   uint32_t frame = 0;
   uint32_t direction = 0;
-  bool settled = false;  // the last run was a successful one of another frame of this variant
+  bool settled = false;          // the last run was a successful one of another frame of this variant
+  bool first_view_only = false;  // for a tool: constraints are not tried on other frames or directions
+  Keeper* keeper = nullptr;      // a tool's. It sees every draw outside kept assets, and all sources are then tracked
 };
 
 class Interpreter {
@@ -31,6 +33,8 @@ class Interpreter {
   bool run(const Program& program, const Variant& variant, uint32_t only_param = kNone);
 
   [[nodiscard]] Color result(uint32_t index) const { return workshop_.store.color(stack_[index]); }
+
+  [[nodiscard]] Sources sources_of_result(uint32_t index) const { return stack_[index].sources; }
 
   // After a run of a `mesh` asset.
   [[nodiscard]] const Value& mesh() const { return stack_.back(); }
@@ -50,8 +54,11 @@ class Interpreter {
     Sources control = 0;  // the draws that decided that this code runs
     uint64_t pin = 0;     // names the innermost `seed:` that pins it
     bool square = false;  // it draws a stamp, whose canvas is square
+    const Trail* trail = nullptr;
 
-    [[nodiscard]] Scope at(uint64_t other_path) const { return {seed, other_path, control, pin, square}; }
+    [[nodiscard]] Scope at(uint64_t other_path, const Trail* other_trail) const {
+      return {seed, other_path, control, pin, square, other_trail};
+    }
   };
 
   // One use of an asset. Its params and its file's constants are worked out once, when first read.
@@ -60,6 +67,8 @@ class Interpreter {
     uint32_t globals = 0;
     Scope scope;
     Moment moment;
+    const AssetUse* outer = nullptr;
+    const Routine* kept = nullptr;  // the innermost kept asset, which may be this one
   };
 
   class OperatorScope;
@@ -77,7 +86,8 @@ class Interpreter {
   bool unsatisfied(const char* pattern);
 
   // interpreter.cpp
-  bool begin_asset(const Routine& asset, const Scope& scope, const Moment& moment);
+  bool begin_asset(const Routine& asset, const Scope& scope, const Moment& moment, const AssetUse* outer = nullptr);
+  void apply_setting(uint32_t routine, const float value[4]);
   void enter(const AssetUse& use);
   void set_param(uint32_t routine, Value value);
   void run_asset(uint32_t base);

@@ -29,6 +29,7 @@ class Machine {
 
   // After an expansion of a `mesh` asset, and until the next.
   [[nodiscard]] const Value& mesh() const { return interpreter_.mesh(); }
+  [[nodiscard]] const Interpreter& interpreter() const { return interpreter_; }
   [[nodiscard]] Workshop& workshop() { return workshop_; }
 
   [[nodiscard]] Heap& heap() { return heap_; }

@@ -117,6 +117,8 @@ void Program::read_routine(ByteReader& reader) {
                                    : (routine.kind == RoutineKind::Asset ? 2 * kTurned - 1 : 0);
   if (routine.kind == RoutineKind::Function) {
     routine.arity = detail;
+  } else if ((head & ~(kImportedAsset << 4U)) == kKeptRoutine) {
+    read_kept(reader, routine, detail != 0);
   } else if (routine.kind > RoutineKind::Asset || detail > last_detail) {
     reader.fail();
   } else if (routine.kind == RoutineKind::Asset) {
@@ -131,10 +133,10 @@ void Program::read_routine(ByteReader& reader) {
       routine.high = read_number(reader.byte(), reader);
     }
   }
-  routine.code = reader.body();
+  if (!routine.is_kept()) routine.code = reader.body();
   if (reader.failed() || routine.low > routine.high) malformed(heap_.error, routine.start, "a bad routine header");
   if (routines_.size() == kMaxRoutines) malformed(heap_.error, routine.start, "too many routines");
-  if (!heap_.error.failed() && verify(*this, routine, heap_.error)) routines_.push(routine);
+  if (!heap_.error.failed() && (routine.is_kept() || verify(*this, routine, heap_.error))) routines_.push(routine);
 }
 
 }  // namespace leaven::vm

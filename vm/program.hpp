@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/byte_reader.hpp"
+#include "vm/kept.hpp"
 #include "vm/memory.hpp"
 #include "vm/operator.hpp"
 
@@ -52,6 +53,13 @@ struct Routine {
   uint32_t animation_count = 0;
   uint32_t direction_count = 1;
 
+  uint32_t source = kNone;  // the rest are a kept asset's. This is the routine whose code it runs
+  uint32_t first_kept = 0;
+  uint32_t kept_settings = 0;  // they come first
+  uint32_t kept_draws = 0;     // in order of id
+  uint64_t seed = 0;
+
+  [[nodiscard]] bool is_kept() const { return source != kNone; }
   [[nodiscard]] bool has_mesh() const { return (flags & kMeshAsset) != 0; }
   [[nodiscard]] uint32_t result_count() const { return output_count + export_count + (has_mesh() ? 1 : 0); }
   [[nodiscard]] bool is_param() const { return kind == RoutineKind::NumberParam || kind == RoutineKind::ColorParam; }
@@ -82,6 +90,8 @@ class Program {
         exports_(heap),
         options_(heap),
         animations_(heap),
+        kept_(heap),
+        kept_modifiers_(heap),
         names_(heap) {}
 
   // The payload must outlive the program.
@@ -105,6 +115,10 @@ class Program {
   [[nodiscard]] const Animation& animation(const Routine& asset, uint32_t i) const {
     return animations_[asset.first_animation + i];
   }
+  [[nodiscard]] const KeptValue& kept(const Routine& asset, uint32_t i) const { return kept_[asset.first_kept + i]; }
+  [[nodiscard]] ListedModifier* kept_modifiers(const KeptValue& list) const {
+    return kept_modifiers_.begin() + list.bits;
+  }
   [[nodiscard]] const char* name(uint32_t id) const { return &names_[id]; }
   [[nodiscard]] uint32_t offset_of(const uint8_t* at) const { return static_cast<uint32_t>(at - payload_.begin); }
   [[nodiscard]] ByteReader reader_at(uint32_t offset) const {
@@ -116,6 +130,8 @@ class Program {
   void read_asset(ByteReader& reader, Routine& asset);
   void read_exports(ByteReader& reader, Routine& asset);
   void read_animations(ByteReader& reader, Routine& asset);
+  void read_kept(ByteReader& reader, Routine& asset, bool imported);
+  KeptValue read_kept_value(ByteReader& reader, uint64_t id);
   uint32_t read_name(ByteReader& reader);
   void decode_operator(uint8_t opcode, ByteReader& reader, Instruction& instruction) const;
   void decode_control(ByteReader& reader, Instruction& instruction) const;
@@ -130,6 +146,8 @@ class Program {
   Array<Export> exports_;
   Array<uint32_t> options_;
   Array<Animation> animations_;
+  Array<KeptValue> kept_;
+  Array<ListedModifier> kept_modifiers_;
   Array<char> names_;
 };
 

@@ -12,7 +12,7 @@ bool Interpreter::run(const Program& program, const Variant& variant, uint32_t o
   workshop_.graph.set_step_budget(workshop_.options.budget.steps);
   const bool first_frame = variant.animation == 0 && variant.frame == 0 && variant.direction == 0;
   if (!variant.settled) {
-    workshop_.draws.begin_variant(asset.constrained || only_param != kNone);
+    workshop_.draws.begin_variant(asset.constrained || only_param != kNone || variant.keeper != nullptr);
     if ((asset.constrained || first_frame) && !settle(only_param)) return false;
     if (first_frame && at_first_frame_) return true;
   }
@@ -48,11 +48,12 @@ void Interpreter::attempt(const Moment& moment, uint32_t only_param) {
 void Interpreter::try_views(uint32_t only_param) {
   const Routine& asset = program_->routines()[variant_.asset];
   constraints_vary_ = 0;
+  if (variant_.keeper != nullptr) variant_.keeper->begin_round();
   in_first_frame_ = true;
   attempt({}, only_param);
   in_first_frame_ = false;
   at_first_frame_ = true;
-  if (!asset.constrained || only_param != kNone) return;
+  if (!asset.constrained || only_param != kNone || variant_.first_view_only) return;
   for (uint32_t direction = 0; direction < asset.direction_count; ++direction) {
     if (direction == 0 || (constraints_vary_ & kByDirection) != 0) try_frames(direction);
   }

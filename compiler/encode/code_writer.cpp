@@ -145,11 +145,11 @@ void CodeWriter::write_ref(const Node& node, Chunk& code) {
 }
 
 void CodeWriter::write_node(const Node& node, const Region& from, Chunk& code) {
-  code.note(node.span, node.statement->span);
+  code.note(node.span, node.statement->span, &node);
   if (node.code == Code::Block) return write_block(node, code);
   for (const Node* operand : node.in) {
     write_use(*operand, from, code);
-    code.note(node.span, node.statement->span);
+    code.note(node.span, node.statement->span, &node);
   }
   height_ -= static_cast<uint32_t>(node.in.size());
   write_instruction(node, code);

@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <span>
 
 namespace leaven::compiler {
 namespace {
@@ -36,6 +38,11 @@ class Linker {
     return std::move(linked_);
   }
 
+  Linked run(const Routine& asset) {
+    place(asset);
+    return std::move(linked_);
+  }
+
  private:
   using Sites = std::map<uint16_t, const Node*>;
 
@@ -63,8 +70,13 @@ class Linker {
     for (const Node* node : writer.sites()) check_site(*node, global ? global_sites_[routine.module] : own_scope);
 
     linked_.payload.note(routine.syntax->name, routine.syntax->span);
-    write_header(routine, params);
-    linked_.payload.body(writer.write());
+    if (routine.source != nullptr) {
+      write_kept(routine);
+    } else {
+      write_header(routine, params);
+      linked_.payload.body(writer.write());
+    }
+    linked_.sites[&routine] = writer.sites();
     linkage_.indices[&routine] = static_cast<uint32_t>(linked_.routines.size());
     linked_.routines.push_back(&routine);
   }
@@ -106,11 +118,58 @@ class Linker {
     read.clear();
   }
 
+  [[nodiscard]] bool is_imported(const Routine& routine) const {
+    return std::find(roots_.begin(), roots_.end(), routine.module) == roots_.end();
+  }
+
+  void write_kept(const Routine& routine) {
+    Chunk& out = linked_.payload;
+    const KeptAsset& kept = routine.kept;
+    out.varint(kKeptRoutine | (is_imported(routine) ? kImportedAsset << 4U : 0));
+    out.name(routine.name());
+    out.varint(linkage_.indices.at(routine.source));
+    write_bits(kept.seed);
+    out.varint(kept.settings.size());
+    for (const auto& [param, value] : kept.settings) {
+      out.varint(linkage_.indices.at(param));
+      write_kept_value(value, kept);
+    }
+    out.varint(kept.draws.size());
+    for (const auto& [id, value] : kept.draws) {
+      write_bits(id);
+      write_kept_value(value, kept);
+    }
+  }
+
+  void write_bits(uint64_t bits) {
+    for (const int shift : {0, 32}) linked_.payload.little_endian(static_cast<uint32_t>(bits >> shift), 4);
+  }
+
+  void write_kept_value(const vm::KeptValue& value, const KeptAsset& kept) {
+    Chunk& out = linked_.payload;
+    out.byte(static_cast<uint32_t>(value.form));
+    switch (value.form) {
+      case KeptForm::Attempt:
+      case KeptForm::Item: return out.varint(value.bits);
+      case KeptForm::Bits: return write_bits(value.bits);
+      case KeptForm::Number: return out.number(value.value[0]);
+      case KeptForm::Color:
+        for (const float channel : value.value) out.byte(static_cast<uint32_t>(std::lround(channel * 255)));
+        return;
+      case KeptForm::List:
+        out.varint(value.count);
+        for (const vm::ListedModifier& modifier : std::span(kept.modifiers).subspan(value.bits, value.count)) {
+          out.varint(modifier.kind);
+          out.varint(modifier.part);
+          out.little_endian(modifier.scope, 4);
+        }
+    }
+  }
+
   void write_header(const Routine& routine, const std::vector<const Routine*>& params) {
     Chunk& out = linked_.payload;
     const bool limited = routine.low != -kUnlimited || routine.high != kUnlimited;
-    const bool imported =
-        routine.kind == RoutineKind::Asset && std::find(roots_.begin(), roots_.end(), routine.module) == roots_.end();
+    const bool imported = routine.kind == RoutineKind::Asset && is_imported(routine);
     const size_t detail = limited
                               ? (routine.whole ? kWholeParam : kLimitedParam)
                               : routine.flags | (imported ? size_t{kImportedAsset} : routine.regions[0].inputs.size());
@@ -173,5 +232,18 @@ class Linker {
 }  // namespace
 
 Linked link(const std::vector<Module*>& roots, Diagnostics& diagnostics) { return Linker(roots, diagnostics).run(); }
+
+Linked link_alone(const Routine& asset) {
+  const std::vector<Module*> no_roots;
+  Diagnostics known;
+  return Linker(no_roots, known).run(asset);
+}
+
+const SourceNote* Linked::note_at(uint32_t offset) const {
+  const std::vector<SourceNote>& notes = payload.notes;
+  const auto after = std::upper_bound(notes.begin(), notes.end(), offset,
+                                      [](uint32_t at, const SourceNote& note) { return at < note.offset; });
+  return after == notes.begin() || offset >= payload.bytes.size() ? nullptr : &*(after - 1);
+}
 
 }  // namespace leaven::compiler

@@ -40,11 +40,13 @@ class Marker {
         words_[index_of(node.span) + (node.form == Form::Choose ? 1 : 0)].is_record_brace = false;
         words_[index_of({node.span.source, node.span.end - 1, node.span.end})].is_record_brace = false;
         [[fallthrough]];
+      case Form::Steps:
       case Form::Record:
         for (const Syntax& field : node.children) word_at(field.span).starts_item = true;  // commas are optional
         break;
       case Form::Function: words_[index_of(node.name) + 1].follows_callee = true; [[fallthrough]];
       case Form::Asset:
+      case Form::Keep:
       case Form::Repeat: word_at(node.children.back().span).head = index_of(node.span); break;
       case Form::If:
         word_at(node[1].span).head = index_of(node.span);

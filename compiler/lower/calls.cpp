@@ -240,6 +240,15 @@ Node* Lowerer::call_operator(const Callee& callee, Matched& matched) {
   check_list_lengths(node);
   draw_per_instance(node);
   if (op.has(kDraws)) assign_site(node, op.name);
+  if (op.name == "pick") {
+    const std::vector<Given>& choices = matched.slots[0];
+    for (const Given& choice : choices) {
+      const bool listed = choices.size() == 1 && choice.syntax != nullptr && choice.syntax->form == Form::List;
+      for (const Syntax& item : listed ? Statements(choice.syntax->children) : Statements())
+        node.options.push_back(item.span);
+      if (choices.size() > 1) node.options.push_back(choice.syntax == nullptr ? Span() : choice.span);
+    }
+  }
   return add(std::move(node));
 }
 
@@ -347,6 +356,7 @@ Node* Lowerer::use_asset(const Callee& callee, Matched& matched) {
     node.in.push_back(lowered(matched.slots[i][0]));
     node.settings.push_back(params[i]);
   }
+  assign_words(node);
   return add(std::move(node));
 }
 

@@ -34,17 +34,18 @@ Lowerer::Local Lowerer::choose(const Syntax& syntax) {
   if (std::any_of(options.begin(), options.end(), has_weight)) {
     Node weights = {Code::List, syntax.name};
     for (const Syntax& option : options) {
-      const auto site = under("weight", option.text());
+      const auto site = under("weight", option.text(), {option.text()});
       weights.in.push_back(has_weight(option) ? value(option[0]) : number(1, option.name));
     }
     operands.push_back(add(std::move(weights)));
   }
   Node* chosen = apply("choose", syntax.name, std::move(operands));
+  for (const Syntax& option : options) chosen->options.push_back(option.name);
   if (!has_value(options[0])) return {chosen, false, chosen, &syntax};
 
   Node branch = {Code::Switch, syntax.name, {chosen}};
   for (const Syntax& option : options) {
-    const auto site = under("option", option.text());
+    const auto site = under("option", option.text(), {option.text()});
     branch.bodies.push_back(region([&] {
       Scope scope = {scope_, {}, true};
       const Scoped entered(scope_, &scope);

@@ -32,6 +32,8 @@ void Lowerer::run() {
   try {
     if (routine_.broken()) {
       region_->results = {broken()};
+    } else if (routine_.syntax->form == Form::Keep) {
+      region_->results = {routine_.source == nullptr ? broken() : global(*routine_.source, (*routine_.syntax)[0].span)};
     } else if (routine_.kind == RoutineKind::Function) {
       lower_function();
     } else if (routine_.kind == RoutineKind::Asset) {
@@ -104,10 +106,31 @@ void Lowerer::assign_site(Node& node, std::string_view what) const {
   const uint64_t name = with_label(sites_.path, what);
   node.site = combine(name, (*sites_.occurrences)[name]++);
   node.seeded = sites_.seeded;
+  assign_words(node);
+}
+
+void Lowerer::assign_words(Node& node) const {
+  node.words.assign(words_.data() + sites_.first_word, words_.data() + sites_.end_word);
+  node.modifier = sites_.modifier;
 }
 
 Scoped<Lowerer::Sites> Lowerer::under(std::string_view label, std::string_view detail) {
-  return {sites_, {with_label(with_label(sites_.path, label), detail), sites_.occurrences, sites_.seeded}};
+  return under(label, detail, {label, detail});
+}
+
+Scoped<Lowerer::Sites> Lowerer::under(std::string_view label, std::string_view detail, SiteWord word) {
+  words_.resize(sites_.end_word);
+  words_.push_back(word);
+  Sites inner = sites_;
+  inner.path = with_label(with_label(sites_.path, label), detail);
+  inner.end_word = words_.size();
+  return {sites_, inner};
+}
+
+// A kept recipe outlasts a rename too, since it goes by the old name.
+Scoped<Lowerer::Sites> Lowerer::under_binding(const Syntax& binding, std::string_view owner) {
+  const std::string_view site = binding.alias_text().empty() ? binding.text() : binding.alias_text();
+  return under(site, owner, {is_name_start(site[0]) ? site : binding.text()});
 }
 
 const Lowerer::Local* Lowerer::local(std::string_view name) const {

@@ -36,6 +36,9 @@ class Lowerer {
     uint64_t path = 0;
     std::map<uint64_t, uint32_t>* occurrences = nullptr;
     bool seeded = false;
+    size_t first_word = 0;  // its own among words_
+    size_t end_word = 0;
+    const Syntax* modifier = nullptr;
   };
 
   struct Callee {
@@ -160,7 +163,10 @@ class Lowerer {
   Node* fail(const Span& span, const std::string& message);
   Region* region(const std::function<Node*()>& body);
   void assign_site(Node& node, std::string_view what) const;
+  void assign_words(Node& node) const;
   [[nodiscard]] Scoped<Sites> under(std::string_view label, std::string_view detail = "");
+  [[nodiscard]] Scoped<Sites> under(std::string_view label, std::string_view detail, SiteWord word);
+  [[nodiscard]] Scoped<Sites> under_binding(const Syntax& binding, std::string_view owner = "");
   [[nodiscard]] const Local* local(std::string_view name) const;
   void declare(const Span& name, Local local);
 
@@ -177,6 +183,7 @@ class Lowerer {
   const Syntax* letters_ = nullptr;           // text that is meant as text, even if it looks like a colour
   std::map<const Syntax*, Node*> stand_ins_;  // arguments of a modifier that have been drawn already
   Sites sites_;
+  std::vector<SiteWord> words_;
   uint32_t defaults_depth_ = 0;
   std::vector<Node*> outputs_;
   std::vector<Node*> exports_;

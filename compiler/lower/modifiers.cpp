@@ -32,13 +32,18 @@ class Lowerer::ModifierKind {
   Node* lower() {
     if (line_.form == Form::Broken || !find_step()) return in_.broken();
     const Scoped current(in_.statement_, &line_);
-    const auto site = in_.under("modifier", name_.text());
+    const auto site = in_.under("modifier", name_.text(), {name_.text()});
     if (!sort_arguments()) return in_.broken();
 
     Node node = {Code::Operator, name_};
     node.op = find_operator("modifier");
-    node.in.push_back(in_.block_of(name_, [this] { return draw(); }));
-    node.in.push_back(in_.block_of(name_, [this] { return apply(); }));
+    {
+      const Scoped inside(in_.sites_, in_.sites_);
+      in_.sites_.first_word = in_.sites_.end_word;
+      in_.sites_.modifier = &line_;
+      node.in.push_back(in_.block_of(name_, [this] { return draw(); }));
+      node.in.push_back(in_.block_of(name_, [this] { return apply(); }));
+    }
     node.params = {0, 1};
     for (uint32_t i = 2; i < node.op->params.size(); ++i) {
       const std::string_view label = node.op->params[i].name;

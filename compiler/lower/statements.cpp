@@ -11,10 +11,6 @@
 namespace leaven::compiler {
 namespace {
 
-std::string_view site_name(const Syntax& binding) {
-  return binding.alias_text().empty() ? binding.text() : binding.alias_text();
-}
-
 // The x of `int(x)`, or null.
 const Syntax* inside_int(const Syntax& syntax) {
   const bool call = syntax.form == Form::Chain && syntax.children.size() == 2 && syntax[1].form == Form::Arguments;
@@ -71,7 +67,7 @@ void Lowerer::lower_function() {
 
 void Lowerer::lower_global() {
   const Syntax& syntax = *routine_.syntax;
-  const auto site = under(site_name(syntax), routine_.owner == nullptr ? "" : routine_.owner->name());
+  const auto site = under_binding(syntax, routine_.owner == nullptr ? "" : routine_.owner->name());
   const Syntax* whole_limits = syntax.children.size() < 2 ? nullptr : inside_int(syntax[1]);
   routine_.whole = whole_limits != nullptr;
   region_->results = {routine_.whole ? whole_value(syntax[0]) : value(syntax[0])};
@@ -167,7 +163,7 @@ void Lowerer::bind(const Syntax& syntax) {
     fail(syntax.name,
          fmt::format("a block that gives a value cannot change `{}` outside it; choose another name", syntax.text()));
   }
-  const auto site = under(site_name(syntax));
+  const auto site = under_binding(syntax);
   const Local* same = syntax[0].form == Form::Name ? local(syntax[0].text()) : nullptr;
   Local bound = same != nullptr && !same->block ? *same : Local();
   if (bound.node == nullptr) bound = syntax[0].form == Form::Choose ? choose(syntax[0]) : Local{value(syntax[0])};
@@ -285,7 +281,12 @@ Node* Lowerer::seeded(const Syntax& seed, const std::function<Node*()>& body) {
     node.in.push_back(whole_value(offset ? seed[0] : seed));
   }
   std::map<uint64_t, uint32_t> occurrences;
-  const Scoped sites(sites_, offset ? Sites{sites_.path, sites_.occurrences, true} : Sites{0, &occurrences, true});
+  const Scoped sites(sites_, sites_);
+  sites_.seeded = true;
+  if (!offset) {
+    sites_.path = 0;
+    sites_.occurrences = &occurrences;
+  }
   node.bodies.push_back(region(body));
   return add(std::move(node));
 }

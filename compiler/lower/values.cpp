@@ -132,6 +132,7 @@ const Module* Lowerer::qualifier_at(Statements links) const {
 Node* Lowerer::global(Routine& routine, const Span& span) {
   Node node = {routine.kind == RoutineKind::Asset ? Code::Use : Code::Call, span};
   node.routine = &routine;
+  if (node.code == Code::Use) assign_words(node);
   return routine.broken() ? broken() : add(std::move(node));
 }
 

@@ -98,16 +98,17 @@ Scoped<uint32_t> Parser::deeper() {
   return {depth_, depth_ + 1};
 }
 
-std::vector<Syntax> Parser::file() { return statements(true); }
+std::vector<Syntax> Parser::file() { return statements(&Parser::declaration); }
 
-std::vector<Syntax> Parser::statements(bool top_level) {
+std::vector<Syntax> Parser::statements(Syntax (Parser::*read_statement)()) {
+  const bool top_level = read_statement == &Parser::declaration;
   std::vector<Syntax> all;
   while (peek().kind != TokenKind::End && (top_level || !peek().is("}")) && !diagnostics_.full()) {
     if (take(";")) continue;
     const size_t start = at_;
     const Scoped declared(declared_, Span());
     try {
-      Syntax parsed = top_level ? declaration() : statement();
+      Syntax parsed = (this->*read_statement)();
       if (!peek().starts_line && !peek().is(";") && (top_level || !peek().is("}"))) unexpected("the end of the line");
       parsed.span = since(tokens_[start].span);
       all.push_back(std::move(parsed));
@@ -136,6 +137,7 @@ Syntax Parser::declaration() {
   if (take("fn")) return function();
   if (take("param")) return binding(Form::Param);
   if (peek().kind == TokenKind::Name && (peek(1).is("=") || peek(1).is("@"))) return binding(Form::Binding);
+  if (take("keep")) return keep();
   if (names_asset_kind(peek())) {
     const Span kind = next().span;
     declared_ = name(fmt::format("the {}", kind.text()));
@@ -304,11 +306,11 @@ Syntax Parser::block() {
   return block_body(next());
 }
 
-Syntax Parser::block_body(const Token& opener) {
+Syntax Parser::block_body(const Token& opener, Syntax (Parser::*read_statement)()) {
   const auto depth = deeper();
   const Scoped mode(mode_, Mode());
   Syntax body = {Form::Block};
-  body.children = statements(false);
+  body.children = statements(read_statement);
   if (diagnostics_.full()) throw Abandon();
   if (!take("}")) fail(opener.span, "this `{` is never closed");
   body.span = since(opener.span);

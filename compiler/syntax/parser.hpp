@@ -1,4 +1,4 @@
-// A recursive-descent parser: statements are in parser.cpp, and expressions in expressions.cpp.
+// A recursive-descent parser: statements are in parser.cpp, expressions in expressions.cpp and `keep` in keep.cpp.
 #pragma once
 
 #include "compiler/syntax/tree.hpp"
@@ -52,7 +52,7 @@ class Parser {
   [[noreturn]] void unexpected(std::string_view wanted);
   [[nodiscard]] Scoped<uint32_t> deeper();
 
-  std::vector<Syntax> statements(bool top_level);
+  std::vector<Syntax> statements(Syntax (Parser::*read_statement)());
   void recover(size_t start);
   Syntax declaration();
   Syntax statement();
@@ -63,7 +63,13 @@ class Parser {
   Syntax size();
   std::optional<Syntax> sprite_statement();
   Syntax block();
-  Syntax block_body(const Token& opener);
+  Syntax block_body(const Token& opener, Syntax (Parser::*read_statement)() = &Parser::statement);
+
+  Syntax keep();
+  Syntax kept_line();
+  Syntax kept_argument();
+  Syntax kept_entry(Form form, std::string_view sign);
+  Syntax kept_steps();
 
   Syntax expression(int level = 0);
   Syntax infix(const Span& start, Syntax first, int level);

@@ -32,6 +32,7 @@ enum class Form : uint8_t {
   Point,      // its name      its kind      [Name, Name of an edge], position
   Repeat,     // the item      the index     count or list, Block
   Block,      //                             statements
+  Steps,      //                             Chain... of a Name and Arguments: the modifiers that a `keep` lists
   Lambda,     //                             Parameter..., Block
   Parameter,  // itself        "block"       [default]
   Binding,    // itself        its site      value
@@ -46,6 +47,8 @@ enum class Form : uint8_t {
   Import,     // the path      its alias
   Function,   // itself                      Parameter..., Block
   Asset,      // itself        its kind      Block
+  Keep,       // itself                      Name with any import as its alias, Arguments, Block of Binding...
+              // Each Binding and Argument here has a whole path as its name, and after its value the path's Subscripts
 };
 // clang-format on
 

@@ -68,6 +68,7 @@ struct Arguments {
   bool directx = false;
   bool watch = false;
   bool check_only = false;
+  double mutation = 0.05;
 
   std::string page = "README.md";
   uint32_t picture_width = 384;  // two fit across a README, and the usual sizes of pixel art divide it
@@ -90,6 +91,8 @@ int sheet(const Arguments& arguments);
 int atlas(const Arguments& arguments);
 int export_mesh(const Arguments& arguments);
 int variety(const Arguments& arguments);
+int keep(const Arguments& arguments);
+int breed(const Arguments& arguments);
 int gallery(const Arguments& arguments);
 int format(const Arguments& arguments);
 int check(const Arguments& arguments);

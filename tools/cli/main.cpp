@@ -29,6 +29,8 @@ class CommandLine {
     add_atlas();
     add_export();
     add_variety();
+    add_keep();
+    add_breed();
     add_gallery();
 
     CLI::App& format_command =
@@ -317,6 +319,41 @@ class CommandLine {
         ->check(CLI::Range(1, 1000));
     command.add_flag("--json", arguments_.json, "Print a JSON object for each asset, in place of the report");
     add_selection(command);
+  }
+
+  void add_kept_file(CLI::App& command, const char* seed) {
+    command.add_option("SEED", arguments_.seeds, seed);
+    command.add_option("-o", arguments_.destination, "The recipe to write")->required()->type_name("OUT.recipe");
+    command.add_option("--name", arguments_.name, "What to call its asset; made from the source and seed if left out");
+  }
+
+  void add_keep() {
+    CLI::App& command = add("keep", "Write one variant as a recipe that lists its drawn values and modifiers", keep);
+    command
+        .add_option_function<std::string>(
+            "PATH", [this](const std::string& path) { arguments_.paths = {path}; }, "A recipe")
+        ->required();
+    add_kept_file(command, "The variant; 0 if left out");
+    command.add_option("--asset", arguments_.assets, "Which asset, if there are several")
+        ->allow_extra_args(false)
+        ->type_name("NAME");
+    command.add_option("--set", arguments_.settings, "Set a param, which is kept too; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME=VALUE");
+  }
+
+  void add_breed() {
+    CLI::App& command = add("breed", "Cross two kept variants of one asset, and keep the child", breed);
+    for (const char* parent : {"A", "B"}) {
+      command
+          .add_option_function<std::string>(
+              parent, [this](const std::string& path) { arguments_.paths.push_back(path); }, "A kept recipe")
+          ->required();
+    }
+    add_kept_file(command, "Which child; 0 if left out");
+    command.add_option("--mutation", arguments_.mutation, "The share of values that are drawn afresh, from 0 to 1")
+        ->capture_default_str()
+        ->type_name("RATE");
   }
 
   void add_gallery() {

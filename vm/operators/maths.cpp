@@ -35,17 +35,6 @@ float total_of(const Argument& weights, uint32_t count) {
   return total;
 }
 
-// Without any weight, all are equally likely.
-uint32_t drawn_index(const Call& call, const Argument& weights, uint32_t count) {
-  auto chosen = static_cast<uint32_t>((call.drawn_bits() >> 32) * count >> 32);
-  float left = total_of(weights, count) * call.drawn_unit();
-  for (uint32_t i = 0; i < count && i < weights.size() && left >= 0; ++i) {
-    if (weights[i].number() > 0) chosen = i;
-    left -= weights[i].number();
-  }
-  return chosen;
-}
-
 // Each choice takes over from the earlier ones where the draw has passed their weight.
 Value pick_each(Call& call, const Argument& choices, const Argument& weights, float total, Scalar unit) {
   const Scalar drawn = unit * (total > 0 ? total : static_cast<float>(choices.size()));
@@ -69,6 +58,18 @@ Value pick_each(Call& call, const Argument& choices, const Argument& weights, fl
 }
 
 }  // namespace
+
+// Without any weight, all are equally likely.
+uint32_t drawn_index(const Call& call, uint32_t count) {
+  const Argument weights = call.argument(1);
+  auto chosen = static_cast<uint32_t>((call.drawn_bits() >> 32) * count >> 32);
+  float left = total_of(weights, count) * call.drawn_unit();
+  for (uint32_t i = 0; i < count && i < weights.size() && left >= 0; ++i) {
+    if (weights[i].number() > 0) chosen = i;
+    left -= weights[i].number();
+  }
+  return chosen;
+}
 
 #define LEAVEN_FORMULA(name, value)                                                                     \
   Value build_##name(Call& call) {                                                                      \
@@ -151,14 +152,14 @@ Value build_gaussian(Call& call) {
 Value build_pick(Call& call) {
   const auto [choices, weights, per] = call.arguments(params::of_pick);
   if (per.given()) return pick_each(call, choices, weights, total_of(weights, choices.size()), call.drawn_unit(per));
-  return choices[drawn_index(call, weights, choices.size())].value();
+  return choices[drawn_index(call, choices.size())].value();
 }
 
 Value build_choose(Call& call) {
   const auto [count, weights] = call.arguments(params::of_choose);
   if (weights.given() && total_of(weights, count.whole()) == 0)
     call.reject("seed %: every option of the `choose` at byte % has a weight of 0");
-  return Call::give(static_cast<float>(drawn_index(call, weights, count.whole())));
+  return Call::give(static_cast<float>(drawn_index(call, count.whole())));
 }
 
 Value build_chance(Call& call) {

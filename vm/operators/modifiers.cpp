@@ -13,9 +13,6 @@ constexpr uint32_t kMaxSubjects = 24;  // `on` has a bit for each, in a float
 // A pixel counts as changed once a channel has moved this far.
 constexpr float kNoticeable = 0.1F;
 
-// The items of what `modifier` gives, in the order of its parameters.
-enum Rule : uint8_t { kDraw, kApply, kWeight, kLeast, kMost, kOn, kSymmetric, kVisible, kRules };
-
 struct Drawn {
   uint32_t kind = kNone;
   uint32_t part = 0;
@@ -51,6 +48,8 @@ class Modifying {
     note(of_count);
     if (!counts_.assign(kinds_.count * parts_, 0)) return;
     for (uint32_t kind = 0; kind < kinds_.count; ++kind) note(store_.item(kinds_, kind).sources);
+    ModifierList* given = call_.list();
+    if (given != nullptr && given->use != ModifierList::Use::Record) return take(*given);
     const uint32_t needed = still_owed();
     count = needed > count ? (needed < kMaxModifiers ? needed : kMaxModifiers) : count;
     for (uint32_t place = 0; place < count && !failed(); ++place) {
@@ -66,6 +65,31 @@ class Modifying {
       ++counts_[drawn.kind * parts_ + drawn.part];
       list_.push(drawn);
       report(place, drawn);
+      if (given != nullptr) given->entries[given->count++] = {drawn.kind, drawn.part, drawn.scope};
+    }
+  }
+
+  // A list that was kept. Those of its arguments that were not may be drawn again.
+  void take(ModifierList& given) {
+    if (given.count > 0) call_.workshop().draws.count_fixed();
+    for (uint32_t place = 0; place < given.count && call_.graph().afford(1 + place); ++place) {
+      const ListedModifier listed = given.entries[place];
+      if (listed.kind >= kinds_.count || listed.part >= parts_) {
+        malformed(call_.workshop().heap.error, call_.graph().origin(), "a kept modifier of no kind, or on no part");
+        return;
+      }
+      Drawn drawn = {listed.kind, listed.part, listed.scope};
+      drawn.values = call_.blocks().run_block(rule(drawn.kind, kDraw), drawn.scope, nullptr, 0);
+      for (uint32_t i = 0; value_of(drawn, 0, i).given(); ++i)
+        drawn.sources = call_.workshop().draws.join(drawn.sources, value_of(drawn, 0, i).sources);
+      const uint32_t crowder = given.use == ModifierList::Use::Check ? crowder_of(drawn) : kNone;
+      if (!list_.push(drawn)) return;
+      report(place, drawn);
+      if (crowder == kNone) continue;
+      given.faulty = place;
+      given.crowder = crowder;
+      return call_.blocks().redraw(call_.workshop().draws.join(drawn.sources, list_[crowder].sources),
+                                   "seed %: the `modified` at byte % has regions that overlap");
     }
   }
 
@@ -99,6 +123,7 @@ class Modifying {
       if (std::exchange(pictured, part) != part && !picture(whole, view, part, with)) return;
       if (!picture(applied(place), view, part, without)) return;
       if (share_changed(with, without) >= least) continue;
+      if (call_.list() != nullptr) call_.list()->faulty = place;
       Sources again = 0;
       for (uint32_t later = place; later < list_.size(); ++later) {
         if (list_[later].part == list_[place].part) again = call_.workshop().draws.join(again, list_[later].sources);
@@ -181,7 +206,7 @@ class Modifying {
       drawn.part = std::countr_zero(open);
       drawn.scope = static_cast<uint32_t>(bits >> 32 ^ bits);
       drawn.values = call_.blocks().run_block(rule(drawn.kind, kDraw), drawn.scope, nullptr, 0);
-      if (has_room(drawn)) return !failed();
+      if (crowder_of(drawn) == kNone) return !failed();
     }
     return false;
   }
@@ -208,15 +233,17 @@ class Modifying {
     return sqrt(squared).number() < first_radius + number(b, b.count - 1);
   }
 
-  bool has_room(const Drawn& drawn) {
-    if (copies(drawn.kind) == 2 && overlap(region_of(drawn, 0), region_of(drawn, 1))) return false;
-    for (const Drawn& earlier : list_) {
+  // The place of one whose region it overlaps, which for its twin is the next. kNone if it has room.
+  uint32_t crowder_of(const Drawn& drawn) {
+    if (copies(drawn.kind) == 2 && overlap(region_of(drawn, 0), region_of(drawn, 1))) return list_.size();
+    for (uint32_t place = 0; place < list_.size(); ++place) {
+      const Drawn& earlier = list_[place];
       for (uint32_t pair = 0; pair < 2 * copies(earlier.kind) && earlier.part == drawn.part; ++pair) {
         if (pair % 2 < copies(drawn.kind) && overlap(region_of(earlier, pair / 2), region_of(drawn, pair % 2)))
-          return false;
+          return place;
       }
     }
-    return true;
+    return kNone;
   }
 
   void report(uint32_t place, const Drawn& drawn) const {
@@ -276,7 +303,8 @@ Value build_modified(Call& call) {
   if (!modifying.well_formed()) return {};
   modifying.draw(static_cast<uint32_t>(count.whole()), count.value().sources);
   const Value whole = modifying.applied();
-  if (whole.given() && call.blocks().judging()) modifying.see_that_each_shows(whole, view.value());
+  const bool trusted = call.list() != nullptr && call.list()->use == ModifierList::Use::Trust;
+  if (whole.given() && !trusted && call.blocks().judging()) modifying.see_that_each_shows(whole, view.value());
   return whole;
 }
 
