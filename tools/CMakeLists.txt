@@ -11,7 +11,7 @@ target_link_libraries(leaven_preview PUBLIC leaven_files)
 
 add_executable(leaven
   cli/atlas.cpp cli/export.cpp
-  cli/keep.cpp
+  cli/draw_report.cpp cli/keep.cpp cli/sources.cpp
   cli/check.cpp cli/compile.cpp cli/format.cpp cli/gallery.cpp cli/gallery_page.cpp cli/help.cpp cli/input.cpp
   cli/inspect.cpp cli/lit.cpp cli/main.cpp cli/packing.cpp cli/progress.cpp cli/render.cpp cli/seeds.cpp cli/sheet.cpp
   cli/contact_sheet.cpp cli/frames.cpp cli/record.cpp cli/timeline.cpp cli/members.cpp cli/variety.cpp

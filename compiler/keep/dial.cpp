@@ -28,15 +28,6 @@ std::string_view unit_written(const Node& node) {
   return "";
 }
 
-std::string color_text(const Constant& color) {
-  std::string text = "#";
-  for (int c = 0; c < 4; ++c) {
-    const long byte = std::lround(std::clamp(color.value[c], 0.0F, 1.0F) * 255);
-    if (c < 3 || byte != 255) text += fmt::format("{:02x}", byte);
-  }
-  return text;
-}
-
 }  // namespace
 
 vm::KeptValue kept_bits(uint64_t key, uint64_t bits) {
@@ -111,7 +102,7 @@ std::optional<Constant> Dial::drawn_with(uint64_t bits) const {
 }
 
 std::string Dial::text_of(const Constant& constant) const {
-  if (constant.color) return color_text(constant);
+  if (constant.color) return color_text(constant.value);
   if (kind_ == Kind::Truth) return constant.value[0] != 0 ? "true" : "false";
   if (kind_ == Kind::Pick) return fmt::format("{:g}", constant.value[0]);
   std::string text = fmt::format("{:.{}f}", constant.value[0] / scale_, decimals_);

@@ -59,9 +59,10 @@ bool resolve_kept_assets(Modules& modules, const Linked& linked, Diagnostics& di
   const std::map<const Routine*, Routine*> kept = kept_assets_in(modules);
   std::map<const Routine*, keep::Subject> subjects;
   for (const Routine* routine : linked.routines) {
-    if (routine->source == nullptr || diagnostics.failed()) continue;
+    if (routine->source == nullptr || diagnostics.full()) continue;
+    const size_t reports = diagnostics.all().size();
     const keep::Listing listing = keep::read_listing(*routine->syntax, diagnostics);
-    if (diagnostics.failed()) continue;
+    if (diagnostics.all().size() > reports) continue;
     keep::Subject& subject = subjects.try_emplace(routine->source, *routine->source).first->second;
     if (const std::optional<keep::Specimen> specimen = keep::specimen_of(subject, listing, diagnostics))
       kept.at(routine)->kept = table_of(subject, *specimen);

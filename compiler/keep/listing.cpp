@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <set>
 
 namespace leaven::compiler::keep {
@@ -105,6 +107,15 @@ std::string normalised(std::string_view text) {
     if (c > ' ') plain += in_color && c >= 'A' && c <= 'F' ? static_cast<char>(c - 'A' + 'a') : c;
   }
   return plain;
+}
+
+std::string color_text(const float rgba[4]) {
+  std::string text = "#";
+  for (int c = 0; c < 4; ++c) {
+    const long byte = std::lround(std::clamp(rgba[c], 0.0F, 1.0F) * 255);
+    if (c < 3 || byte != 255) text += fmt::format("{:02x}", byte);
+  }
+  return text;
 }
 
 std::optional<Constant> constant_in(std::string_view text, uint32_t width) {

@@ -61,6 +61,8 @@ struct Constant {
   bool operator==(const Constant&) const = default;
 };
 
+std::string color_text(const float rgba[4]);
+
 // A number with any sign and unit, `true`, `false` or a colour. `width` is what `px` is a share of.
 std::optional<Constant> constant_in(std::string_view text, uint32_t width);
 

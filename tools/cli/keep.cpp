@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace leaven::cli {
 namespace {
@@ -33,14 +32,6 @@ std::string name_for(const Arguments& arguments, const std::string& source, std:
                                kMaxNameLength, source, name));
   }
   return name;
-}
-
-std::string setting_text(const leaven_setting& setting, uint32_t channels) {
-  if (channels == 1) return fmt::format("{}", setting.value[0]);
-  std::string text = "#";
-  for (int c = 0; c < (setting.value[3] == 1 ? 3 : 4); ++c)
-    text += fmt::format("{:02x}", std::lround(setting.value[c] * 255));
-  return text;
 }
 
 // It is compiled first, as if it stood where it will.
@@ -96,13 +87,9 @@ int keep(const Arguments& arguments) {
   const Job& job = jobs[0];
   if (source.source != nullptr) throw Failure(fmt::format("`{}` is kept already; copy its file", job.name));
 
-  Listing listing = {name_for(arguments, job.name, "", seed), job.name, seed.bits, seed.negative};
+  Listing listing = {name_for(arguments, job.name, "", seed), job.name, seed.bits, seed.negative,
+                     setting_lines(input, job)};
   listing.span = source.syntax->name;
-  for (const leaven_setting& setting : job.settings) {
-    std::erase_if(listing.settings, [&](const compiler::keep::Line& earlier) { return earlier.name == setting.name; });
-    const leaven_param_info param = input.pack().param(job.asset, input.pack().find_param(job.asset, setting.name));
-    listing.settings.push_back({setting.name, setting_text(setting, param.channels)});
-  }
   compiler::keep::Subject subject(source);
   compiler::Diagnostics faults;
   const std::optional<compiler::keep::Specimen> specimen = specimen_of(subject, listing, faults);

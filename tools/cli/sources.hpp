@@ -1,16 +1,15 @@
 // For the commands that need the names that only a recipe has.
 #pragma once
 
-#include "runtime/internal.hpp"
+#include "compiler/keep/listing.hpp"
 #include "tools/cli/input.hpp"
 
 namespace leaven::cli {
 
-inline const compiler::Routine& routine_of(const Input& input, uint32_t asset, const std::string& command) {
-  if (input.source() == nullptr)
-    throw Failure(input.files()[0].string() + " is bytecode, which has no names of draws; `" + command +
-                  "` needs a recipe");
-  return *input.source()->linked().routines[input.pack().get()->program.assets()[asset]];
-}
+// Throws for bytecode.
+const compiler::Routine& routine_of(const Input& input, uint32_t asset, std::string_view command);
+
+// The job's settings, as a `keep` spells them.
+std::vector<compiler::keep::Line> setting_lines(const Input& input, const Job& job);
 
 }  // namespace leaven::cli
