@@ -68,6 +68,7 @@ struct Arguments {
   bool directx = false;
   bool watch = false;
   bool check_only = false;
+  bool pairs_only = false;
   double mutation = 0.05;
 
   std::string page = "README.md";

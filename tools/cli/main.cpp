@@ -306,7 +306,8 @@ class CommandLine {
   }
 
   void add_variety() {
-    CLI::App& command = add("variety", "Show which members of a population look most alike", variety);
+    CLI::App& command = add(
+        "variety", "Show the nearest look-alikes, count combinations, and find draws with no visible effect", variety);
     add_path_and_seeds(command);
     command.remove_option(command.get_option("--output"));
     command.get_option("SEED")->description("The population's seed; 0 if left out");
@@ -317,6 +318,7 @@ class CommandLine {
     command.add_option("--pairs", arguments_.population.pairs, "How many pairs to show")
         ->capture_default_str()
         ->check(CLI::Range(1, 1000));
+    command.add_flag("--pairs-only", arguments_.pairs_only, "Neither count combinations nor try the draws");
     command.add_flag("--json", arguments_.json, "Print a JSON object for each asset, in place of the report");
     add_selection(command);
   }

@@ -1,8 +1,9 @@
-// `leaven variety`: which members of a population look most alike.
+// `leaven variety`: which members of a population look most alike, and what the draws are good for.
 #include "formats/files/png_writer.hpp"
 #include "runtime/population/glance.hpp"
 #include "runtime/worker.hpp"
 #include "tools/cli/contact_sheet.hpp"
+#include "tools/cli/draw_report.hpp"
 #include "tools/cli/members.hpp"
 #include "tools/cli/record.hpp"
 
@@ -193,9 +194,14 @@ int variety(const Arguments& arguments) {
 
   const float limit = settled.population.min_distance;
   for (const Likeness& likeness : all) {
-    print(settled.json ? fmt::format("{{\"path\":{},{}}}\n", json_string(settled.destination),
-                                     likeness_as_json(likeness, members, limit))
-                       : likeness_as_text(likeness, members, limit));
+    const Job& job = likeness.view->job;
+    std::vector<uint64_t> seeds;
+    seeds.reserve(members.size());
+    for (const Seed& member : members) seeds.push_back(member.of(job.asset));
+    const std::string draws = settled.pairs_only ? "" : draw_report(input, job, seeds, settled.json);
+    print(settled.json ? fmt::format("{{\"path\":{},{}{}}}\n", json_string(settled.destination),
+                                     likeness_as_json(likeness, members, limit), draws)
+                       : likeness_as_text(likeness, members, limit) + draws);
   }
   if (!settled.json) print(settled.destination + '\n');
   return 0;
