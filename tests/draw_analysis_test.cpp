@@ -1,4 +1,5 @@
 #include "compiler/keep/analysis.hpp"
+#include "tests/support/cli_fixture.hpp"
 #include "tests/support/keeping.hpp"
 
 #include <cmath>
@@ -60,6 +61,20 @@ TEST(Effects, FindsTheDrawsThatChangeNoPicture) {
                                               {"forgotten", Why::Unused},
                                               {"speed", Why::OnlyExported}}));
   EXPECT_EQ(effects.draws, 10);
+}
+
+TEST_F(Cli, VarietyReportsOnTheDraws) {
+  write("v.recipe", "param more = 0\n" + texture("size 8\nexport n = 0..1\nout g = int(1..6 + more) / 9 + 0 * (0..1)"));
+  const std::string text = succeed("leaven variety v.recipe --count 4");
+  EXPECT_THAT(text, HasSubstr("discrete combinations: about 6 (an estimate"));
+  EXPECT_THAT(text, HasSubstr("no visible effect: 1 of 3\n    g.range  (v.recipe:5:"));
+  EXPECT_THAT(text, HasSubstr("only exports: 1\n    n  (v.recipe:4:12, tried in 4 variants)"));
+  const std::string json = succeed("leaven variety v.recipe --count 4 --set more=2 --json");
+  EXPECT_THAT(json, HasSubstr(R"("combinations":{"estimate":8,)"));
+  EXPECT_THAT(json, HasSubstr(R"("only_exports":[{"name":"n","place":"v.recipe:4:12","variants":4}]})"));
+  EXPECT_THAT(succeed("leaven variety v.recipe --count 4 --pairs-only"), testing::Not(HasSubstr("combinations")));
+  EXPECT_THAT(succeed("leaven compile v.recipe -o v.lvb && leaven variety v.lvb --count 4"),
+              HasSubstr("needs the recipe"));
 }
 
 }  // namespace

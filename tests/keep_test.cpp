@@ -228,7 +228,8 @@ TEST(Keep, ItsTableIsSmallAndDamageToItIsRefusedOrSurvived) {
 
 TEST(Keep, AListThatChangesWithTheFrameIsRefused) {
   Stock stock(
-      "fn add(x, y) { x + y }\nsprite t { animation a(frames: 2); out g = 0.modified(1 + frame) { add(0..1) } }");
+      "fn add(x, y) { x + y }\nsprite t { animation a(frames: 2); out g = 0.modified(1 + 2 * progress) { add(0..1) } "
+      "}");
   EXPECT_THAT(stock.diagnostics(stock.text_of("")), HasSubstr("these modifiers cannot be kept"));
 }
 

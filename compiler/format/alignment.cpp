@@ -29,7 +29,7 @@ std::optional<size_t> equals_of_binding(const Line& line) {
     return std::nullopt;
   for (size_t i = 1; i < line.pieces.size(); ++i) {
     const Word* word = line.pieces[i].word;
-    if (word == nullptr || word->is(";") || word->closes()) break;  // `out name` needs no value
+    if (word == nullptr || word->is(";") || word->is("}")) break;  // `out name` needs no value
     if (word->is("=")) return i;
   }
   return std::nullopt;

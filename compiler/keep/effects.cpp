@@ -15,6 +15,7 @@ constexpr int kFaintest = 3;  // of 255, in a channel that is weighted by alpha
 
 // Both ends of a draw's range, and then values from anywhere in it.
 constexpr uint32_t kTrials = 4;
+constexpr size_t kBatchOfVariants = 24;
 
 // Other frames and directions are costly, so they are tried in only so many of the variants that have a draw.
 constexpr uint32_t kVariantsInMotion = 4;
@@ -154,13 +155,20 @@ void add_unused(const Linked& linked, Effects& effects) {
 
 Effects find_effects(Subject& subject, const std::vector<vm::Setting>& settings, const std::vector<uint64_t>& seeds) {
   Trials trials(subject, settings);
-  std::vector<std::pair<uint64_t, Resolved>> bases;
-  for (const uint64_t seed : seeds) {
-    Resolved base = settle(subject, {seed, settings});
-    if (!base.error.failed()) bases.emplace_back(seed, std::move(base));
-  }
-  for (const bool in_motion : {false, true}) {
-    for (auto& [seed, base] : bases) trials.try_variant(seed, base, in_motion);
+  const auto all_show = [&] {
+    return std::all_of(trials.candidates.begin(), trials.candidates.end(),
+                       [](auto& draw) { return draw.second.shows; });
+  };
+  // A draw may show only in a rare kind of variant, so more are tried while any has not.
+  for (size_t first = 0; first < seeds.size() && (first == 0 || !all_show()); first += kBatchOfVariants) {
+    std::vector<std::pair<uint64_t, Resolved>> bases;
+    for (size_t i = first; i < std::min(seeds.size(), first + kBatchOfVariants); ++i) {
+      Resolved base = settle(subject, {seeds[i], settings});
+      if (!base.error.failed()) bases.emplace_back(seeds[i], std::move(base));
+    }
+    for (const bool in_motion : {false, true}) {
+      for (auto& [seed, base] : bases) trials.try_variant(seed, base, in_motion);
+    }
   }
 
   std::vector<std::pair<std::string, Candidate>> all(trials.candidates.begin(), trials.candidates.end());

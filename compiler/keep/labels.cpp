@@ -167,14 +167,14 @@ std::optional<Address> Labels::address_of(const vm::Trail& trail, const std::vec
       const auto label = labels_.find(site);
       if (label == labels_.end()) return std::nullopt;
       add_label(address, label->second, std::exchange(laps, ""));
-      address.order.push_back(1 + site->span.begin);
+      address.order.push_back(1 + site->id);
     } else if (step.step == Step::Block && site != nullptr && is_op(*site, "modified")) {
       if (!enter_modifier(address, step, *site, lists)) return std::nullopt;
     } else if (step.index >= kNamedLaps) {
       return std::nullopt;
     } else {
       (step.step == Step::Lap ? laps : address.name) += fmt::format("[{}]", step.index);
-      if (step.step == Step::Lap) address.order.push_back(1 + linked_.note_at(step.offset)->span.begin);
+      if (step.step == Step::Lap) address.order.push_back(1 + linked_.note_at(step.offset)->node->id);
       address.order.push_back(step.index);
     }
   }

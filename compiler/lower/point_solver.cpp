@@ -166,7 +166,7 @@ Sum Lowerer::PointSolver::own_position(Place place) {
     return coordinate(written[place.second], fmt::format("{}.{}", entry.label, kAxisNames[place.second]));
   if (const std::optional<size_t> other = sibling(written)) return resolved({*other, place.second});
   if (entry.whole == nullptr) {
-    const auto site = lowerer_.under("point", entry.label);
+    const auto site = lowerer_.under("point", entry.label, {});
     entry.whole = outside(written);
   }
   return axis_of(entry.whole, place.second, written.span);
@@ -215,13 +215,13 @@ void Lowerer::PointSolver::add_edges(Place place, Sum& sum) {
 Sum Lowerer::PointSolver::coordinate(const Syntax& syntax, const std::string& label) {
   const Scoped named(label_, label);
   const Scoped counted(occurrence_, 0U);
-  const auto site = lowerer_.under("point", label);
+  const auto site = lowerer_.under("point", label, {});
   return linear(syntax);
 }
 
 std::array<Sum, 2> Lowerer::PointSolver::position(const Syntax& syntax, const std::string& label) {
   if (is_pair(syntax)) return {coordinate(syntax[0], label + ".x"), coordinate(syntax[1], label + ".y")};
-  const auto site = lowerer_.under("point", label);
+  const auto site = lowerer_.under("point", label, {});
   Node* point = outside(syntax);
   return {axis_of(point, 0, syntax.span), axis_of(point, 1, syntax.span)};
 }

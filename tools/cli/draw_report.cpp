@@ -16,7 +16,7 @@ using compiler::keep::Effects;
 using compiler::keep::IdleDraw;
 
 constexpr uint32_t kWalks = 400;
-constexpr size_t kVariantsTried = 24;
+constexpr size_t kVariantsTried = 96;
 
 // Beyond a million, it has two figures and a power of ten.
 std::string count_text(double log10) {
