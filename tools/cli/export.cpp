@@ -11,13 +11,6 @@
 namespace leaven::cli {
 namespace {
 
-Seed only_seed(const Arguments& arguments) {
-  Seeds seeds(arguments.seeds);
-  const std::optional<Seed> seed = seeds.next();
-  if (!seed || seeds.next()) throw BadUsage("a file holds one variant, so `export` takes one seed");
-  return *seed;
-}
-
 std::string chosen_mesh(const Input& input, const Arguments& arguments) {
   std::vector<std::string_view> assets;
   std::vector<std::string_view> meshes;
@@ -68,7 +61,7 @@ int export_mesh(const Arguments& arguments) {
     throw BadUsage("an .obj file or --frame gives one frame of one animation; a .glb without --frame holds them whole");
   if (asks_for_many_directions(arguments)) throw BadUsage("a file holds one mesh, so `export` takes one --direction");
   if (arguments.assets.size() > 1) throw BadUsage("a file holds one mesh, so `export` takes one --asset");
-  const Seed seed = only_seed(arguments);
+  const Seed seed = only_seed(arguments.seeds, "export");
 
   const Input input(arguments.paths[0]);
   Arguments chosen = arguments;

@@ -13,13 +13,6 @@ namespace {
 
 using compiler::keep::Listing;
 
-Seed only_seed(const Arguments& arguments, const char* command) {
-  Seeds seeds(arguments.seeds);
-  const std::optional<Seed> seed = seeds.next();
-  if (!seed || seeds.next()) throw BadUsage(fmt::format("a file holds one variant, so `{}` takes one seed", command));
-  return *seed;
-}
-
 std::string name_for(const Arguments& arguments, const std::string& source, std::string_view kind, const Seed& seed) {
   const std::string& name = arguments.name;
   if (name.empty()) {
@@ -75,7 +68,7 @@ const compiler::Routine& parent_in(const Input& input, const std::string& path) 
 }  // namespace
 
 int keep(const Arguments& arguments) {
-  const Seed seed = only_seed(arguments, "keep");
+  const Seed seed = only_seed(arguments.seeds, "keep");
   const Input input(arguments.paths[0]);
   const std::vector<Job> jobs = input.jobs(arguments);
   const compiler::Routine& source = routine_of(input, jobs[0].asset, "keep");
@@ -101,7 +94,7 @@ int keep(const Arguments& arguments) {
 
 int breed(const Arguments& arguments) {
   if (!(arguments.mutation >= 0 && arguments.mutation <= 1)) throw BadUsage("--mutation takes a share from 0 to 1");
-  const Seed seed = only_seed(arguments, "breed");
+  const Seed seed = only_seed(arguments.seeds, "breed");
   const Input first_input(arguments.paths[0]);
   const Input second_input(arguments.paths[1]);
   const compiler::Routine& first = parent_in(first_input, arguments.paths[0]);

@@ -109,4 +109,11 @@ std::optional<Seed> Seeds::next_given() {
   return seed;
 }
 
+Seed only_seed(const std::vector<std::string>& words, const char* command) {
+  Seeds seeds(words);
+  const std::optional<Seed> seed = seeds.next();
+  if (!seed || seeds.next()) throw BadUsage(fmt::format("a file holds one variant, so `{}` takes one seed", command));
+  return *seed;
+}
+
 }  // namespace leaven::cli

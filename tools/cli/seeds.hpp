@@ -71,4 +71,7 @@ class Seeds {
   std::optional<Seed> last_member_;
 };
 
+// For a command that writes one variant. Throws unless the words give just one.
+Seed only_seed(const std::vector<std::string>& words, const char* command);
+
 }  // namespace leaven::cli
