@@ -269,7 +269,7 @@ TEST(Instances, MayCoatEachFaceOfAPatternedPart) {
 }
 
 TEST(Instances, CoatsFollowPaintThatChangesWithTheFrame) {
-  const Pack pack = pack_of_mesh("grid().material(polygon([[0, 0], [0.2 + progress, 0], [0.2 + progress, 1], [0, 1]]))",
+  const Pack pack = pack_of_mesh("grid().material(path([[0, 0], [0.2 + progress, 0], [0.2 + progress, 1], [0, 1]]))",
                                  "animation a(frames: 2)");
   const Instances instances = instances_of(pack, 1, {.flags = LEAVEN_MESH_ALL_ANIMATIONS});
   const leaven_member& member = instances.members()[0];
