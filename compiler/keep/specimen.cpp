@@ -48,7 +48,7 @@ class Lister {
   std::map<std::pair<uint64_t, uint32_t>, std::vector<const Named*>> owned_;
 };
 
-// A line that differs from the base's, and without which all is well.
+// A line that differs from the base's, and without which the rule that failed holds.
 const Line* culprit(Subject& subject, const Specimen& specimen, const std::vector<Line>& lines) {
   std::set<std::string> drawn;
   for (const Line& line : lines_of(specimen.base, Detail::Readable)) drawn.insert(normalised(written(line)));
@@ -57,7 +57,8 @@ const Line* culprit(Subject& subject, const Specimen& specimen, const std::vecto
     if (drawn.contains(normalised(written(lines[i])))) continue;
     std::vector<Line> others = lines;
     others.erase(others.begin() + static_cast<ptrdiff_t>(i));
-    if (!resolve(subject, specimen.choice, specimen.base, others, Manner::Strict).error.failed()) return &lines[i];
+    const vm::Error error = resolve(subject, specimen.choice, specimen.base, others, Manner::Strict).error;
+    if (!error.failed() || error.offset != specimen.found.error.offset) return &lines[i];
     ++tried;
   }
   return nullptr;
