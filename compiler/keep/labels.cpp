@@ -142,7 +142,11 @@ void Labels::label_group(const std::vector<const Node*>& sites, bool function, c
       }
     }
   }
-  // A detail may still equal another binding's name.
+  number_repeats(sites);
+}
+
+// A detail may still equal another binding's name.
+void Labels::number_repeats(const std::vector<const Node*>& sites) {
   std::set<std::string> given;
   for (const Node* site : sites) {
     const std::string label = labels_[site];

@@ -41,6 +41,7 @@ class Labels {
  private:
   using Group = const void*;  // a routine, or the line of a kind of modifier
 
+  void number_repeats(const std::vector<const Node*>& sites);
   void label_group(const std::vector<const Node*>& sites, bool function, const std::set<std::string>& taken);
   [[nodiscard]] bool matches(std::string_view name, Group group, uint32_t& effort) const;
   [[nodiscard]] bool matches_in_asset(std::string_view name, const Routine& asset, uint32_t& effort) const;

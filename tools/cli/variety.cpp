@@ -26,7 +26,10 @@ struct LookAlikes {
   uint32_t first;
   uint32_t second;
 
-  auto operator<=>(const LookAlikes&) const = default;
+  bool operator==(const LookAlikes&) const = default;
+  bool operator<(const LookAlikes& other) const {
+    return std::tie(distance, first, second) < std::tie(other.distance, other.first, other.second);
+  }
 };
 
 // What was found out about one asset.
