@@ -167,10 +167,14 @@ Dial::Reading Dial::read_option(const std::string& text, const std::optional<Con
   bool like_some = false;
   for (uint32_t i = 0; i < options_; ++i) {
     words.push_back(option_text(i));
-    const std::optional<Constant> item = kind_ == Kind::Pick ? constant_of(call_.argument(0)[i].value()) : std::nullopt;
-    like_some = like_some || (given && item && given->color == item->color);
+    bool by_value = false;
+    if (given && kind_ == Kind::Pick) {
+      const std::optional<Constant> item = constant_of(call_.argument(0)[i].value());
+      like_some = like_some || (item && given->color == item->color);
+      by_value = item && *given == *item;
+    }
     const bool by_place = kind_ == Kind::Pick && wanted == fmt::format("item({})", i);
-    if (!by_place && wanted != normalised(words.back()) && !(given && given == item)) continue;
+    if (!by_place && wanted != normalised(words.back()) && !by_value) continue;
     if (allows(i)) return {Fit::Fits, option(i)};
     forbidden = i;
   }
