@@ -1,6 +1,7 @@
 #include "vm/call.hpp"
 
 #include "formats/hash.hpp"
+#include "vm/redraw.hpp"
 
 namespace leaven::vm {
 
@@ -154,6 +155,8 @@ Value Call::stamp(const Argument& given, uint32_t index, bool& alike) {
   alike = takes_index == 0 && draws == workshop_.draws.made();
   return !workshop_.heap.error.failed() && accept({}, ParamType::Layers, made) ? made : Value{};
 }
+
+void redraw(const Call& call, Sources sources, const char* complaint) { call.blocks().redraw(sources, complaint); }
 
 Value Call::refuse(const char* message) const {
   workshop_.heap.error.fail(Status::BadArgument, message);

@@ -1,6 +1,7 @@
 // The lists of modifiers that a `keep` gives, and the rules that they must obey.
 #include "compiler/keep/resolver.hpp"
 #include "formats/hash.hpp"
+#include "vm/redraw.hpp"
 
 #include <fmt/core.h>
 
@@ -204,7 +205,7 @@ void Resolver::check_rules(vm::Call& call, const Rules& rules, const Line* line,
                            const Steps& steps) {
   const auto broken = [&](uint32_t kind, std::string_view rule, const Span& span, const std::string& fault) {
     report_rule(rules, kind, rule, span, fault);
-    call.blocks().redraw(call.argument(1)[kind].value().sources, "seed %: the `modified` at byte % breaks a rule");
+    vm::redraw(call, call.argument(1)[kind].value().sources, "seed %: the `modified` at byte % breaks a rule");
   };
   Modifiers before;
   for (const vm::ListedModifier& each : modifiers) {
