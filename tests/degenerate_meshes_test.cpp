@@ -101,6 +101,7 @@ std::vector<std::string> calls_on_a_mesh() {
     }
   }
   std::vector<std::string> calls;
+  calls.reserve(uses.size());
   for (const MeshUse& use : uses) calls.push_back(use.call());
   return calls;
 }

@@ -332,8 +332,7 @@ TEST(Solids, SurviveDegenerateAndExtremeArguments) {
        {"sphere(any(), 3..5)", "grid(any(), any(), 2)", "cylinder(any(), any(), any(), 5)", "torus(any(), any(), 4, 3)",
         "lathe(repeat 4 { [any(), any()] }, 4, 2, smooth, chance(0.5))",
         "sweep(repeat 4 { [any(), any(), any(), any()] }, any(), 4, 2)",
-        "sweep(repeat 4 { [any(), any(), any(), any()] }, any(), ends: loop, profile: box(0, 0, 9, 9).move(scale: "
-        "any()))",
+        "sweep(repeat 4 { [any(), any(), any(), any()] }, any(), ends: loop, profile: box(0,0,9,9).move(scale:any()))",
         "slab(repeat 2 { disc(0, 0, 4).paint(u).move(any(), scale: any(), scale_y: any()) }, any(), any())"}) {
     Modeller model(compile(any + mesh_asset(recipe)));
     for (uint64_t seed = 0; seed < sweep(10000) / 2; ++seed) {

@@ -159,11 +159,12 @@ std::optional<Address> Labels::address_of(const vm::Trail& trail, const std::vec
   using Step = vm::Trail::Step;
   std::vector<const vm::Trail*> steps;
   for (const vm::Trail* step = &trail; step != nullptr; step = step->outer) steps.push_back(step);
+  std::reverse(steps.begin(), steps.end());
   Address address;
   std::string laps;
   const Node* site = nullptr;
-  for (auto next = steps.rbegin(); next != steps.rend(); ++next) {
-    const vm::Trail& step = **next;
+  for (const vm::Trail* next : steps) {
+    const vm::Trail& step = *next;
     if (step.step == Step::Global) {
       address.order.insert(address.order.end(), {0, linked_.routines[step.index]->syntax->span.begin});
     } else if (step.step == Step::Site) {

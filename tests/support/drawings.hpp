@@ -7,7 +7,7 @@ namespace leaven::test {
 
 // The body names a `view`, and each of these fields of it becomes an output. It is drawn at its declared size.
 inline Outputs fields_of(const std::string& body, std::initializer_list<const char*> fields,
-                         Render how = {.width = 0}) {
+                         const Render& how = {.width = 0}) {
   std::string recipe = "sprite s {\n" + body + "\n";
   for (const std::string field : fields) recipe.append("out " + field).append(" = view." + field + "\n");
   return render(compile(recipe + "}\n"), how);

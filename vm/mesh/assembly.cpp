@@ -25,6 +25,13 @@ struct Seat {
   mesh::Socket socket;
 };
 
+// The parts before it must have their `in_branch` set.
+bool extends_holder(const Mesh& base, const Part& part, uint32_t holder) {
+  if (part.parent == kNone) return holder == kNone;
+  const bool below = (holder == kNone || part.parent >= holder) && base.parts[part.parent].in_branch;
+  return below && !is_seated(part.socket) && (holder == kNone || *part.name == 0);
+}
+
 // Among the part and what is nameless below it, and not what has been seated on it already. A ray that misses them
 // all takes the point nearest to its start.
 Seat find_seat(Workshop& workshop, Mesh& base, uint32_t holder, Vec3 from, Vec3 toward) {
@@ -33,10 +40,7 @@ Seat find_seat(Workshop& workshop, Mesh& base, uint32_t holder, Vec3 from, Vec3 
   for (const bool by_ray : {true, false}) {
     for (uint32_t i = holder == kNone ? 0 : holder; i < base.parts.size() && (by_ray || best < 0); ++i) {
       Part& part = base.parts[i];
-      const bool below =
-          part.parent != kNone && (holder == kNone || part.parent >= holder) && base.parts[part.parent].in_branch;
-      part.in_branch = i == holder || (holder == kNone && part.parent == kNone) ||
-                       (below && !is_seated(part.socket) && (holder == kNone || *part.name == 0));
+      part.in_branch = i == holder || extends_holder(base, part, holder);
       if (!part.in_branch || part.shape == nullptr) continue;
       const Placing back = part.placing.inverse();
       mesh::Socket socket = by_ray ? mesh::Socket{} : nearest_socket(workshop, part.shape, back(from));

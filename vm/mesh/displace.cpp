@@ -46,7 +46,7 @@ const Displaced* displace_part(Call& call, const Mesh& whole, uint32_t index, co
   Displaced result = {part.shape, part.parent == kNone ? Vec3{} : shift_at(count - 1)};
   bool moves = false;
   for (uint32_t i = 0; i + 1 < count; ++i) moves = moves || !(shift_at(i) == result.origin_shift);
-  if (moves) {
+  if (moves && part.shape != nullptr) {
     const mesh::Placing back = part.placing.inverse();
     const mesh::Span<Vec3> points = workshop.archive.keep<Vec3>(count - 1);
     for (uint32_t i = 0; i < points.count; ++i)
