@@ -53,6 +53,16 @@ bool Graph::ends_at_canvas(const Node& node) const {
   return (kernel.traits & kBounded) != 0;
 }
 
+static uint64_t hash_before_inputs(const Node& node) {
+  uint64_t hash = reinterpret_cast<uintptr_t>(node.kernel) + (node.bounded ? 1 : 0);
+  uint64_t words[sizeof(Settings) / sizeof(uint64_t)];
+  std::memcpy(words, &node.settings, sizeof words);
+  const bool plain = (words[0] | words[1] | words[2] | words[3]) == 0;  // as most are
+  static_assert(sizeof words == 4 * sizeof(uint64_t));
+  for (int i = 0; i < 4 && !plain; ++i) hash = scramble(hash) ^ words[i];
+  return hash;
+}
+
 Term Graph::add(Node node) {
   if (heap_.error.failed()) return {};
   ++effort_;
@@ -65,12 +75,7 @@ Term Graph::add(Node node) {
   node.of_surface = (kernel.traits & kOfSurface) != 0;
   node.tabled = node.settings.data != 0;
   if (node.tables_end == 0) node.tables_end = numbers_.size();  // a copy keeps its original's
-  node.hash = reinterpret_cast<uintptr_t>(node.kernel) + (node.bounded ? 1 : 0);
-  uint64_t words[sizeof(Settings) / sizeof(uint64_t)];
-  std::memcpy(words, &node.settings, sizeof words);
-  const bool plain = (words[0] | words[1] | words[2] | words[3]) == 0;  // as most are
-  static_assert(sizeof words == 4 * sizeof(uint64_t));
-  for (int i = 0; i < 4 && !plain; ++i) node.hash = scramble(node.hash) ^ words[i];
+  node.hash = hash_before_inputs(node);
   for (int i = 0; i < kernel.inputs; ++i) {
     Term& term = node.in[i];
     if (term.constant()) {
