@@ -1,5 +1,7 @@
 #include "runtime/atlas/layout.hpp"
 
+#include "vm/sort.hpp"
+
 #include <algorithm>
 #include <bit>
 
@@ -13,12 +15,6 @@ uint64_t tallest_first(const Rectangle& area, uint32_t index) {
   return largest_first(area.height << 16 | area.width, index);
 }
 uint32_t index_in(uint64_t key) { return static_cast<uint32_t>(key); }
-
-// Keys are unique, so any sort gives the same order. A heap sort is the least code.
-void sort_keys(vm::Array<uint64_t>& keys) {
-  std::make_heap(keys.begin(), keys.end());
-  std::sort_heap(keys.begin(), keys.end());
-}
 
 // The area, and a little more for a long thin page.
 uint64_t cost_of(const Rectangle& page) {
@@ -70,7 +66,7 @@ bool Layout::begin(const Group* groups, uint32_t count) {
       if (!cells_.push({size, image, group, false}) || !cell_order_.push(tallest_first(size, cell))) return false;
     }
   }
-  sort_keys(cell_order_);
+  sort(cell_order_);
   return true;
 }
 
@@ -137,7 +133,7 @@ bool Layout::top_up_from(uint32_t first_group) {
       area += cell_area(image_of_[frame]);
     if (!group_order_.push(largest_first(static_cast<uint32_t>(std::min(area, page_area())), group))) return false;
   }
-  sort_keys(group_order_);
+  sort(group_order_);
   return std::all_of(group_order_.begin(), group_order_.end(),
                      [&](uint64_t key) { return top_up(groups_[index_in(key)]); });
 }
@@ -151,7 +147,7 @@ bool Layout::top_up(const Group& group) {
     cells_[index].placed = true;
     if (!trial_order_.push(tallest_first(cells_[index].area, index))) return false;
   }
-  sort_keys(trial_order_);
+  sort(trial_order_);
   skyline_.save();
   bool fits = true;
   for (const uint64_t key : trial_order_) fits = fits && skyline_.place(cells_[index_in(key)].area);

@@ -1,6 +1,7 @@
 #include "runtime/mesh/baking.hpp"
 
 #include "runtime/mesh/search.hpp"
+#include "vm/sort.hpp"
 
 namespace leaven::runtime {
 namespace {

@@ -1,6 +1,7 @@
 #include "runtime/mesh/charts.hpp"
 
 #include "runtime/mesh/search.hpp"
+#include "vm/sort.hpp"
 
 #include <bit>
 

@@ -1,5 +1,6 @@
 // LEAVEN_MESH_FLATTEN.
 #include "runtime/mesh/search.hpp"
+#include "vm/sort.hpp"
 
 namespace leaven::runtime {
 namespace {

@@ -1,13 +1,8 @@
 #include "runtime/mesh/search.hpp"
 
-#include <algorithm>
+#include "vm/sort.hpp"
 
 namespace leaven::runtime {
-
-void sort(Array<uint64_t>& keys) {
-  std::make_heap(keys.begin(), keys.end());
-  std::sort_heap(keys.begin(), keys.end());
-}
 
 bool BoxTree::build() {
   const uint32_t count = boxes_.size();

@@ -28,8 +28,6 @@ class BoxTree {
   Array<Box> nodes_;  // node i holds 2i and 2i + 1, and the second half are the items
 };
 
-void sort(Array<uint64_t>& keys);
-
 // The share of each corner in the triangle's nearest point.
 Vec3 nearest_shares(const Vec3 (&triangle)[3], Vec3 point);
 

@@ -2,6 +2,7 @@
 
 #include "formats/hash.hpp"
 #include "runtime/mesh/baking.hpp"
+#include "vm/sort.hpp"
 
 namespace leaven::runtime {
 namespace {

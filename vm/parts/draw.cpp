@@ -4,6 +4,7 @@
 #include "vm/kernels/pieces.hpp"
 #include "vm/operators/shelf.hpp"
 #include "vm/parts/tree.hpp"
+#include "vm/sort.hpp"
 
 #include <algorithm>
 
@@ -169,8 +170,7 @@ Value build_draw(Call& call) {
   for (uint32_t i = 0; i < pieces.size(); ++i) {
     if (!layer.given() || pieces[i].layer == layer.number()) order.push(draw_order(pieces[i].layer, i));
   }
-  std::make_heap(order.begin(), order.end());
-  std::sort_heap(order.begin(), order.end());
+  sort(order);
   const Color near_black = {{0.07F, 0.06F, 0.1F}, 1, false};
   const Scalar node = PieceWriter(call, shadow.number()).write(pieces, order);
   Value rasters = give_rasters(call, node, ink.given() ? ink.color() : near_black);

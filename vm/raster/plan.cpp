@@ -1,6 +1,7 @@
 #include "vm/raster/plan.hpp"
 
 #include "vm/kernels/kernels.hpp"
+#include "vm/sort.hpp"
 
 #include <algorithm>
 
@@ -70,8 +71,7 @@ bool Plan::build(const Graph& graph, const Domain& domain, const Sink* sinks, ui
   for (const Instance& instance : placement_.instances()) {
     if (!instance.constant && !order_.push(sort_key(instance))) return false;
   }
-  std::make_heap(order_.begin(), order_.end());  // a heap sort is a tenth the code of std::sort
-  std::sort_heap(order_.begin(), order_.end());
+  sort(order_);
 
   const uint64_t* key = order_.begin();
   for (uint64_t tape = 0; tape != kLastTape && !heap_.error.failed();) {

@@ -3,6 +3,7 @@
 #include "formats/hash.hpp"
 #include "vm/mesh/solids/section.hpp"
 #include "vm/parts/polygon.hpp"
+#include "vm/sort.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -46,8 +47,7 @@ Outlines::Outlines(Call& call, const Value& part, uint32_t sides, bool painted)
   Array<uint64_t> order(graph_.heap());
   if (!whole.given() || !list_pieces(call.workshop(), whole.code, pieces, of_paints)) return;
   for (uint32_t i = 0; i < pieces.size(); ++i) order.push(draw_order(pieces[i].layer, i));
-  std::make_heap(order.begin(), order.end());
-  std::sort_heap(order.begin(), order.end());
+  sort(order);
 
   grain_ = grain_of(graph_, pieces);
   const double hair = double{grain_} / 4 / (order.size() + 1);

@@ -2,6 +2,7 @@
 #include "formats/hash.hpp"
 #include "vm/kernels/pieces.hpp"
 #include "vm/mesh/solids/section.hpp"
+#include "vm/sort.hpp"
 
 #include <algorithm>
 
@@ -41,8 +42,7 @@ class Overlay {
     for (Border& border : borders_) border.point = point_for(border.at, grain, section);
     Array<Mark> holes(graph_.heap());
     for (uint32_t i = 0; i < borders_.size(); ++i) trace(i, section, holes);
-    std::make_heap(holes.begin(), holes.end());
-    std::sort_heap(holes.begin(), holes.end());
+    sort(holes);
     for (const Mark& hole : holes) bridge(static_cast<uint32_t>(hole.id));
     for (uint32_t i = 0; i < borders_.size(); ++i) {
       if (!borders_[i].seen) continue;
@@ -72,8 +72,7 @@ class Overlay {
       const double share = crossing(start, end, vertices_[other].at, vertices_[vertices_[other].next].at);
       if (share >= 0) marks.push({share, uint64_t{std::max(edge, other)} << 32 | std::min(edge, other)});
     }
-    std::make_heap(marks.begin(), marks.end());
-    std::sort_heap(marks.begin(), marks.end());
+    sort(marks);
     Wide from = start;
     uint64_t from_id = edge;
     for (const Mark& mark : marks) {
