@@ -101,6 +101,16 @@ struct PlainGlance {
     return area == 0 ? 0 : cost / area;
   }
 
+  [[nodiscard]] double overlap_with(const PlainGlance& other) const {
+    double both = 0;
+    double either = 0;
+    for (size_t i = 0; i < pixels.size(); ++i) {
+      both += std::min(pixels[i][3], other.pixels[i][3]);
+      either += std::max(pixels[i][3], other.pixels[i][3]);
+    }
+    return both / either;
+  }
+
   std::vector<std::array<double, 4>> pixels;
 };
 
@@ -240,6 +250,42 @@ TEST(Quota, OneThatCannotBeKeptIsNamed) {
   EXPECT_EQ(members_of(compile(texture("quota all = true in 50%\nout c = 0")), {}, &error).size(), 1);
   EXPECT_EQ(error.status, LEAVEN_EXHAUSTED);
   EXPECT_THAT(error.message, testing::AllOf(HasSubstr("found only 1;"), HasSubstr("the quota `all`")));
+}
+
+// The shares of seeds 1 to `count` that have a twin, and that have another's outline.
+std::pair<double, double> clones_among(const Bytecode& bytecode, uint64_t count,
+                                       const std::vector<leaven_setting>& settings = {}) {
+  const Glance::Size size = Glance::drawn_size(Pack(bytecode).asset(0));
+  std::vector<PlainGlance> all;
+  for (uint64_t seed = 1; seed <= count; ++seed)
+    all.emplace_back(
+        render(bytecode, {.width = size.width, .height = size.height, .seed = seed, .settings = settings}).at("color"));
+  double twins = 0;
+  double outlines = 0;
+  for (const PlainGlance& one : all) {
+    twins += std::any_of(all.begin(), all.end(),
+                         [&](const auto& other) { return &other != &one && one.distance_to(other) < 6; });
+    outlines += std::any_of(all.begin(), all.end(),
+                            [&](const auto& other) { return &other != &one && one.overlap_with(other) > 0.97; });
+  }
+  return {twins / double(count), outlines / double(count)};
+}
+
+TEST(SampleClones, BugsHaveNoTwinsAndFewShareAnOutline) {
+  EXPECT_THAT(clones_among(compile_file(kSourceDir / "samples/creatures/bug.recipe"), sweep(273, 40)),
+              testing::Pair(0, testing::Le(0.05)));
+}
+
+TEST(SampleClones, PeopleHaveNoMoreWithEachLevelOfVariety) {
+  const Bytecode people = compile_file(kSourceDir / "samples/crowds/people.recipe");
+  std::pair<double, double> before = clones_among(people, sweep(200, 50), {{"variety", {1}}});
+  EXPECT_GT(before.second, 0.5);
+  for (const float level : {2.0F, 3.0F, 4.0F, 5.0F}) {
+    const std::pair<double, double> now = clones_among(people, sweep(200, 50), {{"variety", {level}}});
+    EXPECT_THAT(now, testing::Pair(testing::Le(before.first), testing::Le(before.second))) << level;
+    before = now;
+  }
+  EXPECT_THAT(before, testing::Pair(0, testing::Le(0.05)));
 }
 
 TEST(Distinct, NoTwoMembersAreNearerThanAskedByAPlainMeasure) {
