@@ -91,7 +91,7 @@ const Type* Checker::paint_of(const Type* stamp) {
 
 std::string Checker::operand_text(const Node& node, const manifest::Param& param) {
   const OperatorInfo& op = *node.op;
-  if (op.has(kSyntax)) return std::string(op.description.substr(0, op.description.find('`', 1) + 1));
+  if (op.has(kSyntax) && !op.acts()) return std::string(op.description.substr(0, op.description.find('`', 1) + 1));
   const bool implied = op.name == "pose" && node.span.text() != op.name;
   return implied ? "`out mesh`" : fmt::format("`{}` of `{}`", param.name, op.name);
 }
@@ -135,6 +135,7 @@ const Type* Checker::apply(const Node& node, TypeList in) {
     if (type == ParamType::Images || type == ParamType::Colors)
       std::for_each(in[i]->items.begin(), in[i]->items.end(), take);
   }
+  if (op.acts()) act(node, in);
   return result_of(node, in, known ? types_.image(color, raster) : types_.unknown());
 }
 
@@ -147,6 +148,8 @@ const Type* Checker::result_of(const Node& node, const TypeList& in, const Type*
   const Type* number = types_.image(false, false);
   if (op.result == Result::Internal) return op.name == "modified" ? modified(node, in[0]) : types_.list({});
   if (op.result == Result::Mesh) return types_.mesh();
+  if (op.result == Result::Zone) return types_.zone();
+  if (op.result == Result::Obstacle) return types_.actor(bit_of(CastRole::Obstacle));
   if (op.result == Result::Point) return types_.point();
   if (op.result == Result::Vector) return types_.list({number, number, number});
   if (op.result == Result::Numbers) return types_.list({number}, false);

@@ -86,7 +86,10 @@ void Checker::reach_depth(uint32_t depth) {
 
 const Type* Checker::call(Routine& routine, const TypeList& arguments, const Node* caller) {
   if (routine.regions.empty()) return types_.unknown();
-  if (const auto known = known_.find({&routine, arguments}); known != known_.end()) {
+  const Subject own = routine.is_crowd() ? Subject::Crowd : Subject::Picture;
+  const Scoped subject(subject_, routine.kind == RoutineKind::Function ? subject_ : own);
+  if (const auto known = known_.find({&routine, arguments, subject_}); known != known_.end()) {
+    acts_ += known->second.acts ? 1 : 0;
     reach_depth(depth_ + known->second.depth);
     return known->second.result;
   }
@@ -104,8 +107,9 @@ const Type* Checker::call(Routine& routine, const TypeList& arguments, const Nod
   if (routine.kind == RoutineKind::Asset) {  // its params are part of it, even those that it never reads
     for (Routine* param : declared_params(routine)) call(*param, {}, nullptr);
   }
+  const uint64_t acts = acts_;
   const Type* result = finish(routine, walk(routine.regions[0], arguments));
-  known_[{&routine, arguments}] = {result, deepest_ - depth_};
+  known_[{&routine, arguments, subject_}] = {result, deepest_ - depth_, acts_ != acts};
   deepest_ = std::max(deepest_, deepest_before);
   return result;
 }
@@ -117,7 +121,9 @@ const Type* Checker::walk(const Region& region, const TypeList& arguments) {
   for (const Node* node : region.nodes) {
     steps_ += 1 + node->in.size();
     if (steps_ > kMaxSteps) throw std::length_error("this is too intricate to check; nest fewer loops and calls");
+    const uint64_t acts = acts_;
     const Type* type = node->origin == Origin::Broken ? types_.unknown() : infer(*node);
+    if (node->bare && acts == acts_) fail(node->statement->span, std::string(kUnusedValue));
     frame_->types[node->id] = type->depth > kMaxNesting
                                   ? fail(node->span, fmt::format("this is nested more than {} deep", kMaxNesting))
                                   : type;
@@ -161,12 +167,15 @@ const Type* Checker::infer(const Node& node) {
       return number;
     case Code::Call: return call(*node.routine, in, &node);
     case Code::Use: return use(node);
-    case Code::Block:  // it may never be called, and must be sound all the same
+    case Code::Block: {  // it may never be called, and must be sound all the same
+      const Scoped subject(subject_, Subject::Unknown);
+      const Scoped acts(acts_, acts_);
       walk(*node.bodies[0], TypeList(node.bodies[0]->inputs.size(), types_.unknown()));
       return types_.block(node, *frame_);
+    }
     case Code::Invoke: return invoke(in);
     case Code::Operator: return apply(node, in);
-    default: return number;
+    default: return node.role ? types_.actor(bit_of(*node.role)) : number;
   }
 }
 
@@ -249,6 +258,8 @@ const Type* Checker::repeat(const Node& node, const Type* carried) {
 }
 
 const Type* Checker::use(const Node& node) {
+  if (node.routine->is_crowd() && frame_->routine->source == nullptr)
+    return fail(node.span, "a crowd cannot be used as a value; to share its lines, put them in a function");
   for (size_t i = 0; i < node.in.size(); ++i) {
     Routine& param = *node.settings[i];
     const Type* given = single(type_of(node.in[i]));
@@ -266,7 +277,10 @@ const Type* Checker::use(const Node& node) {
 
 const Type* Checker::invoke(const TypeList& in) {
   const Type& block = *in[0];
-  if (!block.is(Kind::Block)) return types_.unknown();
+  if (!block.is(Kind::Block)) {
+    ++acts_;
+    return types_.unknown();
+  }
   const Region& body = *block.block->bodies[0];
   const Scoped entered(frame_, block.frame);
   if (body.inputs.size() + 1 != in.size()) {

@@ -24,9 +24,13 @@ class Checker {
   using Kind = Type::Kind;
   using TypeList = std::vector<const Type*>;
 
+  // What the code being walked describes. It is Unknown in a function or block that is checked by itself.
+  enum class Subject : uint8_t { Unknown, Picture, Crowd, Member, Trigger, Together };
+
   struct Known {
     const Type* result;
     uint32_t depth;
+    bool acts;
   };
 
   const Type* type_of(const Node* node) const { return frame_->types[node->id]; }
@@ -57,6 +61,10 @@ class Checker {
   const Type* outputs_of(Routine& asset);
   void check_export(ExportInfo& entry, const Type* type, const Span& span);
 
+  // check_crowds.cpp
+  void act(const Node& node, const TypeList& in);
+  [[nodiscard]] std::string misplaced(const OperatorInfo& op) const;
+
   // check_operators.cpp
   const Type* together(const TypeList& given, bool surely = true);
   const Type* stamp_of(const Type* given);
@@ -75,7 +83,9 @@ class Checker {
 
   Diagnostics& diagnostics_;
   Types types_;
-  std::map<std::pair<const Routine*, TypeList>, Known> known_;
+  std::map<std::tuple<const Routine*, TypeList, Subject>, Known> known_;
+  Subject subject_ = Subject::Unknown;
+  uint64_t acts_ = 0;  // goes up with whatever may add to a crowd
   Frame* frame_ = nullptr;
   uint32_t depth_ = 0;
   uint32_t deepest_ = 0;

@@ -88,8 +88,21 @@ class Listing {
       if (entry.kind == ExportKind::Quota)
         quotas += fmt::format(", quota {} in {:g}%", program_.name(entry.name), entry.share * 100);
     }
-    return fmt::format("{} {}, {}x{}{}, out {}{}", routine.has_mesh() ? "mesh" : flat, name, routine.width,
-                       routine.height, turned, fmt::join(outputs, ", "), quotas);
+    const char* kind = routine.is_crowd() ? "crowd" : (routine.has_mesh() ? "mesh" : flat);
+    return fmt::format("{} {}, {}x{}{}, out {}{}{}", kind, name, routine.width, routine.height, turned,
+                       fmt::join(outputs, ", "), quotas, cast_of(routine));
+  }
+
+  // Code refers to each name by its number.
+  [[nodiscard]] std::string cast_of(const vm::Routine& routine) const {
+    constexpr std::string_view kRoles[kNamedRoles] = {"group", "member", "target", "trigger"};
+    std::string text;
+    for (uint32_t i = 0; i < routine.actor_count; ++i) {
+      const vm::Actor& actor = program_.actor(routine, i);
+      text += fmt::format(", {} {} {}", i, kRoles[static_cast<int>(actor.role)], program_.name(actor.name));
+      if (actor.look != vm::kNone) text += " as " + routine_name(actor.look);
+    }
+    return text;
   }
 
   static std::string given_params(const vm::Instruction& instruction) {

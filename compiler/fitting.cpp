@@ -25,6 +25,22 @@ bool holds_meshes(const Type& type, uint32_t depth) {
   return type.is(Kind::List) && std::all_of(type.items.begin(), type.items.end(), holds);
 }
 
+// Actors of these roles, which may be in lists.
+bool holds_actors(const Type& type, uint32_t roles, uint32_t depth) {
+  if (type.is(Kind::Unknown) || type.is(Kind::Actor)) return (type.roles & ~roles) == 0;
+  return type.is(Kind::List) && depth > 0 && std::all_of(type.items.begin(), type.items.end(), [&](const Type* item) {
+           return holds_actors(*item, roles, depth - 1);
+         });
+}
+
+std::string_view crowd_advice(ParamType wanted, const Type& found) {
+  if (wanted == ParamType::Obstacles && found.is(Kind::Zone))
+    return "; make it one first, as in `rock = obstacle(zone)`";
+  if (wanted == ParamType::Zone && found.raster) return "; `circle`, `rect` and `line` draw pixels";
+  if (wanted == ParamType::Flat && found.raster) return "; to paint the ground, write `out color = ...`";
+  return "";
+}
+
 bool is_vector(const Type* type, size_t most) {
   return fits(ParamType::Numbers, type) && !type->text &&
          (!type->is(Kind::List) || !type->sized || (type->items.size() >= 3 && type->items.size() <= most));
@@ -52,12 +68,16 @@ std::string fault_in(ParamType wanted, const Type& type) {
                        : ParamType::Image;
   if (wanted == ParamType::Points) each = ParamType::Numbers;
   if (wanted == ParamType::Vectors) each = ParamType::Vector;
-  if (wanted == ParamType::Parts || wanted == ParamType::Meshes) each = wanted;
+  if (wanted == ParamType::Zone || wanted == ParamType::Flat) return describe(type);
+  if (wanted == ParamType::Target) each = ParamType::Number;
+  if (wanted == ParamType::Parts || wanted == ParamType::Meshes || wanted == ParamType::Groups ||
+      wanted == ParamType::Obstacles)
+    each = wanted;
   for (const Type* item : type.items) {
     if (!fits(each, item) || (wanted == ParamType::Colors && single(item)->raster))
       return describe(type) + " that holds " + fault_in(each, *item);
   }
-  if (wanted == ParamType::Vector) return fmt::format("a list of {}", type.items.size());
+  if (wanted == ParamType::Vector || wanted == ParamType::Target) return fmt::format("a list of {}", type.items.size());
   return describe(type) +
          (wanted == ParamType::Points && !type.items.empty() ? " with a point that is not two numbers" : "");
 }
@@ -84,6 +104,14 @@ bool fits(ParamType wanted, const Type* type) {
     case ParamType::Model:
     case ParamType::Any:
     case ParamType::Layout: return true;
+    case ParamType::Flat: return fits(ParamType::Image, type) && !single(type)->raster;
+    case ParamType::Zone: return type->is(Kind::Zone);
+    case ParamType::Target:
+      return fits(ParamType::Point, type) ||
+             holds_actors(*type, bit_of(CastRole::Group) | bit_of(CastRole::Member) | bit_of(CastRole::Target), 0);
+    case ParamType::Groups: return holds_actors(*type, bit_of(CastRole::Group), kDeepestMeshList);
+    case ParamType::Obstacles: return holds_actors(*type, bit_of(CastRole::Obstacle), kDeepestMeshList);
+    case ParamType::Lines: return type->is(Kind::Block);
     case ParamType::Meshes: return holds_meshes(*type, 0);
     case ParamType::Vector: return is_vector(type, 3);
     case ParamType::Vectors:
@@ -126,10 +154,17 @@ std::string misfit(ParamType wanted, const Type* type, std::string_view raster_a
                                           "a point in space, as in [0, 1, 0.5]",
                                           "a list of points in space, as in [[0, 0, 0], [0, 1, 0.5]]",
                                           "a file",
+                                          "one colour",
+                                          "a `spot`, `area` or `fence`",
+                                          "a point or the name of a target, member or group",
+                                          "a group or a list of groups",
+                                          "an obstacle or a list of obstacles",
+                                          "a block",
                                           "a value"};
   static_assert(std::size(kWanted) == static_cast<size_t>(ParamType::Any) + 1);
   const Type& found = *single(type);
   std::string_view advice = mesh_advice(wanted, wanted == ParamType::Meshes ? *type : found);
+  if (advice.empty()) advice = crowd_advice(wanted, found);
   const bool has_mask = std::find(type->names.begin(), type->names.end(), "mask") != type->names.end();
   if (wanted <= ParamType::Grey && found.color)
     advice = has_mask ? "; use its .mask" : "; use .luminance() or a channel such as .r or .a";

@@ -10,12 +10,15 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <optional>
 
 namespace leaven::compiler {
 
 struct Module;
 struct Region;
 struct Routine;
+
+inline constexpr std::string_view kUnusedValue = "this value is not used; name it, as in `x = ...`";
 
 // What lowering gives in place of a value that it has reported, and a routine's or body's own arguments.
 enum class Origin : uint8_t { Instruction, Broken, Input };
@@ -46,6 +49,9 @@ struct Node {
   std::vector<std::string_view> names;  // of a Record's fields, or of the one Field
   std::vector<Region*> bodies;
 
+  std::optional<CastRole> role;  // of a Number that stands for a name in a crowd
+  bool bare = false;             // it is a statement by itself, and so must add to a crowd
+
   uint64_t site = 0;    // the whole hash, of which the bytecode keeps 16 bits
   bool seeded = false;  // by `seed:`, so that its site cannot meet the others
 
@@ -53,7 +59,7 @@ struct Node {
   const Syntax* modifier = nullptr;  // the line of the `modified` in whose blocks it is
   std::vector<Span> options;         // of a `choose`, or as they are written in a `pick`
 
-  [[nodiscard]] bool is_number() const { return origin == Origin::Instruction && code == Code::Number; }
+  [[nodiscard]] bool is_number() const { return origin == Origin::Instruction && code == Code::Number && !role; }
 };
 
 // A routine's code, or the body of an `if`, loop, `seed:` or block.
@@ -83,6 +89,12 @@ struct AnimationInfo {
   Loop loop = Loop::Repeat;
 };
 
+struct ActorInfo {
+  const Syntax* syntax = nullptr;  // where it is first declared
+  CastRole role = CastRole::Group;
+  const Routine* look = nullptr;
+};
+
 // What a kept asset holds in the bytecode, once its names have been resolved.
 struct KeptAsset {
   uint64_t seed = 0;
@@ -110,6 +122,7 @@ struct Routine {
   std::vector<OutputInfo> outputs;
   std::vector<ExportInfo> exports;
   std::vector<AnimationInfo> animations;
+  std::vector<ActorInfo> cast;
   std::vector<Routine*> params;  // declared inside an asset
 
   Routine* source = nullptr;  // the rest are a kept asset's
@@ -117,6 +130,7 @@ struct Routine {
 
   [[nodiscard]] std::string_view name() const { return syntax->text(); }
   [[nodiscard]] bool has_mesh() const { return (flags & kMeshAsset) != 0; }
+  [[nodiscard]] bool is_crowd() const { return ((source != nullptr ? source : this)->flags & kCrowd) != 0; }
   [[nodiscard]] bool broken() const { return syntax->form == Form::Broken; }
   [[nodiscard]] bool is_param() const { return kind == RoutineKind::NumberParam || kind == RoutineKind::ColorParam; }
 };

@@ -86,6 +86,7 @@ void Modules::declare_members(Module& module, Routine& asset) {
   std::map<std::pair<Form, std::string_view>, uint32_t> lines;
   if (asset.syntax->alias_text() == "sprite") asset.flags = kSprite;
   if (asset.syntax->alias_text() == "mesh") asset.flags = kSprite | kMeshAsset;
+  if (asset.syntax->alias_text() == "crowd") asset.flags = kSprite | kCrowd;
   for (const Syntax& statement : (*asset.syntax)[0].children) {
     if (statement.form < Form::Output || statement.form > Form::Size || statement.form == Form::Require) continue;
     const auto [known, fresh] = lines.emplace(std::pair(statement.form, statement.text()), statement.span.line());
@@ -101,7 +102,7 @@ void Modules::declare_members(Module& module, Routine& asset) {
       asset.height = static_cast<uint32_t>(statement[1].literal.number);
     }
   }
-  if (asset.has_mesh() && asset.outputs.empty()) asset.outputs.push_back({"color"});
+  if ((asset.has_mesh() || asset.is_crowd()) && asset.outputs.empty()) asset.outputs.push_back({"color"});
 }
 
 void Modules::collect_fields(const Syntax& syntax) {

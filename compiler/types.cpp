@@ -19,6 +19,12 @@ const Type* Types::block(const Node& node, Frame& frame) {
   return intern({Kind::Block, false, false, true, {}, {}, &node, &frame, ++blocks_});
 }
 
+const Type* Types::actor(uint32_t roles) {
+  Type type = {Kind::Actor};
+  type.roles = roles;
+  return intern(std::move(type));
+}
+
 const Type* Types::part(Layout* layout) {
   Type type = {Kind::Part};
   if (layout == nullptr) return intern(std::move(type));
@@ -67,6 +73,7 @@ const Type* Types::join_anew(const Type* a, const Type* b) {
   if ((a->is(Kind::Mesh) && b->is_nothing()) || (b->is(Kind::Mesh) && a->is_nothing())) return mesh();
   if (a->kind != b->kind || a->is(Kind::Block)) return nullptr;
   if (a->is(Kind::Part)) return combine_parts(*a, *b, true);
+  if (a->is(Kind::Actor)) return actor(a->roles | b->roles);
   if (a->is(Kind::Image)) return image(a->color || b->color, a->raster || b->raster);
   return a->is(Kind::List) ? join_lists(a, b) : join_records(a, b);
 }
@@ -101,6 +108,15 @@ std::string describe(const Type& type) {
     case Kind::Part: return "a part";
     case Kind::Mesh: return "a mesh";
     case Kind::Block: return "a block";
+    case Kind::Zone: return "a zone";
+    case Kind::Actor: {
+      constexpr const char* kRoles[] = {"a group", "a member", "a target", "a trigger", "an obstacle"};
+      std::string text;
+      for (size_t role = 0; role < std::size(kRoles); ++role) {
+        if ((type.roles >> role & 1) != 0) text += (text.empty() ? "" : " or ") + std::string(kRoles[role]);
+      }
+      return text;
+    }
     default: return "a value";
   }
 }

@@ -10,7 +10,7 @@ namespace leaven::compiler {
 struct Frame;
 
 struct Type {
-  enum class Kind : uint8_t { Unknown, Image, List, Record, Block, Part, Mesh };
+  enum class Kind : uint8_t { Unknown, Image, List, Record, Block, Part, Mesh, Zone, Actor };
 
   Kind kind = Kind::Unknown;  // Unknown fits everywhere: after an error, and in a function that nothing calls
   bool color = false;
@@ -24,12 +24,17 @@ struct Type {
   bool text = false;          // a list that was written in quotes
   std::set<Layout*> layouts;  // of all that a part may hold. Its `names` are the points that it is sure to have
   uint32_t depth = 0;
+  uint32_t roles = 0;  // a bit for each that an actor may have
 
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
   [[nodiscard]] bool is_nothing() const { return kind == Kind::Part && layouts.empty(); }
-  [[nodiscard]] auto key() const { return std::tie(kind, color, raster, sized, items, names, serial, text, layouts); }
+  [[nodiscard]] auto key() const {
+    return std::tie(kind, color, raster, sized, items, names, serial, text, layouts, roles);
+  }
   bool operator<(const Type& other) const { return key() < other.key(); }
 };
+
+constexpr uint32_t bit_of(CastRole role) { return 1U << static_cast<uint32_t>(role); }
 
 // Equal types are one object, so pointers compare them.
 class Types {
@@ -47,6 +52,8 @@ class Types {
 
   const Type* point() { return list({image(false, false), image(false, false)}); }
   const Type* mesh() { return intern({Type::Kind::Mesh}); }
+  const Type* zone() { return intern({Type::Kind::Zone}); }
+  const Type* actor(uint32_t roles);
   const Type* part(Layout* layout = nullptr);
 
   // A part that holds both, or with `either`, one of the two.

@@ -26,6 +26,8 @@ inline constexpr uint32_t kMaxFrames = 1024;
 inline constexpr uint32_t kMaxOptions = 256;
 inline constexpr uint32_t kMaxModifiers = 256;
 inline constexpr uint32_t kMaxDirections = 360;
+inline constexpr uint32_t kMaxCast = 256;  // the names in one crowd
+inline constexpr uint32_t kMaxMembers = 1U << 22;
 inline constexpr uint32_t kDeepestMeshList = 4;
 inline constexpr float kFarthest = 1e6F;  // of a mesh from its origin
 inline constexpr uint32_t kMaxRoutines = 1U << 18;
@@ -61,10 +63,13 @@ enum class Code : uint8_t {
   Switch  = 0x70,  // n, n bodies                                   i -> the value of body i
   Layout  = 0x71,  // n, n bytes, see layout_code.hpp                 -> those bytes, for `part` or `box`
   Model   = 0x72,  // n, n bytes                                      -> those bytes, for `model`
+  Escape  = 0x73,  // a byte b, and then as for operator 0x100 + b
   Operator= 0x74,  // ..0xFF, see operators.def: [mask] [site], given arguments -> result
 };
 // clang-format on
 
+inline constexpr uint32_t kFirstEscaped = 0x100;
+inline constexpr uint32_t kOpcodes = 0x200;
 inline constexpr uint32_t kNearRefs = 24;
 inline constexpr uint32_t kNearFields = 6;
 
@@ -76,7 +81,7 @@ inline constexpr uint32_t kLimitedParam = 1;  // its limits follow its name
 inline constexpr uint32_t kWholeParam = 2;    // likewise, and it is rounded to a whole number
 
 // An asset's detail is a sum of these.
-enum AssetFlag : uint8_t {
+enum AssetFlag : uint16_t {
   kImportedAsset = 1 << 0,  // other assets use it, but the pack does not list it
   kSprite = 1 << 1,         // it does not wrap
   kExports = 1 << 2,        // its header lists exports
@@ -85,7 +90,12 @@ enum AssetFlag : uint8_t {
   kAnimated = 1 << 5,       // its header lists animations
   kMeshAsset = 1 << 6,      // its last result is a mesh
   kTurned = 1 << 7,         // its header ends with its count of directions
+  kCrowd = 1 << 8,          // its code describes a crowd, and its header ends with its cast
 };
+
+// What a name in a crowd stands for. Code refers to one by its place in the cast, and to an obstacle by a number.
+enum class CastRole : uint8_t { Group, Member, Target, Trigger, Obstacle };
+inline constexpr uint32_t kNamedRoles = 4;
 
 // The values are those of leaven_loop.
 enum class Loop : uint8_t { Repeat, Once, PingPong };

@@ -11,28 +11,34 @@ inline constexpr uint32_t kMaxOperatorParams = 14;
 inline constexpr float kUnlimited = 3.4028234e38F;
 
 enum class ParamType : uint8_t {
-  Number,   // the same for every pixel
-  Whole,    // a Number, rounded to the nearest whole one
-  Choice,   // a Whole that is written as a word
-  Grey,     // a number or a grey raster
-  Image,    // a Grey or a colour, flat or raster
-  Layers,   // an Image, or a record of them that is treated field by field
-  Stamp,    // a Layers, or a block that gives one
-  Data,     // an embedded picture
-  Numbers,  // a list of Number
-  Points,   // a list of [x, y]
-  Colors,   // a list of flat colours or numbers, which may be written out as separate arguments
-  Images,   // a list of Image, which may be written out as separate arguments
-  Items,    // a list of anything, which may be written out as separate arguments
-  List,     // a list of anything
-  Layout,   // the points of a part
-  Point,    // [x, y]
-  Parts,    // a part, or a list of them that stand together
-  Meshes,   // a mesh, a list of them that stand together, or a `mesh` asset
-  Vector,   // [x, y, z]
-  Vectors,  // a list of those, each of which may have a fourth number
-  Model,    // an embedded mesh
-  Any,      // what the compiler has put together
+  Number,     // the same for every pixel
+  Whole,      // a Number, rounded to the nearest whole one
+  Choice,     // a Whole that is written as a word
+  Grey,       // a number or a grey raster
+  Image,      // a Grey or a colour, flat or raster
+  Layers,     // an Image, or a record of them that is treated field by field
+  Stamp,      // a Layers, or a block that gives one
+  Data,       // an embedded picture
+  Numbers,    // a list of Number
+  Points,     // a list of [x, y]
+  Colors,     // a list of flat colours or numbers, which may be written out as separate arguments
+  Images,     // a list of Image, which may be written out as separate arguments
+  Items,      // a list of anything, which may be written out as separate arguments
+  List,       // a list of anything
+  Layout,     // the points of a part
+  Point,      // [x, y]
+  Parts,      // a part, or a list of them that stand together
+  Meshes,     // a mesh, a list of them that stand together, or a `mesh` asset
+  Vector,     // [x, y, z]
+  Vectors,    // a list of those, each of which may have a fourth number
+  Model,      // an embedded mesh
+  Flat,       // a colour or a number, the same for every pixel
+  Zone,       // a place in a crowd's arena
+  Target,     // a point, or the name of a target, member or group
+  Groups,     // the name of a group, or a list of them
+  Obstacles,  // an obstacle, or a list of them
+  Lines,      // a block that describes members
+  Any,        // what the compiler has put together
 };
 
 enum class Presence : uint8_t { Required, Defaulted, Optional };
@@ -58,9 +64,11 @@ enum class Result : uint8_t {
   Part,     // a part, with the points of all its arguments
   Record,   // what the row's fields() lists
   Mesh,
-  Point,     // [x, y]
-  Vector,    // [x, y, z]
-  Numbers,   // a list of numbers
+  Point,    // [x, y]
+  Vector,   // [x, y, z]
+  Numbers,  // a list of numbers
+  Zone,
+  Obstacle,
   Internal,  // the checker works it out
 };
 
@@ -74,6 +82,8 @@ enum OperatorFlag : uint16_t {
   kShifts = 1 << 6,      // commutes with shifting its arguments
   kScalable = 1 << 7,    // a large render, averaged down, matches a small one
   kConstrains = 1 << 8,  // may ask for its arguments to be drawn again, as `require` does
+  kOfCrowd = 1 << 9,     // adds to the crowd that is being described
+  kOfMember = 1 << 10,   // adds to the member that is being described
 };
 
 namespace manifest {
@@ -175,6 +185,31 @@ constexpr Param easing(const char* name) {
 }
 constexpr Param soft() { return grey("soft", "How far inward the edge fades").is(0).in(0, 16).length(); }
 
+constexpr Param place(const char* name, const char* text) {
+  return typed(ParamType::Point, name, text).in(-kFarthest, kFarthest);
+}
+constexpr Param metres(const char* name, const char* text) { return number(name, text).in(0, kFarthest); }
+constexpr Param zone(const char* name, const char* text) {
+  return typed(ParamType::Zone, name, text).in(-kFarthest, kFarthest);
+}
+constexpr Param cast_name() { return whole("name", "Its place in the cast").in(0, kMaxCast - 1); }
+constexpr Param lines(const char* text) { return typed(ParamType::Lines, "lines", text); }
+constexpr Param target() {
+  return typed(ParamType::Target, "target", "A point, a `target`, a named member, or the nearest member of a group")
+      .in(-kFarthest, kFarthest);
+}
+constexpr Param weight() { return number("weight", "Multiplies its force. At 0 it is left out").is(1).in(0, 1000); }
+constexpr Param sensor() { return metres("range", "It senses nothing farther off, centre to centre").optional(); }
+constexpr Param view() {
+  return number("view", "It senses nothing outside this angle, half of which lies to each side of the heading")
+      .optional()
+      .in(0, 2 * kPi)
+      .angle();
+}
+constexpr Param neighbours() {
+  return typed(ParamType::Groups, "of", "The groups that it senses; its own if left out").optional();
+}
+
 struct FieldRow {
   Field field{};
   const char* description = nullptr;
@@ -200,6 +235,8 @@ inline constexpr Gives kMesh{Result::Mesh};
 inline constexpr Gives kPoint{Result::Point};
 inline constexpr Gives kVector{Result::Vector};
 inline constexpr Gives kNumbers{Result::Numbers};
+inline constexpr Gives kZone{Result::Zone};
+inline constexpr Gives kObstacle{Result::Obstacle};
 inline constexpr Gives kInternal{Result::Internal};
 
 template <class... Rows>

@@ -41,7 +41,7 @@ const OperatorInfo* find_operator(std::string_view name) {
   return first_operator([name](const OperatorInfo& row) { return row.name == name; });
 }
 
-const OperatorInfo* find_operator(uint8_t opcode) {
+const OperatorInfo* find_operator(uint16_t opcode) {
   return first_operator([opcode](const OperatorInfo& row) { return row.opcode == opcode; });
 }
 

@@ -9,7 +9,7 @@
 namespace leaven {
 
 struct OperatorInfo {
-  uint8_t opcode = 0;
+  uint16_t opcode = 0;
   std::string_view name;
   std::string_view group;
   std::string_view description;
@@ -19,18 +19,19 @@ struct OperatorInfo {
   std::vector<manifest::Param> params;
 
   [[nodiscard]] bool has(OperatorFlag flag) const { return (flags & flag) != 0; }
+  [[nodiscard]] bool acts() const { return has(kOfCrowd) || has(kOfMember); }
 
-  // Whether it is about the pixels of a canvas, and not about draws, lists, measures or meshes.
+  // Whether it is about the pixels of a canvas, and not about draws, lists, measures, meshes or crowds.
   [[nodiscard]] bool makes_rasters() const {
     return result != Result::Number && result != Result::Colors && result != Result::Part && result <= Result::Record &&
            group != "Random values" && group != "Animation" && group != "Formulas of a surface" &&
-           !group.ends_with("meshes");
+           !group.ends_with("meshes") && !acts();
   }
 };
 
 const std::vector<OperatorInfo>& all_operators();
 const OperatorInfo* find_operator(std::string_view name);
-const OperatorInfo* find_operator(uint8_t opcode);
+const OperatorInfo* find_operator(uint16_t opcode);
 
 // Why some operators lack a guarantee that the others give.
 struct Exemption {

@@ -120,7 +120,7 @@ void leaven_unload(leaven_pack* pack) {
   if (pack != nullptr) destroy(pack, pack->heap.allocator);
 }
 
-uint32_t leaven_asset_count(const leaven_pack* pack) { return pack == nullptr ? 0 : pack->program.assets().size(); }
+uint32_t leaven_asset_count(const leaven_pack* pack) { return pack == nullptr ? 0 : pack->program.listed_assets(); }
 
 leaven_asset_info leaven_asset(const leaven_pack* pack, uint32_t asset) {
   const auto* found = asset_in(pack, asset);
@@ -135,7 +135,8 @@ leaven_asset_info leaven_asset(const leaven_pack* pack, uint32_t asset) {
           (found->flags & leaven::kSprite) != 0 ? 1U : 0U,
           (found->flags & leaven::kCrisp) != 0 ? 1U : 0U,
           found->has_mesh() ? 1U : 0U,
-          found->direction_count};
+          found->direction_count,
+          found->is_crowd() ? 1U : 0U};
 }
 
 leaven_output_info leaven_output(const leaven_pack* pack, uint32_t asset, uint32_t output) {

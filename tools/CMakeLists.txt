@@ -15,6 +15,7 @@ add_executable(leaven
   cli/check.cpp cli/compile.cpp cli/format.cpp cli/gallery.cpp cli/gallery_page.cpp cli/help.cpp cli/input.cpp
   cli/inspect.cpp cli/lit.cpp cli/main.cpp cli/packing.cpp cli/progress.cpp cli/render.cpp cli/seeds.cpp cli/sheet.cpp
   cli/contact_sheet.cpp cli/frames.cpp cli/record.cpp cli/timeline.cpp cli/members.cpp cli/variety.cpp
+  cli/motion_csv.cpp cli/playback.cpp cli/simulate.cpp
   cli/variants.cpp cli/views.cpp cli/watch.cpp)
 leaven_tool_target(leaven)
 target_include_directories(leaven SYSTEM PRIVATE ${STB_INCLUDE_DIR})

@@ -22,6 +22,10 @@ add_library(leaven_vm STATIC
   mesh/drawing/camera.cpp mesh/drawing/extents.cpp mesh/drawing/packing.cpp mesh/drawing/paint.cpp
   mesh/drawing/projection.cpp mesh/drawing/render.cpp mesh/drawing/stage.cpp mesh/drawing/sun.cpp mesh/drawing/survey.cpp
 
+  crowd/arena.cpp crowd/behaviours.cpp crowd/blueprint.cpp crowd/collision.cpp crowd/demand.cpp crowd/drafting.cpp
+  crowd/feeler.cpp crowd/grid.cpp crowd/groups.cpp crowd/motion.cpp crowd/placement.cpp crowd/simulation.cpp
+  crowd/snapshot.cpp crowd/steering.cpp crowd/zone.cpp
+
   operators/bricks.cpp operators/color.cpp operators/descriptors.cpp operators/filters.cpp operators/font.cpp
   operators/growth.cpp operators/layouts.cpp operators/lighting.cpp operators/masks.cpp operators/maths.cpp
   operators/measure.cpp operators/paths.cpp operators/patterns.cpp operators/pictures.cpp operators/scatter.cpp
@@ -44,14 +48,18 @@ if(LEAVEN_GNU_LIKE)
     mesh/sockets.cpp mesh/space.cpp mesh/surface.cpp mesh/triangles.cpp mesh/drawing/camera.cpp
     mesh/drawing/extents.cpp mesh/drawing/projection.cpp mesh/drawing/stage.cpp mesh/drawing/sun.cpp
     mesh/drawing/survey.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  # These run for each member of a crowd at each step.
+  set_source_files_properties(crowd/blueprint.cpp crowd/collision.cpp crowd/feeler.cpp crowd/grid.cpp crowd/motion.cpp
+    crowd/placement.cpp crowd/simulation.cpp crowd/steering.cpp crowd/zone.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 endif()
 
 # The kernels are compiled once for each instruction set.
 function(leaven_kernels name)
   add_library(leaven_kernels_${name} OBJECT
     kernels/blur.cpp kernels/cells.cpp kernels/dilate.cpp kernels/distance.cpp kernels/gather.cpp kernels/growth.cpp
-    kernels/noise.cpp kernels/path.cpp kernels/pointwise.cpp kernels/quantize.cpp kernels/ranked_cells.cpp
-    kernels/pieces.cpp kernels/scatter.cpp kernels/solid_noise.cpp kernels/transfer.cpp
+    kernels/flocking.cpp kernels/noise.cpp kernels/path.cpp kernels/pointwise.cpp kernels/quantize.cpp
+    kernels/ranked_cells.cpp kernels/pieces.cpp kernels/scatter.cpp kernels/solid_noise.cpp kernels/transfer.cpp
     kernels/tiles.cpp kernels/triangles.cpp kernels/varyings.cpp kernels/vertices.cpp)
   leaven_game_target(leaven_kernels_${name})
   target_compile_options(leaven_kernels_${name} PRIVATE ${ARGN})

@@ -75,7 +75,13 @@ bool Call::accept(const ParamSpec& spec, ParamType type, Value& value) {
     case ParamType::Vector: return value.count >= 3 && accept(spec, ParamType::Numbers, value);
     case ParamType::Vectors: return value.tag == Tag::List && accept_items(spec, ParamType::Vector, value);
     case ParamType::Model: return value.tag == Tag::Model;
+    case ParamType::Flat: value = first_field(workshop_, value); return value.is_image();
+    case ParamType::Target: return accept(spec, value.tag == Tag::List ? ParamType::Point : ParamType::Whole, value);
+    case ParamType::Lines: return value.tag == Tag::Block;
+    case ParamType::Groups:
+    case ParamType::Obstacles:
     case ParamType::Any: return true;
+    case ParamType::Zone:
     case ParamType::Numbers: return value.tag == Tag::List && accept_items(spec, ParamType::Number, value);
     case ParamType::Colors:
     case ParamType::Images: return value.tag == Tag::List && accept_items(spec, ParamType::Image, value);

@@ -8,6 +8,10 @@
 
 namespace leaven::vm {
 
+namespace crowd {
+struct Blueprint;
+}
+
 // Where the running asset stands in its animations.
 struct Moment {
   uint32_t animation = 0;
@@ -20,6 +24,13 @@ struct Moment {
 struct Workshop {
   explicit Workshop(Heap& memory)
       : heap(memory), graph(memory), store(memory, graph), draws(memory), renderer(memory), archive(graph) {}
+  Workshop(const Workshop&) = delete;
+  Workshop& operator=(const Workshop&) = delete;
+  ~Workshop() { forget_crowd(); }
+
+  void forget_crowd() {
+    if (crowd != nullptr) destroy_crowd(std::exchange(crowd, nullptr));
+  }
 
   // Works out rasters now, for a builder that needs their values.
   [[nodiscard]] bool render(const Domain& domain, const Sink* sinks, uint32_t count);
@@ -34,6 +45,10 @@ struct Workshop {
   Moment moment;
   bool outlines_move = false;  // one with draws behind it has depended on the frame
   uint64_t work_spent = 0;
+
+  // `arena` sets both, so that a game without crowds links none of their code.
+  crowd::Blueprint* crowd = nullptr;
+  void (*destroy_crowd)(crowd::Blueprint*) = nullptr;
 };
 
 // An argument, already of its parameter's type and within its limits.
@@ -63,6 +78,10 @@ class BlockRunner {
  public:
   // The arguments must lie outside the stack. Absent after an error.
   virtual Value run_block(const Value& block, uint32_t index, const Value* arguments, uint32_t count) = 0;
+
+  // Runs a block for what it does, with the index as its argument if it takes one, and frees the values that it made.
+  virtual void run_lines(const Value& block, uint32_t index) = 0;
+
   [[nodiscard]] virtual uint32_t arity_of(const Value& block) const = 0;
 
   // Whether a costly rule about the look is worth testing: the first frame is being settled, and nothing has failed.

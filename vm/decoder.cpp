@@ -24,12 +24,12 @@ Instruction Program::decode(ByteReader& reader) const {
     instruction.code = Code::Field;
     instruction.index = code == Code::FarField ? reader.varint() : opcode - static_cast<uint32_t>(Code::Field);
     instruction.pops = 1;
-  } else if (code < Code::Operator) {
+  } else if (code < Code::Escape) {
     instruction.code = code;
     decode_control(reader, instruction);
   } else {
     instruction.code = Code::Operator;
-    decode_operator(opcode, reader, instruction);
+    decode_operator(code == Code::Escape ? kFirstEscaped + reader.byte() : opcode, reader, instruction);
   }
   return instruction;
 }
@@ -82,7 +82,7 @@ void Program::decode_control(ByteReader& reader, Instruction& instruction) const
   }
 }
 
-void Program::decode_operator(uint8_t opcode, ByteReader& reader, Instruction& instruction) const {
+void Program::decode_operator(uint32_t opcode, ByteReader& reader, Instruction& instruction) const {
   const Operator* op = instruction.op = operators_[opcode - static_cast<int>(Code::Operator)];
   if (op == nullptr) {
     instruction.index = opcode;

@@ -52,6 +52,14 @@ class Interpreter::OperatorScope final : public BlockRunner {
     return made;
   }
 
+  void run_lines(const Value& block, uint32_t index) override {
+    const uint32_t mark = in_.workshop_.store.mark();
+    const uint32_t globals = in_.globals_set_;
+    const Value number = Store::make(static_cast<float>(index));
+    run_block(block, index, &number, arity_of(block) != 0 ? 1 : 0);
+    if (globals == in_.globals_set_) in_.workshop_.store.rewind(mark);
+  }
+
   [[nodiscard]] uint32_t arity_of(const Value& block) const override {
     return block.tag == Tag::Block ? in_.definition_of(block).index : 0;
   }
@@ -284,6 +292,7 @@ void Interpreter::run_global(uint32_t routine) {
     run_body(program_->routines()[routine].code, stack_.size(), use_.scope.at(0, &trail));
     if (failed()) return;
     set_param(routine, stack_.back());
+    ++globals_set_;
     stack_.truncate(stack_.size() - 1);
   }
   replace(stack_.size(), globals_[slot]);

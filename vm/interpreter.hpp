@@ -119,6 +119,7 @@ class Interpreter {
   const uint8_t* excerpt_ = nullptr;
   Array<Value> stack_;
   Array<Value> globals_;
+  uint32_t globals_set_ = 0;  // goes up with each, whose items must then stay in the store
   uint32_t offset_ = 0;
   uint32_t depth_ = 0;
   uint64_t steps_ = 0;

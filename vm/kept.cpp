@@ -35,7 +35,7 @@ KeptValue Program::read_kept_value(ByteReader& reader, uint64_t id) {
 }
 
 // It shares its source's header and code, which have been verified.
-void Program::read_kept(ByteReader& reader, Routine& asset, bool imported) {
+void Program::read_kept(ByteReader& reader, Routine& asset) {
   const uint32_t start = asset.start;
   const uint32_t name = read_name(reader);
   const uint32_t source = reader.varint();
@@ -47,6 +47,7 @@ void Program::read_kept(ByteReader& reader, Routine& asset, bool imported) {
   asset.start = start;
   asset.name = name;
   asset.source = source;
+  asset.number = kNone;
   asset.seed = read_bits(reader);
   asset.first_kept = kept_.size();
   asset.kept_settings = reader.varint();
@@ -61,7 +62,6 @@ void Program::read_kept(ByteReader& reader, Routine& asset, bool imported) {
     if (std::exchange(last, id) >= id && i > 0) reader.fail();
     kept_.push(read_kept_value(reader, id));
   }
-  if (!imported) assets_.push(routines_.size());
 }
 
 Value give_kept(Call& call, const KeptValue& kept) {

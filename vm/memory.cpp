@@ -22,7 +22,10 @@ bool Storage::grow(uint64_t needed, size_t kept) {
   }
   constexpr uint64_t kLeast = 512;
   const uint64_t doubled = uint64_t{capacity_} * 2 + kLeast;
-  const uint64_t capacity = needed > doubled ? needed : doubled;
+  return move(needed > doubled ? needed : doubled, kept);
+}
+
+bool Storage::move(uint64_t capacity, size_t kept) {
   void* block = heap_->allocate(capacity);
   if (block == nullptr) return false;
   if (kept > 0) std::memcpy(block, data_, kept);

@@ -35,8 +35,12 @@ class Storage {
   // Makes room for `needed` bytes and keeps the first `kept`.
   bool reserve(uint64_t needed, size_t kept) { return needed <= capacity_ || grow(needed, kept); }
 
+  // The same, with none to spare.
+  bool fit(uint64_t needed, size_t kept) { return needed <= capacity_ || move(needed, kept); }
+
  private:
   bool grow(uint64_t needed, size_t kept);
+  bool move(uint64_t capacity, size_t kept);
 
   Heap* heap_;
   void* data_ = nullptr;
@@ -76,6 +80,9 @@ class Array {
     size_ = 0;
     return extend(count, item);
   }
+
+  // Makes room for just `count` items in all, where growing by doubling would waste too much.
+  bool fit(uint64_t count) { return storage_.fit(count * sizeof(T[1]), size_ * sizeof(T[1])); }
 
  private:
   bool reserve(uint64_t count) { return storage_.reserve(count * sizeof(T[1]), size_ * sizeof(T[1])); }

@@ -9,7 +9,7 @@ class Call;
 struct Value;
 
 struct Operator {
-  uint8_t opcode;
+  uint16_t opcode;
   uint8_t param_count;
   uint16_t flags;
   const ParamSpec* params;

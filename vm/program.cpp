@@ -30,7 +30,17 @@ bool Program::load(Bytes payload, const OperatorTable& table) {
   }
   for (const char letter : "anchor") names_.push(letter);
   for (ByteReader reader(payload); !reader.done() && !heap_.error.failed();) read_routine(reader);
+  listed_ = assets_.size();
+  for (const Actor& actor : cast_) {
+    if (actor.look != kNone && !heap_.error.failed()) number_asset(actor.look);
+  }
   return !heap_.error.failed();
+}
+
+void Program::number_asset(uint32_t routine) {
+  if (routines_[routine].number != kNone) return;
+  routines_[routine].number = assets_.size();
+  assets_.push(routine);
 }
 
 // The last letter has its top bit set. Names reach file names and generated code, so only identifiers pass.
@@ -73,6 +83,21 @@ void Program::read_asset(ByteReader& reader, Routine& asset) {
   if ((asset.flags & kExports) != 0) read_exports(reader, asset);
   if ((asset.flags & kAnimated) != 0) read_animations(reader, asset);
   if ((asset.flags & kTurned) != 0) asset.direction_count = read_count(reader, kMaxDirections);
+  if (asset.is_crowd()) read_cast(reader, asset);
+}
+
+void Program::read_cast(ByteReader& reader, Routine& asset) {
+  asset.first_actor = cast_.size();
+  asset.actor_count = reader.varint();
+  if (asset.actor_count > kMaxCast || (asset.flags & (kAnimated | kTurned | kMeshAsset)) != 0) reader.fail();
+  for (uint32_t i = 0; i < asset.actor_count && !reader.failed(); ++i) {
+    const uint32_t entry = reader.varint();
+    const uint32_t look = entry / kNamedRoles - 1;
+    const bool drawable =
+        look < routines_.size() && routines_[look].kind == RoutineKind::Asset && !routines_[look].is_crowd();
+    if (look != kNone && !drawable) reader.fail();
+    cast_.push({read_name(reader), static_cast<CastRole>(entry % kNamedRoles), look});
+  }
 }
 
 void Program::read_exports(ByteReader& reader, Routine& asset) {
@@ -114,17 +139,16 @@ void Program::read_routine(ByteReader& reader) {
   routine.kind = static_cast<RoutineKind>(head & 15);
   const uint32_t last_detail = routine.kind == RoutineKind::NumberParam
                                    ? kWholeParam
-                                   : (routine.kind == RoutineKind::Asset ? 2 * kTurned - 1 : 0);
+                                   : (routine.kind == RoutineKind::Asset ? 2 * kCrowd - 1 : 0);
   if (routine.kind == RoutineKind::Function) {
     routine.arity = detail;
   } else if ((head & ~(kImportedAsset << 4U)) == kKeptRoutine) {
-    read_kept(reader, routine, detail != 0);
+    read_kept(reader, routine);
   } else if (routine.kind > RoutineKind::Asset || detail > last_detail) {
     reader.fail();
   } else if (routine.kind == RoutineKind::Asset) {
     routine.flags = detail;
     read_asset(reader, routine);
-    if ((detail & kImportedAsset) == 0) assets_.push(routines_.size());
   } else if (routine.is_param()) {
     routine.name = read_name(reader);
     routine.whole = detail == kWholeParam;
@@ -136,7 +160,9 @@ void Program::read_routine(ByteReader& reader) {
   if (!routine.is_kept()) routine.code = reader.body();
   if (reader.failed() || routine.low > routine.high) malformed(heap_.error, routine.start, "a bad routine header");
   if (routines_.size() == kMaxRoutines) malformed(heap_.error, routine.start, "too many routines");
-  if (!heap_.error.failed() && (routine.is_kept() || verify(*this, routine, heap_.error))) routines_.push(routine);
+  if (heap_.error.failed() || !(routine.is_kept() || verify(*this, routine, heap_.error))) return;
+  if (routines_.push(routine) && routine.kind == RoutineKind::Asset && (detail & kImportedAsset) == 0)
+    number_asset(routines_.size() - 1);
 }
 
 }  // namespace leaven::vm

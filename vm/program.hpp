@@ -28,6 +28,13 @@ struct Export {
   float share = 0;  // of a quota
 };
 
+// A name in a crowd.
+struct Actor {
+  uint32_t name = 0;
+  CastRole role = CastRole::Group;
+  uint32_t look = kNone;  // of a group: a routine
+};
+
 struct Routine {
   RoutineKind kind = RoutineKind::Function;
   bool constrained = false;  // it can reach a `require`
@@ -52,6 +59,9 @@ struct Routine {
   uint32_t first_animation = 0;
   uint32_t animation_count = 0;
   uint32_t direction_count = 1;
+  uint32_t first_actor = 0;
+  uint32_t actor_count = 0;
+  uint32_t number = kNone;  // its place in Program::assets()
 
   uint32_t source = kNone;  // the rest are a kept asset's. This is the routine whose code it runs
   uint32_t first_kept = 0;
@@ -61,6 +71,7 @@ struct Routine {
 
   [[nodiscard]] bool is_kept() const { return source != kNone; }
   [[nodiscard]] bool has_mesh() const { return (flags & kMeshAsset) != 0; }
+  [[nodiscard]] bool is_crowd() const { return (flags & kCrowd) != 0; }
   [[nodiscard]] uint32_t result_count() const { return output_count + export_count + (has_mesh() ? 1 : 0); }
   [[nodiscard]] bool is_param() const { return kind == RoutineKind::NumberParam || kind == RoutineKind::ColorParam; }
 };
@@ -90,6 +101,7 @@ class Program {
         exports_(heap),
         options_(heap),
         animations_(heap),
+        cast_(heap),
         kept_(heap),
         kept_modifiers_(heap),
         names_(heap) {}
@@ -101,7 +113,12 @@ class Program {
   Instruction decode(ByteReader& reader) const;
 
   [[nodiscard]] const Array<Routine>& routines() const { return routines_; }
+
+  // Those that the pack lists, and then any imported ones that give a group its look.
   [[nodiscard]] const Array<uint32_t>& assets() const { return assets_; }
+  [[nodiscard]] uint32_t listed_assets() const { return listed_; }
+
+  [[nodiscard]] const Actor& actor(const Routine& crowd, uint32_t i) const { return cast_[crowd.first_actor + i]; }
   [[nodiscard]] const Output& output(const Routine& asset, uint32_t i) const {
     return outputs_[asset.first_output + i];
   }
@@ -130,22 +147,26 @@ class Program {
   void read_asset(ByteReader& reader, Routine& asset);
   void read_exports(ByteReader& reader, Routine& asset);
   void read_animations(ByteReader& reader, Routine& asset);
-  void read_kept(ByteReader& reader, Routine& asset, bool imported);
+  void read_cast(ByteReader& reader, Routine& asset);
+  void read_kept(ByteReader& reader, Routine& asset);
+  void number_asset(uint32_t routine);
   KeptValue read_kept_value(ByteReader& reader, uint64_t id);
   uint32_t read_name(ByteReader& reader);
-  void decode_operator(uint8_t opcode, ByteReader& reader, Instruction& instruction) const;
+  void decode_operator(uint32_t opcode, ByteReader& reader, Instruction& instruction) const;
   void decode_control(ByteReader& reader, Instruction& instruction) const;
 
   Heap& heap_;
   Bytes payload_;
-  const Operator* operators_[256 - static_cast<int>(Code::Operator)] = {};
+  const Operator* operators_[kOpcodes - static_cast<int>(Code::Operator)] = {};
   Array<Routine> routines_;
   Array<uint32_t> assets_;
+  uint32_t listed_ = 0;
   Array<Output> outputs_;
   Array<uint32_t> params_;
   Array<Export> exports_;
   Array<uint32_t> options_;
   Array<Animation> animations_;
+  Array<Actor> cast_;
   Array<KeptValue> kept_;
   Array<ListedModifier> kept_modifiers_;
   Array<char> names_;

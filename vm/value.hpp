@@ -32,6 +32,10 @@ class Store {
 
   void clear() { items_.truncate(0); }
 
+  // Drops the items made since the mark, to which nothing may refer any more.
+  [[nodiscard]] uint32_t mark() const { return items_.size(); }
+  void rewind(uint32_t mark) { items_.truncate(mark); }
+
   // Its items are Absent until they are set. After an error these three give Absent.
   Value reserve(Tag tag, uint32_t count);
 

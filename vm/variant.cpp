@@ -35,6 +35,7 @@ void Interpreter::attempt(const Moment& moment, uint32_t only_param) {
   broken_ = kNoOffset;
   workshop_.graph.clear(program_->reader_at(0).position());
   workshop_.store.clear();
+  workshop_.forget_crowd();
   workshop_.archive.begin_attempt(workshop_.options.budget.memory, steps_ == 0 && !variant_.settled, variant_.seed);
   if (moment.progress == 0) workshop_.outlines_move = false;
   workshop_.draws.begin_attempt();

@@ -78,8 +78,8 @@ struct Verifier {
       if (param >= program.routines().size() || !program.routines()[param].is_param()) return false;
     }
     const Routine& asset = callee(instruction);
-    return asset.kind == RoutineKind::Asset && asset.result_count() - asset.export_count == instruction.second_count &&
-           field_ids(instruction);
+    return asset.kind == RoutineKind::Asset && !asset.is_crowd() &&
+           asset.result_count() - asset.export_count == instruction.second_count && field_ids(instruction);
   }
 };
 

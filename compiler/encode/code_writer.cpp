@@ -20,6 +20,7 @@ void near_or_far(Chunk& code, Code near, uint32_t near_count, Code far, uint32_t
 }
 
 void write_operator(const Node& node, Chunk& code) {
+  if (node.op->opcode >= kFirstEscaped) opcode(code, Code::Escape);
   code.byte(node.op->opcode);
   uint32_t mask = 0;
   uint32_t optional = 0;
@@ -41,7 +42,7 @@ bool is_rigid_outline(const Node& node) {
 bool cheap_to_repeat(const Node& node, uint32_t uses) {
   if (node.code == Code::Operator) return node.op->params.empty();
   if (node.code == Code::Call) return node.routine->kind != RoutineKind::Function && uses <= 2;
-  if (!node.is_number()) return false;
+  if (node.code != Code::Number) return false;
   Chunk literal;
   literal.number(node.literal.number);
   return literal.bytes.size() * uses <= literal.bytes.size() + uses;
@@ -65,7 +66,9 @@ CodeWriter::CodeWriter(const Routine& routine, Linkage& linkage)
       effect = effect || std::any_of(body->nodes.begin(), body->nodes.end(),
                                      [&](const Node* inner) { return state(inner).effect; });
     }
-    state(&node).effect = effect;
+    state(&node).acts = acts(node);
+    state(&node).effect = effect || state(&node).acts;
+    facts_.acts = facts_.acts || state(&node).acts;
     facts_.constrains = facts_.constrains || effect;
   }
   mark_live(routine.regions[0]);
@@ -77,6 +80,16 @@ CodeWriter::CodeWriter(const Routine& routine, Linkage& linkage)
     needs_.insert(needs_.end(), node.settings.begin(), node.settings.end());
   }
   facts_.draws = !sites_.empty();
+}
+
+// A block acts where it is passed.
+bool CodeWriter::acts(const Node& node) {
+  const auto does = [&](const Node* other) { return state(other).acts; };
+  const auto is_acting_block = [&](const Node* operand) { return operand->code == Code::Block && does(operand); };
+  const auto holds_act = [&](const Region* body) { return std::any_of(body->nodes.begin(), body->nodes.end(), does); };
+  return (node.op != nullptr && node.op->acts()) || (node.code == Code::Call && linkage_.facts.at(node.routine).acts) ||
+         std::any_of(node.in.begin(), node.in.end(), is_acting_block) ||
+         std::any_of(node.bodies.begin(), node.bodies.end(), holds_act);
 }
 
 bool CodeWriter::has_site(const Node& node) const {
@@ -110,7 +123,7 @@ void CodeWriter::choose_kept(const Node& node) {
   }
   const bool shared = current.uses != 1 || current.used_inside || current.depth >= kMaxInlineDepth;
   const bool repeatable = node.origin != Origin::Input && !current.effect && cheap_to_repeat(node, current.uses);
-  current.kept = node.origin == Origin::Input || (shared && !repeatable);
+  current.kept = node.origin == Origin::Input || (shared && !repeatable) || (current.acts && node.code != Code::Block);
 }
 
 Chunk CodeWriter::write() {

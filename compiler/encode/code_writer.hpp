@@ -13,6 +13,7 @@ struct Linkage {
   struct Facts {
     bool draws = false;       // so a call needs a site
     bool constrains = false;  // so a call is kept even if its value is not used
+    bool acts = false;        // it adds to a crowd, so a call also keeps its place
   };
 
   std::map<const Routine*, Facts> facts;
@@ -23,7 +24,7 @@ struct Linkage {
 };
 
 // A value that is used once is computed where it is used, at no cost. Any other stays on the stack and is copied from
-// there. Draws are named, not ordered, so this reordering changes no result.
+// there. Draws are named, not ordered, so this reordering changes no result. What adds to a crowd stays in order.
 class CodeWriter {
  public:
   // The facts of every routine that it names must be known.
@@ -39,6 +40,7 @@ class CodeWriter {
  private:
   struct State {
     bool effect = false;
+    bool acts = false;
     bool live = false;
     bool kept = false;  // on the stack, as against written at its use
     bool used_inside = false;
@@ -49,6 +51,7 @@ class CodeWriter {
 
   State& state(const Node* node) { return states_[node->id]; }
   [[nodiscard]] bool has_site(const Node& node) const;
+  bool acts(const Node& node);
   void mark_live(const Region& region);
   void choose_kept(const Node& node);
   void write_region(const Region& region, Chunk& code);

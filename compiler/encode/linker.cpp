@@ -64,6 +64,9 @@ class Linker {
     if (routine.kind == RoutineKind::Asset) params = settable_params(routine);
     for (const Routine* param : params) place(*param);
     for (const Routine* needed : writer.needs()) place(*needed);
+    for (const ActorInfo& actor : routine.cast) {
+      if (actor.look != nullptr) place(*actor.look);
+    }
 
     Sites own_scope;
     const bool global = routine.kind != RoutineKind::Function && routine.kind != RoutineKind::Asset;
@@ -195,6 +198,17 @@ class Linker {
     if (!routine.exports.empty()) write_exports(routine.exports);
     if (!routine.animations.empty()) write_animations(routine.animations);
     if ((routine.flags & kTurned) != 0) out.varint(routine.directions);
+    if (routine.is_crowd()) write_cast(routine.cast);
+  }
+
+  void write_cast(const std::vector<ActorInfo>& cast) {
+    Chunk& out = linked_.payload;
+    out.varint(cast.size());
+    for (const ActorInfo& actor : cast) {
+      const uint32_t look = actor.look == nullptr ? 0 : linkage_.indices.at(actor.look) + 1;
+      out.varint(static_cast<uint32_t>(actor.role) + kNamedRoles * look);
+      out.name(actor.syntax->text());
+    }
   }
 
   void write_exports(const std::vector<ExportInfo>& exports) {

@@ -35,6 +35,11 @@ class Marker {
       case Form::Arguments:
       case Form::Subscript: word_at(node.span).follows_callee = !word_at(node.span).is("{"); break;
       case Form::Animation: words_[index_of(node.name) + 1].follows_callee = true; break;
+      case Form::Actor:
+        if (node.alias_text() == "target") break;
+        words_[index_of(node.name) + 1].follows_callee = words_[index_of(node.name) + 1].is("(");
+        word_at(node.children.back().span).head = index_of(node.span);
+        break;
       case Form::Choose:
       case Form::Outline:
         words_[index_of(node.span) + (node.form == Form::Choose ? 1 : 0)].is_record_brace = false;

@@ -51,6 +51,7 @@ void take_headers_from_sources(Modules& modules) {
     kept->outputs = source.outputs;
     kept->exports = source.exports;
     kept->animations = source.animations;
+    kept->cast = source.cast;
   }
 }
 

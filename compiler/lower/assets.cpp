@@ -23,6 +23,8 @@ void Lowerer::lower_asset() {
     if (statement.form == Form::Animation) declare_animation(statement);
   }
 
+  if (routine_.is_crowd()) declare_cast();
+
   // Under `seed:` the outputs come out of a body, and a body gives one value.
   const auto is_seed = [](const Syntax& statement) { return statement.form == Form::Seed; };
   const auto seed = std::find_if(body.children.begin(), body.children.end(), is_seed);
@@ -38,6 +40,8 @@ void Lowerer::lower_asset() {
     if (model != nullptr) exports_.push_back(model);
     warn_of_lost_changes();
     if (model != nullptr && outputs_.empty()) outputs_.push_back(portrait_of(model));
+    if (Node* color = routine_.is_crowd() ? ground() : nullptr; color != nullptr && outputs_.empty())
+      outputs_.push_back(color);
     outputs_.resize(std::min(count, outputs_.size()));
     outputs_.insert(outputs_.end(), exports_.begin(), exports_.end());
   };
@@ -91,6 +95,8 @@ bool Lowerer::asset_setting(const Syntax& syntax) {
     return syntax.form == Form::Size || syntax.form == Form::Param;
   if ((routine_.flags & kSprite) == 0)
     fail(syntax.span, "this belongs in a `sprite` or `mesh`, and not in a `texture`");
+  if (routine_.is_crowd() && !style)
+    fail(syntax.span, "this belongs in the `sprite` or `mesh` that is a group's `look`");
   if (style) routine_.flags |= kSnapped | (syntax.text() == "crisp" ? kCrisp : 0);
   if (syntax.form == Form::Directions) set_directions(syntax[0]);
   return true;

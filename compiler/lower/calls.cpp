@@ -138,7 +138,10 @@ Lowerer::Names Lowerer::parameter_names(const Callee& callee) {
 }
 
 bool Lowerer::wants_block(const Callee& callee, size_t index) {
-  if (callee.routine == nullptr) return callee.op->params[index].spec.type == ParamType::Stamp;
+  if (callee.routine == nullptr) {
+    const ParamType type = callee.op->params[index].spec.type;
+    return type == ParamType::Stamp || type == ParamType::Lines;
+  }
   return callee.routine->kind == RoutineKind::Function && takes_block(parameters_of(*callee.routine)[index]);
 }
 
@@ -238,6 +241,7 @@ Node* Lowerer::call_operator(const Callee& callee, Matched& matched) {
   }
   if (matched.failed) return broken();
   check_list_lengths(node);
+  if (op.acts()) check_crowd_call(node);
   draw_per_instance(node);
   if (op.has(kDraws)) assign_site(node, op.name);
   if (op.name == "pick") {
@@ -254,6 +258,7 @@ Node* Lowerer::call_operator(const Callee& callee, Matched& matched) {
 
 Node* Lowerer::operator_argument(const OperatorInfo& op, size_t index, std::vector<Given>& given) {
   const manifest::Param& param = op.params[index];
+  if (param.spec.type == ParamType::Lines) return lines(given[0]);  // its draws go by the names around them alone
   const auto site = under(op.name, param.name);
   const Scoped choice(choice_, param.spec.type == ParamType::Choice ? &param : choice_);
   const bool takes_rasters =

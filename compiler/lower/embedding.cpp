@@ -122,7 +122,7 @@ void take_sizes_from_images(Modules& modules) {
   std::map<const Routine*, const Node*> known;
   for (Module& module : modules.all()) {
     for (Routine& asset : module.routines) {
-      if (asset.syntax->form != Form::Asset) continue;
+      if (asset.syntax->form != Form::Asset || asset.is_crowd()) continue;
       const std::vector<Syntax>& body = (*asset.syntax)[0].children;
       const bool sized =
           std::any_of(body.begin(), body.end(), [](const Syntax& line) { return line.form == Form::Size; });

@@ -74,6 +74,7 @@ class Lowerer {
   Node* block_value(const Syntax& block, bool sealed = false);
   Node* run_statements(Statements statements, const std::function<Node*(Statements)>& finish, size_t keep);
   void statement(const Syntax& syntax);
+  void bare_value(const Syntax& syntax);
   void bind(const Syntax& syntax);
   Node* changes_of(const Syntax& block, const Names& names);
   void changing_statement(const Syntax& syntax);
@@ -98,6 +99,19 @@ class Lowerer {
   // choices.cpp
   Local choose(const Syntax& syntax);
   Node* option_test(const Syntax& subject, const Syntax& option);
+
+  // crowds.cpp
+  void declare_cast();
+  void declare_actor(const Syntax& syntax);
+  void declare_triggers(const Syntax& syntax);
+  Node* actor_named(const Span& name);
+  void actor_statement(const Syntax& syntax);
+  void lower_actor(const Syntax& syntax);
+  const Routine* look_named(const Syntax& given);
+  Node* lines(const Given& given);
+  [[nodiscard]] bool surely_acts(const Syntax& syntax) const;
+  void check_crowd_call(const Node& call);
+  Node* ground();
 
   // modifiers.cpp
   Node* call_modified(const Span& name, Node* piped, Statements arguments);
@@ -182,6 +196,7 @@ class Lowerer {
   bool per_instance_ = false;                 // in an argument that is drawn anew for each stamp
   const Syntax* letters_ = nullptr;           // text that is meant as text, even if it looks like a colour
   std::map<const Syntax*, Node*> stand_ins_;  // arguments of a modifier that have been drawn already
+  std::map<const Syntax*, size_t> actors_;    // the lines that stand where they may, with their places in the cast
   Sites sites_;
   std::vector<SiteWord> words_;
   uint32_t defaults_depth_ = 0;

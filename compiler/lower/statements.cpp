@@ -109,6 +109,10 @@ Node* Lowerer::block_value(const Syntax& block, bool sealed) {
   Scope scope = {scope_, {}, sealed};
   const Scoped entered(scope_, &scope);
   const auto last_value = [&](Statements last) {
+    if (!last.empty() && last[0].form == Form::If && last[0].children.size() < 3 && surely_acts(last[0])) {
+      statement(last[0]);
+      return number(0, last[0].span);
+    }
     const bool binds = !last.empty() && last[0].form >= Form::Binding;
     if (last.empty() || binds) {
       if (binds) statement(last[0]);
@@ -144,12 +148,25 @@ void Lowerer::statement(const Syntax& syntax) {
       scope_->names[syntax.text()] = {fail(
           syntax.span, "this belongs directly inside a `texture` or `sprite`, not in a function, `if` or `repeat`")};
       break;
-    default:
-      if (holds_statements(syntax)) return changing_statement(syntax);
-      value(syntax);
-      fail(syntax.span, syntax.span.text().starts_with('-') || syntax.span.text().starts_with('+')
-                            ? "this value is not used; to continue a line, put the sign at the end of the line before"
-                            : "this value is not used; name it, as in `x = ...`");
+    case Form::Actor: actor_statement(syntax); break;
+    default: holds_statements(syntax) ? changing_statement(syntax) : bare_value(syntax);
+  }
+}
+
+// Only the checker can tell whether a function or block adds to a crowd.
+void Lowerer::bare_value(const Syntax& syntax) {
+  Node& made = *value(syntax);
+  const bool fresh = syntax.form == Form::Chain && made.statement == &syntax;
+  if (fresh && made.origin == Origin::Broken) return;
+  const bool may_act = made.op != nullptr ? made.op->acts()
+                                          : made.code == Code::Call || made.code == Code::Invoke ||
+                                                made.code == Code::Pin || made.code == Code::Offset;
+  if (fresh && may_act) {
+    made.bare = true;
+  } else if (syntax.span.text().starts_with('-') || syntax.span.text().starts_with('+')) {
+    fail(syntax.span, "this value is not used; to continue a line, put the sign at the end of the line before");
+  } else if (made.origin != Origin::Broken) {
+    fail(syntax.span, std::string(kUnusedValue));
   }
 }
 

@@ -107,6 +107,7 @@ Node* Lowerer::name(const Syntax& syntax) {
     if (!found->block) return found->node;
     return fail(syntax.span, fmt::format("`{0}` is a block: call it, as in `{0}()`, or pass it on", word));
   }
+  if (Node* actor = actor_named(syntax.name)) return actor;
   if (Routine* routine = find_value(syntax.name)) return global(*routine, syntax.span);
   const OperatorInfo* op = find_operator(word);
   if (op != nullptr && op->params.empty()) return apply(word, syntax.span, {});
@@ -144,6 +145,7 @@ Node* Lowerer::unknown(const Span& name, bool called) {
   for (const Scope* scope = scope_; scope != nullptr; scope = scope->parent) {
     for (const auto& [local_name, local] : scope->names) (local.block ? functions : values).push_back(local_name);
   }
+  for (const ActorInfo& actor : routine_.cast) values.push_back(actor.syntax->text());
   for (const Routine* param : routine_.params) values.push_back(param->name());
   for (const Routine* routine : modules_.visible_from(*module_))
     (is_value(*routine) ? values : functions).push_back(routine->name());

@@ -13,14 +13,16 @@ namespace {
 constexpr std::string_view kKeywords[] = {"and", "else", "false", "fn",    "if",     "import",  "in",  "is",
                                           "not", "or",   "out",   "param", "repeat", "require", "true"};
 
-bool names_asset_kind(const Token& token) { return token.is("texture") || token.is("sprite") || token.is("mesh"); }
+bool names_asset_kind(const Token& token) {
+  return token.is("texture") || token.is("sprite") || token.is("mesh") || token.is("crowd");
+}
 
 std::string statement_advice(std::string_view word) {
   if (word == "return") return "; a function gives the value of its last line";
   if (word == "for" || word == "while") return "; write `repeat 8 as i { ... }` or `repeat item in list { ... }`";
-  const std::string hint = did_you_mean(
-      word == "output" ? "out" : word,
-      {"out", "require", "size", "param", "repeat", "export", "quota", "animation", "anchor", "directions"});
+  const std::string hint = did_you_mean(word == "output" ? "out" : word,
+                                        {"out", "require", "size", "param", "repeat", "export", "quota", "animation",
+                                         "anchor", "directions", "group", "member", "target", "trigger"});
   return hint.empty() ? "; to name a value, write name = value" : hint;
 }
 
@@ -144,19 +146,20 @@ Syntax Parser::declaration() {
     return {Form::Asset, {}, declared_, kind, {}, {block()}};
   }
   if (peek().kind != TokenKind::Name)
-    unexpected("`texture`, `sprite`, `mesh`, `fn`, `param`, `import` or a name to define");
+    unexpected("`texture`, `sprite`, `mesh`, `crowd`, `fn`, `param`, `import` or a name to define");
   const std::string_view word = peek().span.text();
   if (word == "out" || word == "require" || word == "size" || word == "export" || word == "quota")
     fail(peek().span, fmt::format("`{}` belongs inside a `texture` or `sprite`", word));
   if (word == "animation" || word == "anchor" || word == "directions")
     fail(peek().span, fmt::format("`{}` belongs inside a `sprite`", word));
+  if (word == "group" || word == "target" || word == "arena")
+    fail(peek().span, fmt::format("`{}` belongs inside a `crowd`", word));
   const std::string hint = word == "function" || word == "def"
                                ? "; did you mean `fn`?"
-                               : did_you_mean(word, {"texture", "sprite", "mesh", "param", "import"});
-  fail(
-      peek().span,
-      fmt::format("expected `texture`, `sprite`, `mesh`, `fn`, `param`, `import` or a name to define, but found `{}`{}",
-                  word, hint));
+                               : did_you_mean(word, {"texture", "sprite", "mesh", "crowd", "param", "import"});
+  fail(peek().span, fmt::format("expected `texture`, `sprite`, `mesh`, `crowd`, `fn`, `param`, `import` or a name to "
+                                "define, but found `{}`{}",
+                                word, hint));
 }
 
 Syntax Parser::statement() {
@@ -176,6 +179,7 @@ Syntax Parser::statement() {
   if (peek().is("quota") && juxtaposed) return quota();
   if (peek().is("directions") && has_number) return Syntax{Form::Directions, {}, next().span, {}, {}, {expression()}};
   if (std::optional<Syntax> special = sprite_statement()) return std::move(*special);
+  if (std::optional<Syntax> special = crowd_statement()) return std::move(*special);
   if (peek().is("fn") || peek().is("import") || (names_asset_kind(peek()) && juxtaposed)) {
     fail(peek().span,
          fmt::format("`{}` belongs at the top level of the file; is a `}}` missing above?", peek().span.text()));
@@ -209,6 +213,27 @@ std::optional<Syntax> Parser::sprite_statement() {
   Syntax declared = bracketed(Form::Animation, ")", &Parser::argument);
   declared.name = called;
   return declared;
+}
+
+std::optional<Syntax> Parser::crowd_statement() {
+  const bool has_role = peek().is("group") || peek().is("member") || peek().is("target") || peek().is("trigger");
+  if (!has_role || peek(1).starts_line || peek(1).kind != TokenKind::Name || is_keyword(peek(1).span.text()))
+    return std::nullopt;
+  const Span role = next().span;
+  const Span called = declared_ = name(fmt::format("the {}", role.text()));
+  const bool is_point = role.text() == "target";
+  Syntax actor = !is_point && continues("(") ? bracketed(Form::Actor, ")", &Parser::argument) : Syntax{Form::Actor};
+  actor.name = called;
+  actor.alias = role;
+  if (is_point) {
+    expect("=", "and a point, as in `target lamp = [4, 3]`");
+  } else if (!peek().is("{")) {
+    unexpected(fmt::format("`{{` and the lines of the {}", role.text()));
+  }
+  Syntax last = is_point ? expression() : lambda();
+  actor.children.push_back({Form::Argument, last.span});
+  actor.children.back().children.push_back(std::move(last));
+  return actor;
 }
 
 Syntax Parser::binding(Form form) {

@@ -62,6 +62,7 @@ class Parser {
   Syntax function();
   Syntax size();
   std::optional<Syntax> sprite_statement();
+  std::optional<Syntax> crowd_statement();
   Syntax block();
   Syntax block_body(const Token& opener, Syntax (Parser::*read_statement)() = &Parser::statement);
 

@@ -47,6 +47,7 @@ enum class Form : uint8_t {
   Import,     // the path      its alias
   Function,   // itself                      Parameter..., Block
   Asset,      // itself        its kind      Block
+  Actor,      // itself        its role      Argument..., of which the last is the Lambda or a target's point
   Keep,       // itself                      Name with any import as its alias, Arguments, Block of Binding...
               // Each Binding and Argument here has a whole path as its name, and after its value the path's Subscripts
 };

@@ -6,6 +6,7 @@
 #include <memory>
 #include <random>
 #include <system_error>
+#include <utility>
 
 namespace leaven {
 namespace {
@@ -28,14 +29,6 @@ std::string read_all(std::FILE* file, const fs::path& name, size_t limit) {
   return bytes;
 }
 
-std::error_code write_all(const fs::path& path, const char* mode, std::span<const uint8_t> bytes) {
-  std::FILE* file = std::fopen(path.string().c_str(), mode);
-  if (file == nullptr) return last_error();
-  const bool written = bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
-  const std::error_code cause = written ? std::error_code() : last_error();
-  return std::fclose(file) != 0 && !cause ? last_error() : cause;
-}
-
 }  // namespace
 
 std::string read_file(const fs::path& path, size_t limit) {
@@ -48,11 +41,12 @@ std::string read_file(const fs::path& path, size_t limit) {
 
 std::string read_standard_input(size_t limit) { return read_all(stdin, "standard input", limit); }
 
-StagedFile::StagedFile(fs::path path, std::span<const uint8_t> bytes) : path_(std::move(path)) {
+StagedFile::StagedFile(fs::path path) : path_(std::move(path)) {
   std::error_code cause;
   const fs::file_status status = fs::status(path_, cause);
   if (fs::exists(status) && !fs::is_regular_file(status)) {  // a device or a pipe must not be replaced
-    if ((cause = write_all(path_, "wb", bytes))) fail("write", path_, cause);
+    file_ = std::fopen(path_.string().c_str(), "wb");
+    if (file_ == nullptr) fail("write", path_, last_error());
     return;
   }
   if (cause == std::errc::filename_too_long) fail("write", path_, cause);  // or only the renaming would find out
@@ -62,22 +56,36 @@ StagedFile::StagedFile(fs::path path, std::span<const uint8_t> bytes) : path_(st
     if (cause) fail("make the folder", target_.parent_path(), cause);
   }
   temporary_ = target_.parent_path() / (".leaven-" + std::to_string(std::random_device()()) + ".tmp");
-  if ((cause = write_all(temporary_, "wbx", bytes))) {
-    discard();
-    fail("write", path_, cause);
-  }
+  file_ = std::fopen(temporary_.string().c_str(), "wbx");
+  if (file_ == nullptr) fail("write", path_, last_error());
   std::error_code ignored;  // some file systems have no permissions
   if (fs::exists(status)) fs::permissions(temporary_, status.permissions() & fs::perms::all, ignored);
 }
 
+StagedFile::StagedFile(fs::path path, std::span<const uint8_t> bytes) : StagedFile(std::move(path)) {
+  append(bytes);
+  close();
+}
+
+void StagedFile::append(std::span<const uint8_t> bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size())
+    fail("write", path_, last_error());
+}
+
+void StagedFile::close() {
+  if (file_ != nullptr && std::fclose(std::exchange(file_, nullptr)) != 0) fail("write", path_, last_error());
+}
+
 void StagedFile::commit() {
+  close();
   std::error_code cause;
   if (!temporary_.empty()) fs::rename(temporary_, target_, cause);
   if (cause) fail("write", path_, cause);
   temporary_.clear();
 }
 
-void StagedFile::discard() const {
+void StagedFile::discard() {
+  if (file_ != nullptr) std::fclose(std::exchange(file_, nullptr));
   std::error_code ignored;
   if (!temporary_.empty()) fs::remove(temporary_, ignored);
 }

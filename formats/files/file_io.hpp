@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
 #include <span>
 #include <stdexcept>
@@ -23,19 +24,24 @@ std::string read_standard_input(size_t limit);
 // permissions, and makes missing folders.
 void write_file(const std::filesystem::path& path, std::span<const uint8_t> bytes);
 
-// write_file in two steps, so that files that belong together can all be written before any is replaced.
+// write_file in steps: a long file can come in pieces, and files that belong together can all be written before any
+// is replaced.
 class StagedFile {
  public:
-  StagedFile(std::filesystem::path path, std::span<const uint8_t> bytes);
+  explicit StagedFile(std::filesystem::path path);
+  StagedFile(std::filesystem::path path, std::span<const uint8_t> bytes);  // the whole file
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
   ~StagedFile() { discard(); }
 
+  void append(std::span<const uint8_t> bytes);
   void commit();
 
  private:
-  void discard() const;
+  void close();
+  void discard();
 
+  std::FILE* file_ = nullptr;
   std::filesystem::path path_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;  // empty once there is nothing to rename

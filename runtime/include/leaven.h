@@ -60,6 +60,7 @@ typedef struct leaven_asset_info {
   uint32_t crisp;           /* 1 for pixel art, which should be drawn without filtering */
   uint32_t mesh;            /* 1 for a sprite that also has a mesh */
   uint32_t direction_count; /* 1 or more. Direction k is turned by k / direction_count of a turn, clockwise */
+  uint32_t crowd;           /* 1 for a crowd, whose outputs are sprites of its ground */
 } leaven_asset_info;
 
 typedef struct leaven_output_info {
@@ -481,6 +482,104 @@ const leaven_instances* leaven_instances_create(leaven_context* context, const l
                                                 const leaven_request* request, const uint64_t* seeds, uint32_t count,
                                                 const leaven_instances_options* options, leaven_error* error);
 void leaven_instances_destroy(const leaven_instances* instances);
+
+/* ---- Crowds in motion: docs/crowds.md is the guide ---- */
+
+/* Units are metres, kilograms, newtons and seconds. The origin is at the top left, and y runs down. Colours are red,
+ * green, blue and straight alpha. */
+
+typedef enum leaven_edges { LEAVEN_OPEN, LEAVEN_WALLED, LEAVEN_WRAPPING } leaven_edges;
+
+typedef struct leaven_group {
+  const char* name;
+  uint32_t first_member, member_count;
+  /* An asset or LEAVEN_NO_INDEX. An imported one lies beyond leaven_asset_count, and serves like any other. The k-th
+   * member of the group looks like the k-th of the population of this asset and `look_seed`. */
+  uint32_t look;
+  uint64_t look_seed;
+  float span;  /* metres across the look's picture, or 0 for twice a member's diameter */
+  float scale; /* metres to a unit of the look's mesh */
+} leaven_group;
+
+/* All that lies within `radius` of the lines through the points, or with `rectangle`, between two corners. */
+typedef struct leaven_obstacle {
+  const float* points; /* x and y of each */
+  uint32_t point_count;
+  float radius;
+  uint32_t rectangle;
+  uint8_t color[4];
+} leaven_obstacle;
+
+typedef struct leaven_crowd_target {
+  const char* name;
+  float x, y;
+} leaven_crowd_target;
+
+typedef struct leaven_crowd_state {
+  float width, height;
+  float rate; /* steps a second */
+  leaven_edges edges;
+  uint32_t collide;
+  uint8_t color[4];
+
+  uint64_t frame;         /* steps since the start */
+  const float* positions; /* x and y of each member. A group's members are together, and named ones come first */
+  const float* headings;  /* degrees clockwise from +x, from 0 to under 360 */
+  const float* speeds;
+  const leaven_group* groups;
+  const leaven_obstacle* obstacles;
+  const leaven_crowd_target* targets;
+  const char* const* triggers; /* their names */
+  uint32_t member_count, group_count, obstacle_count, target_count, trigger_count;
+} leaven_crowd_state;
+
+/* A member as it is now: triggers change it. */
+typedef struct leaven_body {
+  const char* name; /* or null */
+  uint32_t group;   /* LEAVEN_NO_INDEX for a member out of range */
+  float velocity[2];
+  float diameter, mass, max_force, max_speed, min_speed;
+  uint8_t color[4];
+} leaven_body;
+
+/* Draws a `crowd` asset from the request's seed and settings, and places its members. It borrows the context and the
+ * pack, and both must outlive it. It allocates nothing afterwards. Returns null on failure. */
+typedef struct leaven_crowd leaven_crowd;
+leaven_crowd* leaven_crowd_create(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
+                                  leaven_error* error);
+void leaven_crowd_destroy(leaven_crowd* crowd);
+
+/* The state and its arrays stay where they are for the life of the crowd, and each call below keeps them current. */
+const leaven_crowd_state* leaven_crowd_view(const leaven_crowd* crowd);
+leaven_body leaven_crowd_body(const leaven_crowd* crowd, uint32_t member);
+
+/* These return LEAVEN_NOT_FOUND for an unknown name. */
+uint32_t leaven_crowd_find_group(const leaven_crowd* crowd, const char* name);
+uint32_t leaven_crowd_find_member(const leaven_crowd* crowd, const char* name);
+uint32_t leaven_crowd_find_target(const leaven_crowd* crowd, const char* name);
+uint32_t leaven_crowd_find_trigger(const leaven_crowd* crowd, const char* name);
+
+/* Takes whole steps of 1 / rate seconds, on the context's workers. One that would pass `max_work` is not taken. */
+leaven_status leaven_crowd_step(leaven_crowd* crowd, uint32_t steps, leaven_error* error);
+
+leaven_status leaven_crowd_move_target(leaven_crowd* crowd, uint32_t target, float x, float y, leaven_error* error);
+
+/* Fires a trigger at once, for those of these members that have it. For all, give 0 and `member_count`. */
+leaven_status leaven_crowd_fire(leaven_crowd* crowd, uint32_t trigger, uint32_t first_member, uint32_t count,
+                                leaven_error* error);
+
+/* A snapshot is plain bytes, the same on every platform, of all that can change. It restores to a crowd made from the
+ * same recipe, seed and settings. One that is refused changes nothing. */
+size_t leaven_crowd_snapshot_size(const leaven_crowd* crowd);
+leaven_status leaven_crowd_snapshot(const leaven_crowd* crowd, void* bytes, size_t size, leaven_error* error);
+leaven_status leaven_crowd_restore(leaven_crowd* crowd, const void* bytes, size_t size, leaven_error* error);
+
+/* Makes a snapshot frame 0, and goes there. One of another crowd with as many members gives only their positions,
+ * headings and velocities. */
+leaven_status leaven_crowd_start_from(leaven_crowd* crowd, const void* bytes, size_t size, leaven_error* error);
+
+/* Goes back to frame 0, targets included. */
+void leaven_crowd_rewind(leaven_crowd* crowd);
 
 /* NOLINTEND(modernize-use-using, modernize-deprecated-headers) */
 

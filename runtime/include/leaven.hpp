@@ -148,4 +148,47 @@ class Instances : public Handle<const leaven_instances, leaven_instances_destroy
   [[nodiscard]] std::span<const leaven_member_clip> clips() const { return {get()->clips, get()->clip_count}; }
 };
 
+class Crowd : public Handle<leaven_crowd, leaven_crowd_destroy> {
+ public:
+  Crowd(Context& context, const Pack& pack, const leaven_request& request, leaven_error* error = nullptr)
+      : Handle(leaven_crowd_create(context.get(), pack.get(), &request, error)) {}
+
+  [[nodiscard]] const leaven_crowd_state& state() const { return *leaven_crowd_view(get()); }
+  [[nodiscard]] std::span<const leaven_group> groups() const { return {state().groups, state().group_count}; }
+  [[nodiscard]] std::span<const leaven_obstacle> obstacles() const {
+    return {state().obstacles, state().obstacle_count};
+  }
+  [[nodiscard]] std::span<const leaven_crowd_target> targets() const { return {state().targets, state().target_count}; }
+  [[nodiscard]] leaven_body body(uint32_t member) const { return leaven_crowd_body(get(), member); }
+  [[nodiscard]] uint32_t find_group(const char* name) const { return leaven_crowd_find_group(get(), name); }
+  [[nodiscard]] uint32_t find_member(const char* name) const { return leaven_crowd_find_member(get(), name); }
+  [[nodiscard]] uint32_t find_target(const char* name) const { return leaven_crowd_find_target(get(), name); }
+  [[nodiscard]] uint32_t find_trigger(const char* name) const { return leaven_crowd_find_trigger(get(), name); }
+
+  leaven_status step(uint32_t steps = 1, leaven_error* error = nullptr) {
+    return leaven_crowd_step(get(), steps, error);
+  }
+  leaven_status move_target(uint32_t target, float x, float y, leaven_error* error = nullptr) {
+    return leaven_crowd_move_target(get(), target, x, y, error);
+  }
+  leaven_status fire(uint32_t trigger, leaven_error* error = nullptr) {
+    return fire(trigger, 0, state().member_count, error);
+  }
+  leaven_status fire(uint32_t trigger, uint32_t first_member, uint32_t count, leaven_error* error = nullptr) {
+    return leaven_crowd_fire(get(), trigger, first_member, count, error);
+  }
+
+  [[nodiscard]] size_t snapshot_size() const { return leaven_crowd_snapshot_size(get()); }
+  leaven_status snapshot(std::span<uint8_t> bytes, leaven_error* error = nullptr) const {
+    return leaven_crowd_snapshot(get(), bytes.data(), bytes.size(), error);
+  }
+  leaven_status restore(std::span<const uint8_t> bytes, leaven_error* error = nullptr) {
+    return leaven_crowd_restore(get(), bytes.data(), bytes.size(), error);
+  }
+  leaven_status start_from(std::span<const uint8_t> bytes, leaven_error* error = nullptr) {
+    return leaven_crowd_start_from(get(), bytes.data(), bytes.size(), error);
+  }
+  void rewind() { leaven_crowd_rewind(get()); }
+};
+
 }  // namespace leaven

@@ -39,6 +39,21 @@ struct PopulationArguments {
   uint32_t pairs = 12;    // that `variety` shows
 };
 
+struct MotionArguments {
+  std::string from = "0s";
+  std::string to = "10s";
+  uint32_t every = 1;
+  double scale = 1;
+  std::vector<std::string> groups;
+  std::vector<std::string> firings;
+  std::vector<std::string> labels;
+  std::string start;  // a snapshot
+
+  bool parent = false;  // these three are for a .glb
+  bool turn = false;
+  bool meshes = false;
+};
+
 struct Arguments {
   std::vector<std::string> paths;
   std::vector<std::string> seeds;
@@ -81,6 +96,7 @@ struct Arguments {
 
   AtlasArguments atlas;
   PopulationArguments population;
+  MotionArguments motion;
 
   std::string topic;
   bool markdown = false;
@@ -91,6 +107,7 @@ int render(const Arguments& arguments);
 int sheet(const Arguments& arguments);
 int atlas(const Arguments& arguments);
 int export_mesh(const Arguments& arguments);
+int simulate(const Arguments& arguments);
 int variety(const Arguments& arguments);
 int keep(const Arguments& arguments);
 int breed(const Arguments& arguments);

@@ -11,27 +11,6 @@
 namespace leaven::cli {
 namespace {
 
-std::string chosen_mesh(const Input& input, const Arguments& arguments) {
-  std::vector<std::string_view> assets;
-  std::vector<std::string_view> meshes;
-  std::string listed;
-  for (uint32_t asset = 0; asset < input.pack().asset_count(); ++asset) {
-    const leaven_asset_info info = input.pack().asset(asset);
-    assets.emplace_back(info.name);
-    if (info.mesh == 0 || !is_chosen(arguments.assets, info.name)) continue;
-    listed += fmt::format("{}`{}`", meshes.empty() ? "" : ", ", info.name);
-    meshes.emplace_back(info.name);
-  }
-  for (const std::string& name : arguments.assets) {
-    input.require_known("asset", name, assets);
-    if (meshes.empty()) throw Failure(fmt::format("`{}` is not a `mesh`; `leaven render` writes its pictures", name));
-  }
-  if (meshes.empty()) throw Failure(fmt::format("{} has no `mesh` asset of its own", arguments.paths[0]));
-  if (meshes.size() > 1)
-    throw Failure(fmt::format("{} has several meshes; choose one with --asset: {}", arguments.paths[0], listed));
-  return std::string(meshes[0]);
-}
-
 // Every file is staged before any replaces an old one, so a failure never leaves new maps with an old mesh.
 void write_together(const Input& input, const std::filesystem::path& path, std::span<const uint8_t> bytes,
                     const std::vector<CompanionFile>& companions) {
@@ -52,8 +31,7 @@ void write_together(const Input& input, const std::filesystem::path& path, std::
 
 int export_mesh(const Arguments& arguments) {
   const std::filesystem::path path = arguments.destination;
-  std::string extension = path.extension().string();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
+  const std::string extension = extension_of(path);
   if (extension != ".glb" && extension != ".obj")
     throw BadUsage(fmt::format("-o names a .glb or .obj file, and not `{}`", arguments.destination));
   const bool still = extension == ".obj" || !arguments.frames.empty();
@@ -65,7 +43,7 @@ int export_mesh(const Arguments& arguments) {
 
   const Input input(arguments.paths[0]);
   Arguments chosen = arguments;
-  chosen.assets = {chosen_mesh(input, arguments)};
+  chosen.assets = {input.only_asset(arguments, &leaven_asset_info::mesh, "mesh", "meshes")};
   const bool animated = input.pack().asset(input.pack().find_asset(chosen.assets[0].c_str())).animation_count > 0;
   if (!animated) std::erase(chosen.animations, "all");
   Job job = input.jobs(chosen).at(0);

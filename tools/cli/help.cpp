@@ -51,6 +51,12 @@ Row row_of(const manifest::Param& param) {
                                     "[x, y, z]",
                                     "points in space",
                                     "file",
+                                    "colour",
+                                    "zone",
+                                    "target",
+                                    "groups",
+                                    "obstacles",
+                                    "block",
                                     "any"};
   static_assert(std::size(kTypes) == static_cast<size_t>(ParamType::Any) + 1);
   const ParamSpec& spec = param.spec;
@@ -79,6 +85,10 @@ Entry entry_of(const OperatorInfo& op) {
   if (op.has(kSyntax)) {
     for (size_t i = 2; (op.result == Result::Part || op.result == Result::Internal) && i < op.params.size(); ++i) {
       if (op.params[i].name != std::string_view("several")) entry.params.push_back(row_of(op.params[i]));
+      entry.signature = entry.name;
+    }
+    for (size_t i = 1; op.acts() && i + 1 < op.params.size(); ++i) {  // between its name and its lines
+      entry.params.push_back(row_of(op.params[i]));
       entry.signature = entry.name;
     }
     return entry;

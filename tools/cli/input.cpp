@@ -67,6 +67,12 @@ std::pair<uint32_t, uint32_t> parse_size(std::string_view flag, std::string_view
   return {side(text.substr(0, cross)), cross == std::string_view::npos ? 0 : side(text.substr(cross + 1))};
 }
 
+std::string extension_of(const std::filesystem::path& path) {
+  std::string extension = path.extension().string();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
+  return extension;
+}
+
 Rgba8 parse_background(const std::string& text) {
   if (text == "clear") return {};
   const std::string digits = text == "black" ? "000000" : (text == "white" ? "ffffff" : text);
@@ -158,6 +164,29 @@ std::vector<Job> Input::jobs(const Arguments& arguments) const {
   for (const std::string& text : arguments.settings) apply_setting(text, jobs);
   choose_frames(*this, arguments, jobs);
   return jobs;
+}
+
+std::string Input::only_asset(const Arguments& arguments, uint32_t leaven_asset_info::*is_kind, std::string_view kind,
+                              std::string_view kinds) const {
+  std::vector<std::string_view> assets;
+  std::vector<std::string_view> suited;
+  std::string listed;
+  for (uint32_t asset = 0; asset < pack_.asset_count(); ++asset) {
+    const leaven_asset_info info = pack_.asset(asset);
+    assets.emplace_back(info.name);
+    if (info.*is_kind == 0 || !is_chosen(arguments.assets, info.name)) continue;
+    listed += fmt::format("{}`{}`", suited.empty() ? "" : ", ", info.name);
+    suited.emplace_back(info.name);
+  }
+  for (const std::string& name : arguments.assets) {
+    require_known("asset", name, assets);
+    if (suited.empty())
+      throw Failure(fmt::format("`{}` is not a `{}`; `leaven render` writes its pictures", name, kind));
+  }
+  if (suited.empty()) throw Failure(fmt::format("{} has no `{}` asset of its own", path_, kind));
+  if (suited.size() > 1)
+    throw Failure(fmt::format("{} has several {}; choose one with --asset: {}", path_, kinds, listed));
+  return std::string(suited[0]);
 }
 
 void Input::require_known(std::string_view what, const std::string& name, const Names& known) const {

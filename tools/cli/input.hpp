@@ -72,6 +72,10 @@ class Input {
   // Applies --asset, --output, --animation, --frame, --direction, --size and --set.
   [[nodiscard]] std::vector<Job> jobs(const Arguments& arguments) const;
 
+  // For a command that takes one asset of a kind: the name of the only one that --asset leaves.
+  [[nodiscard]] std::string only_asset(const Arguments& arguments, uint32_t leaven_asset_info::*is_kind,
+                                       std::string_view kind, std::string_view kinds) const;
+
   // Throws, with a suggestion, unless the asset, output or param is among those known.
   void require_known(std::string_view what, const std::string& name, const std::vector<std::string_view>& known) const;
 
@@ -91,6 +95,9 @@ class Input {
 
 // N or WxH. A side that is not given is 0.
 std::pair<uint32_t, uint32_t> parse_size(std::string_view flag, std::string_view text);
+
+// With its dot, in lower case.
+std::string extension_of(const std::filesystem::path& path);
 
 // For --background.
 Rgba8 parse_background(const std::string& text);

@@ -28,6 +28,7 @@ class CommandLine {
     add_sheet();
     add_atlas();
     add_export();
+    add_simulate();
     add_variety();
     add_keep();
     add_breed();
@@ -303,6 +304,44 @@ class CommandLine {
     command.add_option("--texture-size,--size", arguments_.texture_size, "The side of a map, in pixels")
         ->capture_default_str()
         ->check(CLI::Range(1U, kMaxSide));
+  }
+
+  void add_simulate() {
+    CLI::App& command = add("simulate", "Step a crowd, and write its motion or a preview of it", simulate);
+    MotionArguments& given = arguments_.motion;
+    add_path_and_seeds(command);
+    command.remove_option(command.get_option("--output"));
+    command.get_option("SEED")->description("One seed; 0 if left out");
+    command
+        .add_option("-o", arguments_.destination,
+                    "A .csv, or - for that on standard output; a .glb; a .png of the trails; a .gif; or a .snapshot")
+        ->required()
+        ->type_name("OUT");
+    command.add_option("--from", given.from, "The first time to write, as 2.5s, or as a frame such as 75f")
+        ->capture_default_str()
+        ->type_name("TIME");
+    command.add_option("--to", given.to, "The last")->capture_default_str()->type_name("TIME");
+    command.add_option("--every", given.every, "Write every Nth frame")
+        ->check(CLI::Range(1, 1'000'000))
+        ->type_name("N");
+    command
+        .add_option("--scale", given.scale, "Multiplies lengths and speeds in a .csv or .glb: 100 gives centimetres")
+        ->check(CLI::Range(1e-6, 1e6))
+        ->type_name("FACTOR");
+    const auto add_repeated = [&](const char* flag, std::vector<std::string>& into, const char* type,
+                                  const char* text) {
+      command.add_option(flag, into, text + std::string("; may be repeated"))->allow_extra_args(false)->type_name(type);
+    };
+    add_repeated("--group", given.groups, "NAME", "Write only this group, though all still move");
+    add_repeated("--fire", given.firings, "NAME@TIME", "Fire a trigger, as a game would");
+    add_repeated("--label", given.labels, "NAME=TEXT", "Write a group or named member under any other name");
+    command.add_option("--start", given.start, "Start from a snapshot")->type_name("FILE");
+    command.add_flag("--parent", given.parent, "In a .glb, put each member under a node for its group");
+    command.add_flag("--turn", given.turn, "In a .glb, turn each member along its path");
+    command.add_flag("--meshes", given.meshes, "In a .glb, give each member its own mesh, in place of an empty");
+    add_selection(command);
+    command.get_option("--asset")->description("Which crowd, if there are several");
+    command.get_option("--size")->description("The width of a preview, or both its sides");
   }
 
   void add_variety() {

@@ -1,0 +1,133 @@
+// The builders of behaviours, each of which adds an entry to a member's list. steering.cpp carries them out.
+#include "vm/crowd/drafting.hpp"
+#include "vm/sort.hpp"
+
+namespace leaven::vm {
+
+using namespace crowd;
+
+namespace {
+
+float number_or(const Argument& given, float otherwise) { return given.given() ? given.number() + 0.0F : otherwise; }
+
+// Its parameters from `first_amount` on become its amounts.
+Value add_behaviour(Call& call, Behaviour behaviour, const Argument& weight, uint32_t first_amount) {
+  Draft* draft = draft_of(call);
+  if (draft == nullptr) return {};
+  for (uint32_t i = first_amount; i < call.op().param_count; ++i)
+    behaviour.amounts[i - first_amount] = number_or(call.argument(i), kUnset);
+  behaviour.weight = weight.number();
+  draft->steers = true;
+  const std::span listed(draft->behaviours.begin() + draft->first_behaviour, draft->behaviours.end());
+  if (listed.size() == kMaxBehaviours) return call.refuse("a member may have at most 64 behaviours at a time");
+  for (const Behaviour& other : listed) {
+    if (other.drive == Drive::Follow && behaviour.drive == Drive::Follow && behaviour.weight != 0)
+      return call.refuse("a member can `follow` only one path at a time");
+  }
+  if (behaviour.weight != 0) draft->behaviours.push(behaviour);
+  return finished(call);
+}
+
+Behaviour sensing(Drive drive, const Argument& range, const Argument& view) {
+  Behaviour behaviour = {drive};
+  behaviour.range = number_or(range, kBoundless);
+  if (view.given() && view.number() < 2 * kPi - 1e-4F) behaviour.cone = direction_at(view.number() / (4 * kPi)).x;
+  return behaviour;
+}
+
+bool collect_numbers(Call& call, const Argument& given, uint32_t depth, Array<uint32_t>& into) {
+  if (given.value().is_number()) return into.push(static_cast<uint32_t>(between(given.number(), 0, kMaxWalls)));
+  if (given.value().tag != Tag::List || depth == kDeepestMeshList || !call.graph().afford(given.size())) return false;
+  for (uint32_t i = 0; i < given.size(); ++i) {
+    if (!collect_numbers(call, given[i], depth + 1, into)) return false;
+  }
+  return true;
+}
+
+// Stores groups or obstacles in order, once each.
+bool take_list(Call& call, const Argument& given, Behaviour& behaviour) {
+  Array<uint32_t> numbers(call.workshop().heap);
+  if (draft_of(call) == nullptr) return false;
+  Blueprint& blueprint = *call.workshop().crowd;
+  if (given.given() ? !collect_numbers(call, given, 0, numbers) : !numbers.push(blueprint.groups.back().name))
+    return false;
+  sort(numbers);
+  const auto count = static_cast<uint32_t>(std::unique(numbers.begin(), numbers.end()) - numbers.begin());
+  behaviour.list = blueprint.lists.add(numbers.begin(), count);
+  return true;
+}
+
+Value toward_target(Call& call, Drive drive) {
+  const auto [target, weight, range, view] = call.arguments(params::of_seek);
+  Behaviour behaviour = sensing(drive, range, view);
+  behaviour.named = target.value().is_number();
+  if (behaviour.named) {
+    behaviour.list = static_cast<uint32_t>(between(target.number(), 0, kMaxCast - 1));
+  } else {
+    behaviour.point = point_of(target);
+  }
+  return add_behaviour(call, behaviour, weight, params::of_seek.size());
+}
+
+Value among_neighbours(Call& call, Drive drive) {
+  const auto [range, weight, view, groups] = call.arguments(params::of_separate);
+  Behaviour behaviour = sensing(drive, range, view);
+  return take_list(call, groups, behaviour) ? add_behaviour(call, behaviour, weight, params::of_separate.size())
+                                            : Value{};
+}
+
+}  // namespace
+
+Value build_seek(Call& call) { return toward_target(call, Drive::Seek); }
+Value build_flee(Call& call) { return toward_target(call, Drive::Flee); }
+Value build_moth_seek(Call& call) { return toward_target(call, Drive::MothSeek); }
+Value build_moth_flee(Call& call) { return toward_target(call, Drive::MothFlee); }
+Value build_arrive(Call& call) { return toward_target(call, Drive::Arrive); }
+Value build_pursue(Call& call) { return toward_target(call, Drive::Pursue); }
+Value build_evade(Call& call) { return toward_target(call, Drive::Evade); }
+Value build_separate(Call& call) { return among_neighbours(call, Drive::Separate); }
+Value build_align(Call& call) { return among_neighbours(call, Drive::Align); }
+Value build_cohere(Call& call) { return among_neighbours(call, Drive::Cohere); }
+Value build_dodge(Call& call) { return among_neighbours(call, Drive::Dodge); }
+Value build_halt(Call& call) { return add_behaviour(call, {Drive::Halt}, call.argument(0), 1); }
+
+Value build_avoid(Call& call) {
+  const auto [obstacles, weight, feeler, margin] = call.arguments(params::of_avoid);
+  Behaviour behaviour = {Drive::Avoid};
+  return !obstacles.given() || take_list(call, obstacles, behaviour) ? add_behaviour(call, behaviour, weight, 2)
+                                                                     : Value{};
+}
+
+Value build_wander(Call& call) {
+  const auto [speed, weight, turn, period] = call.arguments(params::of_wander);
+  Behaviour behaviour = {Drive::Wander};
+  behaviour.amounts[2] = number_or(speed, kUnset);
+  return add_behaviour(call, behaviour, weight, 2);
+}
+
+Value build_follow(Call& call) {
+  const auto [path, weight, radius, loop, start] = call.arguments(params::of_follow);
+  Array<Vec> points(call.workshop().heap);
+  if (draft_of(call) == nullptr || !read_points(call, path, points)) return {};
+  if (points.size() > kMaxWaypoints) return call.refuse("a path may have at most 65,535 points");
+  Behaviour behaviour = {Drive::Follow};
+  behaviour.list = call.workshop().crowd->paths.add(points.begin(), points.size());
+  return add_behaviour(call, behaviour, weight, 2);
+}
+
+Value build_together(Call& call) {
+  const auto [lines, weight] = call.arguments(params::of_together);
+  Draft* draft = draft_of(call);
+  if (draft == nullptr) return {};
+  const uint32_t first = draft->behaviours.size();
+  call.blocks().run_lines(lines.value(), draft->index);
+  if (weight.number() == 0) draft->behaviours.truncate(first);
+  for (uint32_t i = first; i < draft->behaviours.size(); ++i) {
+    Behaviour& behaviour = draft->behaviours[i];
+    behaviour.weight = lesser(behaviour.weight * weight.number(), 1e6F);
+    behaviour.with_next = i + 1 < draft->behaviours.size();
+  }
+  return finished(call);
+}
+
+}  // namespace leaven::vm

@@ -1,0 +1,83 @@
+// `avoid`: a ray from the member's centre against walls that are thickened by its body.
+#include "vm/crowd/scene.hpp"
+
+#include <algorithm>
+
+namespace leaven::vm::crowd {
+namespace {
+
+struct Touch {
+  float along;  // negative from inside, where it is the depth
+  Vec normal;
+};
+
+// Brings `first` nearer if the ray meets the wall sooner.
+void feel_wall(const Capsule& wall, Vec from, Vec direction, float clearance, Touch& first) {
+  const float reach = wall.radius + clearance;
+  const Vec away = from - wall.nearest(from);
+  const float gap = length(away) - reach;
+  if (gap >= first.along || dot(away, direction) >= 0) return;
+  if (gap <= 0) {
+    first = {gap, unit(away, -direction)};
+    return;
+  }
+  for (const Vec end : {wall.from, wall.to}) {
+    const float aside = cross(direction, end - from);
+    const float along = dot(direction, end - from) - root(reach * reach - aside * aside);
+    if (aside * aside < reach * reach && along >= 0 && along < first.along)
+      first = {along, unit(from + direction * along - end, -direction)};
+  }
+  const Vec axis = wall.to - wall.from;
+  const Vec side = right_of(unit(axis, {}));
+  const Vec normal = dot(side, from - wall.from) < 0 ? -side : side;
+  const float along = one_lane::divide(dot(normal, from - wall.from) - reach, -dot(normal, direction));
+  if (along <= 0 || along >= first.along || dot(normal, direction) >= 0) return;
+  const float place = dot(from + direction * along - wall.from, axis);
+  if (place >= 0 && place <= dot(axis, axis)) first = {along, normal};
+}
+
+Touch feel(const Scene& scene, uint32_t listed, Vec from, Vec direction, float reach, float clearance) {
+  const std::span<const uint32_t> heeded =
+      listed == kNone ? std::span<const uint32_t>() : scene.blueprint.lists[listed];
+  Touch first = {reach, {}};
+  for (const Wall& wall : scene.blueprint.walls) {
+    const Vec start = scene.beside(wall, from);
+    if (wall.is_beyond(start, reach + clearance)) continue;
+    if (listed == kNone || wall.obstacle == kNone || std::binary_search(heeded.begin(), heeded.end(), wall.obstacle))
+      feel_wall(wall, start, direction, clearance, first);
+  }
+  return first;
+}
+
+}  // namespace
+
+bool avoid_obstacles(const Scene& scene, const Agent& agent, const Behaviour& behaviour, Vec& acceleration) {
+  constexpr float kSteep = 0.6F;
+  const float speed = length(agent.velocity);
+  const float limit = agent.body.acceleration();
+  if (speed <= kTiny || limit <= kTiny) return false;
+  const float given = behaviour.amounts[0];
+  const float reach = given < 0 ? lesser(speed + speed * speed / (2 * limit), kFarthest) : given;
+  const float clearance = agent.body.radius + (behaviour.amounts[1] < 0 ? agent.body.radius / 2 : behaviour.amounts[1]);
+  const Vec direction = agent.velocity * (1 / speed);
+  const Touch touch = feel(scene, behaviour.list, agent.position, direction, reach, clearance);
+  if (touch.along >= reach) return false;
+
+  // It takes the smaller turn, unless that leads into a corner and the other has more room.
+  const float steepness = -dot(touch.normal, direction);
+  float side = cross(direction, touch.normal) < -1e-3F ? -1 : 1;
+  if (steepness > kSteep) {
+    const Vec place = agent.position + direction * greater(touch.along, 0);
+    const auto room = [&](float way) {
+      const Vec tangent = right_of(touch.normal) * -way + touch.normal * 0.05F;
+      return feel(scene, behaviour.list, place, unit(tangent, direction), reach, clearance).along;
+    };
+    if (room(side) < reach && room(-side) > room(side)) side = -side;
+  }
+  const float urgency = touch.along <= 0 ? 1 : 1 - touch.along / reach;
+  const float most = lesser(limit, 4 * speed / greater(agent.body.response, 4 * scene.tick));
+  acceleration = (right_of(direction) * (side * lesser(4 * urgency, 1)) - direction * (urgency * steepness)) * most;
+  return true;
+}
+
+}  // namespace leaven::vm::crowd

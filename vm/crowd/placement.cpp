@@ -1,0 +1,107 @@
+// Fills a group's zone by throwing darts: a member takes the first of its own that lands clear of those before it.
+#include "formats/hash.hpp"
+#include "vm/crowd/blueprint.hpp"
+
+#include <algorithm>
+
+namespace leaven::vm::crowd {
+namespace {
+
+constexpr uint32_t kDarts = 200;
+constexpr uint64_t kWorkOfTest = 20;
+
+class Placer {
+ public:
+  Placer(Blueprint& blueprint, uint64_t work)
+      : blueprint_(blueprint), tests_left_(work / kWorkOfTest), heads_(blueprint.heap), next_(blueprint.heap) {}
+
+  bool run() {
+    const Array<Agent>& agents = blueprint_.agents;
+    uint32_t buckets = 16;
+    while (buckets < agents.size()) buckets *= 2;
+    if (!heads_.assign(buckets, kNone) || !next_.assign(agents.size(), kNone)) return false;
+    float widest = 0;
+    for (const Agent& agent : agents) widest = greater(widest, 2 * agent.body.radius);
+    per_metre_ = 1 / (1.01F * widest + kTiny);
+    for (uint32_t member = 0; member < agents.size(); ++member) {
+      if (agents[member].placed()) enter(member);
+    }
+    for (uint32_t member = 0; member < agents.size() && !blueprint_.heap.error.failed(); ++member) {
+      if (!agents[member].placed()) place(member);
+    }
+    return !blueprint_.heap.error.failed();
+  }
+
+ private:
+  [[nodiscard]] uint32_t& head(Vec point, int32_t right = 0, int32_t down = 0) const {
+    const auto cell = [&](float x, int32_t shift) {
+      return static_cast<uint32_t>(static_cast<int32_t>(one_lane::floor(between(x * per_metre_, -1e9F, 1e9F))) + shift);
+    };
+    return heads_[(one_lane::hash(cell(point.y, down)) + cell(point.x, right)) & (heads_.size() - 1)];
+  }
+
+  void enter(uint32_t member) {
+    uint32_t& first = head(blueprint_.agents[member].position);
+    next_[member] = first;
+    first = member;
+  }
+
+  bool afford(uint64_t tests) {
+    if (tests > tests_left_)
+      return blueprint_.heap.error.fail(Status::OverWorkBudget, "placing the members passes the work budget");
+    tests_left_ -= tests;
+    return true;
+  }
+
+  bool is_clear_of_obstacles(Vec point, float radius) {
+    if (!afford(blueprint_.walls.size())) return false;
+    for (const Obstacle& obstacle : blueprint_.obstacles) {
+      const Zone zone = blueprint_.zone(obstacle.zone);
+      if (zone.rectangle && zone.contains(point)) return false;
+    }
+    const auto touches = [&](const Wall& wall) { return length(point - wall.nearest(point)) < radius + wall.radius; };
+    return std::none_of(blueprint_.walls.begin(), blueprint_.walls.end(), touches);
+  }
+
+  bool is_clear_of_members(Vec point, float radius) {
+    for (int32_t cell = 0; cell < 9; ++cell) {
+      for (uint32_t other = head(point, cell % 3 - 1, cell / 3 - 1); other != kNone; other = next_[other]) {
+        const Agent& agent = blueprint_.agents[other];
+        if (!afford(1) || length(agent.position - point) < radius + agent.body.radius) return false;
+      }
+    }
+    return true;
+  }
+
+  // In a zone that is full it overlaps another member, or failing that an obstacle.
+  void place(uint32_t member) {
+    Agent& agent = blueprint_.agents[member];
+    const Group& group = blueprint_.groups[agent.group];
+    const Zone zone = blueprint_.zone(group.zone);
+    const Arena& arena = blueprint_.arena;
+    const float radius = agent.body.radius;
+    const uint64_t key = combine(~group.bits, member - group.first);
+    bool clear = false;
+    for (uint32_t dart = 0; dart < kDarts && !clear && afford(zone.count); ++dart) {
+      const Vec point = arena.confined(zone.sample(combine(key, dart)), 0);
+      const bool over_seam = arena.edges == Edges::Wrapping && (lesser(point.x, arena.size.x - point.x) < radius ||
+                                                                lesser(point.y, arena.size.y - point.y) < radius);
+      const bool free = !over_seam && is_clear_of_obstacles(point, radius);
+      if (free || dart == 0) agent.position = arena.confined(point, radius);
+      clear = free && is_clear_of_members(point, radius);
+    }
+    if (clear) enter(member);
+  }
+
+  Blueprint& blueprint_;
+  uint64_t tests_left_;
+  Array<uint32_t> heads_;
+  Array<uint32_t> next_;
+  float per_metre_ = 1;
+};
+
+}  // namespace
+
+bool place_members(Blueprint& blueprint, uint64_t work) { return Placer(blueprint, work).run(); }
+
+}  // namespace leaven::vm::crowd

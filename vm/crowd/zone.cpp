@@ -1,0 +1,51 @@
+#include "vm/crowd/zone.hpp"
+
+#include "formats/hash.hpp"
+
+namespace leaven::vm::crowd {
+
+Capsule Zone::capsule(uint32_t index) const {
+  if (!rectangle) return {points[index], points[count > 1 ? index + 1 : 0], radius};
+  const auto corner = [this](uint32_t i) { return Vec{points[(i + 1) / 2 % 2].x, points[i / 2 % 2].y}; };
+  return {corner(index), corner(index + 1)};
+}
+
+bool Zone::contains(Vec point) const {
+  if (rectangle)
+    return point.x >= points[0].x && point.x <= points[1].x && point.y >= points[0].y && point.y <= points[1].y;
+  for (uint32_t i = 0; i < capsule_count(); ++i) {
+    const Vec away = point - capsule(i).nearest(point);
+    if (dot(away, away) <= radius * radius) return true;
+  }
+  return false;
+}
+
+float Zone::line_length() const {
+  float sum = 0;
+  for (uint32_t i = 1; i < count; ++i) sum += length(points[i] - points[i - 1]);
+  return sum;
+}
+
+float Zone::area() const {
+  if (rectangle) return (points[1].x - points[0].x) * (points[1].y - points[0].y);
+  return radius * (kPi * radius + 2 * line_length());
+}
+
+Vec Zone::sample(uint64_t bits) const {
+  const float a = share_of(static_cast<uint32_t>(bits));
+  const float b = share_of(static_cast<uint32_t>(bits >> 32));
+  if (rectangle) return points[0] + Vec{(points[1].x - points[0].x) * a, (points[1].y - points[0].y) * b};
+
+  // Laid end to end, the stretches and then one disc, of which each end of the line has half.
+  float along = share_of(static_cast<uint32_t>(scramble(bits))) * (line_length() + kPi / 2 * radius);
+  for (uint32_t i = 1; i < count; ++i) {
+    const Vec stretch = points[i] - points[i - 1];
+    if (along < length(stretch))
+      return points[i - 1] + stretch * a + right_of(unit(stretch, {})) * ((2 * b - 1) * radius);
+    along -= length(stretch);
+  }
+  const Vec offset = direction_at(a) * (root(b) * radius);
+  return (count > 1 && dot(offset, points[1] - points[0]) > 0 ? points[count - 1] : points[0]) + offset;
+}
+
+}  // namespace leaven::vm::crowd

@@ -1,0 +1,29 @@
+// A place in the arena: what a group fills, a trigger watches or an obstacle takes up.
+#pragma once
+
+#include "vm/crowd/plane.hpp"
+
+namespace leaven::vm::crowd {
+
+// A rectangle between two corners, or all within `radius` of the lines through one or more points.
+struct Zone {
+  const Vec* points = nullptr;
+  uint32_t count = 0;
+  float radius = 0;
+  bool rectangle = false;
+
+  // The sides of a rectangle, or the stretches of a line.
+  [[nodiscard]] uint32_t capsule_count() const { return rectangle ? 4 : (count > 1 ? count - 1 : 1); }
+  [[nodiscard]] Capsule capsule(uint32_t index) const;
+
+  [[nodiscard]] bool contains(Vec point) const;
+
+  // Where the stretches of a line overlap, these count the overlap twice.
+  [[nodiscard]] float area() const;
+  [[nodiscard]] Vec sample(uint64_t bits) const;
+
+ private:
+  [[nodiscard]] float line_length() const;
+};
+
+}  // namespace leaven::vm::crowd
