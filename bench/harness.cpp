@@ -82,6 +82,7 @@ Expansion::Expansion(Bytecode bytecode, const Setup& setup)
 leaven_allocator Meter::allocator() {
   const auto allocate = [](void* user, size_t size) {
     Meter& self = *static_cast<Meter*>(user);
+    ++self.allocations_;
     self.peak_ = std::max(self.peak_.load(), self.held_ += size);
     return std::malloc(size);
   };

@@ -33,6 +33,7 @@ void add_atlas_benchmarks(Comparisons& comparisons);
 void add_crowd_benchmarks(Comparisons& comparisons);
 void add_material_benchmarks(Comparisons& comparisons);
 void add_mesh_benchmarks(Comparisons& comparisons);
+void add_motion_benchmarks(Comparisons& comparisons);
 void add_operator_benchmarks(Comparisons& comparisons);
 
 void add(const std::string& name, const std::function<void(State&)>& body);
@@ -54,10 +55,12 @@ class Meter {
  public:
   leaven_allocator allocator();
   [[nodiscard]] size_t peak() const { return peak_; }
+  [[nodiscard]] size_t allocations() const { return allocations_; }
 
  private:
   std::atomic<size_t> held_ = 0;
   std::atomic<size_t> peak_ = 0;
+  std::atomic<size_t> allocations_ = 0;
 };
 
 struct Setup {

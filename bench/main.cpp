@@ -43,7 +43,8 @@ class BestTimes : public benchmark::BenchmarkReporter {
       if (!best_.contains(row.ours) || !best_.contains(row.peer)) continue;
       Run& ours = best_.at(row.ours);
       Run& peer = best_.at(row.peer);
-      const double time = ours.GetAdjustedRealTime() / std::max(1.0, ours.counters["area"].value);
+      const double area = ours.counters["area"];  // or any other amount of work, against the peer's
+      const double time = ours.GetAdjustedRealTime() / (area == 0 ? 1 : area);
       const double ratio = peer.GetAdjustedRealTime() / time;
       fmt::print("{:<44}{:>10.2f}{:>10.2f}{}", row.title, time, peer.GetAdjustedRealTime(), verdict(ratio, row.target));
       const double bytes = ours.counters["bytes"];
@@ -93,6 +94,7 @@ int main(int argc, char** argv) try {
   leaven::bench::add_atlas_benchmarks(comparisons);
   leaven::bench::add_mesh_benchmarks(comparisons);
   leaven::bench::add_crowd_benchmarks(comparisons);
+  leaven::bench::add_motion_benchmarks(comparisons);
   leaven::bench::BestTimes reporter(comparisons);
   benchmark::RunSpecifiedBenchmarks(&reporter);
   return 0;

@@ -5,6 +5,8 @@
 #include "leaven.hpp"
 #include "runtime/internal.hpp"
 
+#include <cmath>
+
 namespace leaven::fuzz {
 namespace {
 
@@ -36,6 +38,27 @@ void make_buffers(const Pack& pack, uint32_t asset, uint32_t animation) {
   insist(flaw == nullptr, flaw);
 }
 
+// Whatever its numbers, a crowd stays finite and takes back its own snapshot.
+void step_crowd(const Pack& pack, uint32_t asset, bool from_compiler) {
+  Context context({.max_memory = 1 << 20, .max_work = 20'000'000, .max_steps = 100'000, .simd = LEAVEN_SIMD_NONE});
+  leaven_error error;
+  Crowd crowd(context, pack, {asset, 1}, &error);
+  insist(!from_compiler || error.status != LEAVEN_BAD_BYTECODE, error.message);
+  if (!crowd) return;
+  crowd.step(3);
+  for (uint32_t trigger = 0; trigger < crowd.state().trigger_count; ++trigger) crowd.fire(trigger);
+  crowd.move_target(0, -1e6F, 1e6F);
+  crowd.step(3);
+  const leaven_crowd_state& state = crowd.state();
+  for (size_t i = 0; i < state.member_count; ++i) {
+    insist(std::isfinite(state.positions[2 * i] + state.positions[2 * i + 1] + state.headings[i] + state.speeds[i]),
+           "a member's motion is finite");
+    insist(crowd.body(static_cast<uint32_t>(i)).group < state.group_count, "a member has a group");
+  }
+  std::vector<uint8_t> snapshot(crowd.snapshot_size());
+  insist(crowd.snapshot(snapshot, &error) == LEAVEN_OK && crowd.restore(snapshot, &error) == LEAVEN_OK, error.message);
+}
+
 // On one lane, where UBSan sees every conversion.
 void expand_all(const Pack& pack, bool from_compiler) {
   Context context({.max_memory = 16 << 20, .max_work = 20'000'000, .max_steps = 20'000, .simd = LEAVEN_SIMD_NONE});
@@ -54,6 +77,7 @@ void expand_all(const Pack& pack, bool from_compiler) {
     float value[4];
     leaven_param_default(context.get(), pack.get(), asset, 0, 1, value, nullptr);
     if (pack.asset(asset).mesh != 0) make_buffers(pack, asset, animation);
+    if (pack.asset(asset).crowd != 0) step_crowd(pack, asset, from_compiler);
   }
 }
 

@@ -1,5 +1,6 @@
-/* Reads a pack from standard input and prints a hash of each asset's pixels and vertex buffers. Every platform must
- * print expected.txt. Each instruction set and number of threads that this build has must agree, or it fails. */
+/* Reads a pack from standard input and prints a hash of each asset's pixels, vertex buffers and motion. Every
+ * platform must print expected.txt. Each instruction set and number of threads that this build has must agree, or it
+ * fails. */
 #include <leaven.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -78,6 +79,29 @@ static uint64_t hash_instances(uint64_t hash, leaven_context* context, const lea
   return hash;
 }
 
+/* The arrays and a snapshot after a thousand steps, with a target moved on the way. */
+static uint64_t hash_motion(uint64_t hash, leaven_context* context, const leaven_pack* pack, uint32_t asset) {
+  const leaven_request request = {.asset = asset, .seed = 1};
+  const char* name = leaven_asset(pack, asset).name;
+  leaven_error error;
+  leaven_crowd* crowd = leaven_crowd_create(context, pack, &request, &error);
+  if (crowd == NULL || leaven_crowd_step(crowd, 600, &error) != LEAVEN_OK) fail(name, error.message);
+  const leaven_crowd_state* state = leaven_crowd_view(crowd);
+  if (state->target_count > 0) leaven_crowd_move_target(crowd, 0, state->width / 4, state->height / 2, NULL);
+  const size_t size = leaven_crowd_snapshot_size(crowd);
+  void* snapshot = malloc(size);
+  if (leaven_crowd_step(crowd, 400, &error) != LEAVEN_OK ||
+      leaven_crowd_snapshot(crowd, snapshot, size, &error) != LEAVEN_OK)
+    fail(name, error.message);
+  hash = hash_bytes(hash, state->positions, state->member_count * sizeof(float[2]));
+  hash = hash_bytes(hash, state->headings, state->member_count * sizeof(float));
+  hash = hash_bytes(hash, state->speeds, state->member_count * sizeof(float));
+  hash = hash_bytes(hash, snapshot, size);
+  free(snapshot);
+  leaven_crowd_destroy(crowd);
+  return hash;
+}
+
 static uint64_t hash_asset(leaven_context* context, const leaven_pack* pack, uint32_t asset) {
   static unsigned char pixels[kMostOutputs * kWidth * kHeight * (16 + 4)];
   const leaven_asset_info info = leaven_asset(pack, asset);
@@ -97,6 +121,7 @@ static uint64_t hash_asset(leaven_context* context, const leaven_pack* pack, uin
     if (info.mesh != 0) hash = hash_buffers(hash, context, pack, &request);
   }
   if (info.mesh != 0) hash = hash_instances(hash, context, pack, asset);
+  if (info.crowd != 0) hash = hash_motion(hash, context, pack, asset);
   return hash;
 }
 
