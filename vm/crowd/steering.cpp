@@ -164,6 +164,7 @@ class Pilot {
     const Vec period = scene_.blueprint.arena.period();
     Lookout lookout = {agent_.position.x, agent_.position.y, agent_.facing.x, agent_.facing.y,
                        period.x,          period.y,          member_};
+    for (float& cone : lookout.cone) cone = kUnset;
     float range = 0;
     for (size_t i = 0; i == 0 || (i < rules.size() && rules[i].shares_scan); ++i) {
       lookout.range[rule_of(rules[i])] = rules[i].range < kTiny ? 0 : rules[i].range;
@@ -194,10 +195,10 @@ class Pilot {
     const Vec sum = from_whole(sums_.x[rule], sums_.y[rule]);
     const auto count = static_cast<float>(sums_.count[rule]);
     if (rule == kSeparate) {
-      const bool coincides = sums_.coincident != 0;
+      const bool coincides = sums_.count[kFlockRules] != 0;
       asked = (coincides ? sum + direction_at(share_of(scene_.noise(agent_, member_, 1))) : sum) * limit_;
     } else if (rule == kAlign) {
-      asked = toward(unit(sum, agent_.facing) * (static_cast<float>(sums_.speed) / (count * kWholeSpeed)));
+      asked = toward(unit(sum, agent_.facing) * (static_cast<float>(sums_.x[kFlockRules]) / (count * kWholeSpeed)));
     } else {
       asked = sum * (limit_ / count);
     }

@@ -40,11 +40,9 @@ struct Lookout {
 
 // They wrap, as unsigned numbers do.
 struct FlockSums {
-  uint32_t count[kFlockRules];
-  uint32_t x[kFlockRules];  // of the pushes away, of the headings, and of the offsets as shares of the range
-  uint32_t y[kFlockRules];
-  uint32_t speed;
-  uint32_t coincident;  // those at its very place, which separation counts but finds no push for
+  uint32_t count[kFlockRules + 1];  // the last is of those at its very place, for whom separation finds no push
+  uint32_t x[kFlockRules + 1];  // of the pushes, the headings, the offsets as shares of the range, and last the speeds
+  uint32_t y[kFlockRules + 1];
 };
 
 LEAVEN_DECLARE_PER_SIMD(void survey_flock(const Bystanders& all, const Slots* runs, uint32_t run_count,
