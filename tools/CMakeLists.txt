@@ -16,6 +16,8 @@ add_executable(leaven
   cli/inspect.cpp cli/lit.cpp cli/main.cpp cli/packing.cpp cli/progress.cpp cli/render.cpp cli/seeds.cpp cli/sheet.cpp
   cli/contact_sheet.cpp cli/frames.cpp cli/record.cpp cli/timeline.cpp cli/members.cpp cli/variety.cpp
   cli/motion_csv.cpp cli/playback.cpp cli/simulate.cpp
+  cli/crowd/cutout.cpp cli/crowd/figures.cpp cli/crowd/ink.cpp cli/crowd/looks.cpp cli/crowd/marks.cpp
+  cli/crowd/preview.cpp cli/crowd/stage.cpp cli/crowd/tails.cpp cli/crowd/trails.cpp
   cli/variants.cpp cli/views.cpp cli/watch.cpp)
 leaven_tool_target(leaven)
 target_include_directories(leaven SYSTEM PRIVATE ${STB_INCLUDE_DIR})

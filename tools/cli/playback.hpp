@@ -25,6 +25,7 @@ class Playback {
   [[nodiscard]] std::string label(const leaven_group& group, uint32_t index) const;
 
   [[nodiscard]] uint64_t first_frame() const { return first_; }
+  [[nodiscard]] uint64_t last_frame() const { return last_; }
   [[nodiscard]] uint32_t every() const { return every_; }
   [[nodiscard]] uint64_t frame_count() const { return (last_ - first_) / every_ + 1; }
 
@@ -34,6 +35,10 @@ class Playback {
   // Starts again, and stops at --to.
   void skip_to_end();
 
+  // For a caller that sets its own pace. Both fire what --fire names.
+  void restart();
+  void step_to(uint64_t frame);
+
  private:
   [[nodiscard]] uint64_t frame_at(std::string_view flag, std::string_view time) const;
   [[nodiscard]] std::string labelled(const std::string& name) const;
@@ -41,9 +46,7 @@ class Playback {
   void choose_groups(const std::vector<std::string>& names);
   void add_firing(const std::string& text);
   void add_label(const std::string& text);
-  void restart();
   void fire_due();
-  void step_to(uint64_t frame);
 
   const Input& input_;
   Job job_;

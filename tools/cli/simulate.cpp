@@ -1,4 +1,5 @@
 // `leaven simulate`.
+#include "tools/cli/crowd/preview.hpp"
 #include "tools/cli/playback.hpp"
 #include "tools/cli/variants.hpp"
 
@@ -24,6 +25,8 @@ MotionWriter writer_for(const Arguments& arguments) {
   const std::map<std::string, MotionWriter> writers = {
       {".csv", write_table},
       {".snapshot", write_snapshot},
+      {".png", write_trails_png},
+      {".gif", write_motion_gif},
   };
   const std::string extension = arguments.destination == "-" ? ".csv" : extension_of(arguments.destination);
   const MotionArguments& motion = arguments.motion;
