@@ -20,7 +20,8 @@ if(LEAVEN_TOOLS)
   target_link_libraries(leaven_atlas_json PRIVATE fmt::fmt)
 
   find_package(nlohmann_json REQUIRED)
-  add_library(leaven_mesh_files STATIC files/glb_writer.cpp files/obj_writer.cpp files/rig.cpp)
+  add_library(leaven_mesh_files STATIC
+    files/glb_document.cpp files/glb_props.cpp files/glb_writer.cpp files/obj_writer.cpp files/rig.cpp)
   leaven_tool_target(leaven_mesh_files)
   target_include_directories(leaven_mesh_files PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)  # for its plain structs
   target_link_libraries(leaven_mesh_files PRIVATE leaven_files fmt::fmt nlohmann_json::nlohmann_json)

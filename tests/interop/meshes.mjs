@@ -9,8 +9,8 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
-import { validateBytes } from 'gltf-validator';
 import { here, openBrowser } from './browser.mjs';
+import { complaintsOf, spoiled } from './glb.mjs';
 
 const [command, ...wanted] = process.argv.slice(2);
 const scratch = mkdtempSync(join(tmpdir(), 'leaven-meshes-'));
@@ -57,24 +57,6 @@ function allMeshes() {
     .filter((path) => path.endsWith('.recipe'))
     .flatMap(meshesIn)
     .filter(({ asset }) => wanted.length === 0 || wanted.includes(asset));
-}
-
-async function complaintsOf(bytes) {
-  const { messages } = (await validateBytes(new Uint8Array(bytes))).issues;
-  return messages.filter(({ severity }) => severity <= 1).map(({ code, pointer }) => `${code} at ${pointer}`);
-}
-
-// Rewrites the JSON of a .glb.
-function spoiled(bytes, spoil) {
-  const end = 20 + bytes.readUInt32LE(12);
-  const json = JSON.parse(bytes.subarray(20, end));
-  spoil(json);
-  const text = JSON.stringify(json);
-  const padded = Buffer.from(text.padEnd(4 * Math.ceil(text.length / 4)));
-  const file = Buffer.concat([bytes.subarray(0, 20), padded, bytes.subarray(end)]);
-  file.writeUInt32LE(file.length, 8);
-  file.writeUInt32LE(padded.length, 12);
-  return file;
 }
 
 // Every frame's colour, and the other looks of each animation's first and third frames.

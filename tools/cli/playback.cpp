@@ -113,9 +113,13 @@ void Playback::step_to(uint64_t frame) {
   }
 }
 
-void Playback::play(const std::function<void()>& visit) {
+void Playback::play(const std::function<void()>& visit, const std::function<void()>& each_step) {
   restart();
   for (uint64_t frame = first_; frame <= last_; frame += every_) {
+    while (each_step && crowd_.state().frame < frame) {
+      step_to(crowd_.state().frame + 1);
+      each_step();
+    }
     step_to(frame);
     visit();
   }

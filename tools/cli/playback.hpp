@@ -29,8 +29,8 @@ class Playback {
   [[nodiscard]] uint32_t every() const { return every_; }
   [[nodiscard]] uint64_t frame_count() const { return (last_ - first_) / every_ + 1; }
 
-  // Starts again, and calls `visit` with the crowd at each chosen frame.
-  void play(const std::function<void()>& visit);
+  // Starts again, and calls `visit` with the crowd at each chosen frame. `each_step` sees those between too.
+  void play(const std::function<void()>& visit, const std::function<void()>& each_step = nullptr);
 
   // Starts again, and stops at --to.
   void skip_to_end();
