@@ -16,6 +16,9 @@ constexpr uint32_t kEnoughFailures = 10;
 // Frames share their draws, so they need far fewer seeds than constraints do.
 constexpr uint32_t kSeedsForFrames = 8;
 
+constexpr uint32_t kSeedsForCrowds = 4;
+constexpr uint32_t kStepsForCrowds = 10;
+
 struct Tally {
   uint64_t tested = 0;
   uint64_t held = 0;
@@ -60,6 +63,18 @@ void check_frames(Expander& expander, const Job& job) {
   }
 }
 
+// A group's lines run only when the crowd is made. Every trigger is fired, so that each behaviour takes a step.
+void check_crowd(Expander& expander, const Job& job) {
+  for (uint32_t seed = 0; seed < std::min(expander.arguments().tries, kSeedsForCrowds); ++seed) {
+    leaven_error error = {};
+    Crowd crowd(expander.context(), expander.pack(), job.request(seed), &error);
+    bool sound = crowd && crowd.step(kStepsForCrowds, &error) == LEAVEN_OK;
+    for (uint32_t trigger = 0; sound && trigger < crowd.state().trigger_count; ++trigger)
+      sound = crowd.fire(trigger, &error) == LEAVEN_OK && crowd.step(1, &error) == LEAVEN_OK;
+    if (!sound) throw Reported(expander.input().describe(error, job, {seed}));
+  }
+}
+
 bool check_asset(const Input& input, const Arguments& arguments, const Job& job) {
   Expander expander(input, arguments, 1);
   Tallies tallies;
@@ -90,6 +105,7 @@ bool check_asset(const Input& input, const Arguments& arguments, const Job& job)
                                           100 * share, kMaxAttempts)));
   }
   check_frames(expander, job);
+  if (input.pack().asset(job.asset).crowd != 0) check_crowd(expander, job);
   return true;
 }
 

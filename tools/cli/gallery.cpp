@@ -74,7 +74,7 @@ std::vector<Exhibit::Figure> photograph(Expander& expander, const View& view, co
   std::vector<Picture> pictures = draw(expander, view, seed);
   for (size_t i = 0; i < pictures.size(); ++i) {
     drop_opaque_alpha(pictures[i]);
-    const bool flat = view.names[i] == "lit";
+    const bool flat = view.names[i] != "sphere";
     const bool exact = pictures[i].channels == 4 || (flat && is_pixel_art(expander.pack().asset(view.job.asset)));
     figures.push_back({fmt::format("{}-{}-{}.{}", view.job.name, view.names[i], seed.text(), exact ? "png" : "jpg"),
                        fmt::format("{}{}, seed {}", view.job.name, flat ? "" : " on a sphere", seed.text())});
@@ -90,6 +90,17 @@ void show_texture(const Input& input, Arguments arguments, const std::vector<See
   const View large = plan_views(input, arguments, arguments.picture_width)[0];
   arguments.outputs = {"lit"};
   const View small = plan_views(input, arguments, arguments.picture_width / 2)[0];
+  Expander expander(input, arguments, thread_count(arguments));
+  exhibit.large = photograph(expander, large, seeds[0], files);
+  for (const Seed& seed : std::span(seeds).subspan(1))
+    exhibit.small.push_back(photograph(expander, small, seed, files)[0]);
+}
+
+// Trails need room, so the first seed takes the width of two pictures.
+void show_crowd(const Input& input, const Arguments& arguments, const std::vector<Seed>& seeds, Exhibit& exhibit,
+                Files& files) {
+  const View large = plan_views(input, arguments, 2 * arguments.picture_width)[0];
+  const View small = plan_views(input, arguments, arguments.picture_width)[0];
   Expander expander(input, arguments, thread_count(arguments));
   exhibit.large = photograph(expander, large, seeds[0], files);
   for (const Seed& seed : std::span(seeds).subspan(1))
@@ -138,7 +149,9 @@ void add_recipe(const Input& input, const Arguments& arguments, const std::vecto
     Exhibit& exhibit = exhibits.emplace_back(describe(input, job, arguments.destination));
     Arguments alone = arguments;
     alone.assets = {job.name};
-    if (input.pack().asset(job.asset).sprite != 0) {
+    if (input.pack().asset(job.asset).crowd != 0) {
+      show_crowd(input, alone, seeds, exhibit, files);
+    } else if (input.pack().asset(job.asset).sprite != 0) {
       show_sprite(input, alone, arguments.seeds.empty() ? distinct_seeds({kSpriteSeeds}) : seeds, exhibit, files);
     } else {
       show_texture(input, alone, seeds, exhibit, files);

@@ -2,6 +2,7 @@
 #include "formats/container.hpp"
 #include "runtime/internal.hpp"
 #include "tools/cli/frames.hpp"
+#include "tools/cli/playback.hpp"
 #include "tools/cli/variants.hpp"
 
 #include <fmt/format.h>
@@ -42,14 +43,35 @@ std::string kind_of_export(const Pack& pack, uint32_t asset, uint32_t index) {
 
 std::string outline_of(const Pack& pack, uint32_t asset) {
   const leaven_asset_info info = pack.asset(asset);
-  std::string text = fmt::format("{}: a {}{} of {}x{}\n", info.name, info.crisp != 0 ? "crisp " : "",
-                                 info.sprite != 0 ? "sprite" : "texture", info.width, info.height);
+  const char* kind = info.crowd != 0 ? "crowd on a ground" : (info.sprite != 0 ? "sprite" : "texture");
+  std::string text =
+      fmt::format("{}: a {}{} of {}x{}\n", info.name, info.crisp != 0 ? "crisp " : "", kind, info.width, info.height);
   if (info.direction_count > 1) text += fmt::format("  directions {}\n", info.direction_count);
   for (const Clip& clip : clips_of(pack, asset)) {
     if (!clip.still()) text += fmt::format("  animation {}\n", summary_of(clip));
   }
   for (uint32_t i = 0; i < info.export_count; ++i)
     text += fmt::format("  export {} ({})\n", pack.exported(asset, i).name, kind_of_export(pack, asset, i));
+  return text;
+}
+
+// Any of this may be drawn, hence the seed.
+std::string cast_of(const Input& input, const Arguments& arguments, const Job& job, const Seed& seed) {
+  constexpr const char* kEdges[] = {"open", "walled", "wrapping"};
+  Expander expander(input, arguments, 1);
+  const Playback playback(input, expander.context(), job, seed, {});
+  const leaven_crowd_state& state = playback.crowd().state();
+  std::string text =
+      fmt::format("  arena of {}x{} m, {}, {} steps a second{}, with seed {}\n", state.width, state.height,
+                  kEdges[state.edges], state.rate, state.collide != 0 ? ", colliding" : "", seed.text());
+  for (const leaven_group& group : playback.groups()) {
+    const char* look = input.pack().asset(group.look).name;
+    text += fmt::format("  group {} ({} member{}{})\n", group.name, group.member_count,
+                        group.member_count == 1 ? "" : "s", look == nullptr ? "" : fmt::format(", look {}", look));
+  }
+  for (const leaven_crowd_target& target : playback.crowd().targets())
+    text += fmt::format("  target {}\n", target.name);
+  for (const char* name : std::span(state.triggers, state.trigger_count)) text += fmt::format("  trigger {}\n", name);
   return text;
 }
 
@@ -146,10 +168,21 @@ int inspect(const Arguments& arguments) {
   const size_t raw = kHeaderBytes + program.offset_of(program.routines().back().code.end);
   print(fmt::format("{}: format {}, {} bytes{}\n\n", arguments.paths[0], kFormatVersion, raw,
                     raw == input.stored_bytes() ? "" : fmt::format(", {} with zstd", input.stored_bytes())));
-  for (const Job& job : jobs) print(outline_of(input.pack(), job.asset));
+  std::optional<Seed> seed = seeds.next();
+  std::exception_ptr failure;
+  for (const Job& job : jobs) {
+    print(outline_of(input.pack(), job.asset));
+    if (input.pack().asset(job.asset).crowd == 0) continue;
+    try {
+      print(cast_of(input, arguments, job, seed.value_or(Seed())));
+    } catch (const Reported&) {  // its message may point into the listing, so that must still come
+      failure = failure ? failure : std::current_exception();
+    }
+  }
   print('\n' + compiler::disassemble(program, input.source()));
   if (input.source() != nullptr) print(bytes_by_statement(*input.source()));
-  while (const std::optional<Seed> seed = seeds.next()) {
+  if (failure) std::rethrow_exception(failure);
+  for (; seed; seed = seeds.next()) {
     for (const Job& job : jobs) print(time_by_operator(input, arguments, job, *seed));
   }
   return 0;

@@ -109,9 +109,13 @@ std::vector<std::vector<Picture>> draw_frames(Expander& expander, const View& vi
   if (format == FileFormat::Gif)
     expander.require_room(view.job, kGifBytesForPixel * pixels * count * view.names.size());
   std::vector<std::vector<Picture>> frames(view.names.size());
-  for (uint32_t index = 0; index < count; ++index) {
-    std::vector<Picture> pictures = draw(expander, index == 0 ? view : view.at(clip, index), seed);
+  const auto take = [&](std::vector<Picture> pictures) {
     for (size_t i = 0; i < pictures.size(); ++i) frames[i].push_back(std::move(pictures[i]));
+  };
+  if (format == FileFormat::Gif) {
+    draw_each_frame(expander, view, clip, seed, take);
+  } else {
+    take(draw(expander, view, seed));
   }
   return frames;
 }
@@ -148,7 +152,8 @@ std::string write_shot(const Input& input, Expander& expander, const View& view,
 
 void write_variants(const Input& input, const Arguments& arguments) {
   Seeds seeds(arguments.seeds);
-  const std::vector<View> views = plan_views(input, arguments);
+  std::vector<View> views = plan_views(input, arguments);
+  if (is_movie(arguments)) animate_crowds(input.pack(), arguments, views);
   refuse_clashing_names(arguments, views, seeds);
   populate(seeds, input, arguments, jobs_of(views));
   for_each_seed(input, arguments, seeds, [&](Expander& expander, const Seed& seed, uint64_t /*index*/) {

@@ -153,7 +153,7 @@ class SheetMaker {
     constexpr double kBright = 0.7;
     Expander expander(input_, arguments_, thread_count(arguments_));
     for (const View& view : order_.views) {
-      if (!is_sprite(view)) continue;
+      if (!is_sprite(view) || input_.pack().asset(view.job.asset).crowd != 0) continue;
       const View sampled = view.at(view.job.clips[0], view.job.clips[0].count / 2);
       const size_t count = std::min(kSampledSeeds, order_.seeds.size());
       double brightness = 0;
@@ -182,8 +182,8 @@ class SheetMaker {
   void draw_clip(Expander& expander, size_t first_strip, const Seed& seed, uint64_t seed_index) {
     const View& view = *strips_[first_strip].view;
     const Clip& clip = strips_[first_strip].clip;
-    for (uint32_t index = 0; index < clip.count; ++index) {
-      std::vector<Picture> pictures = draw(expander, view.at(clip, index), seed);
+    uint32_t index = 0;
+    draw_each_frame(expander, view, clip, seed, [&](std::vector<Picture> pictures) {
       for (size_t i = 0; i < pictures.size(); ++i) {
         const Strip& strip = strips_[first_strip + i];
         const uint64_t cell = seed_index * cells_a_seed_ + strip.first_cell + (order_.animated ? 0 : index);
@@ -194,7 +194,8 @@ class SheetMaker {
           sheet_.put(cell, pictures[i], strip.backdrop);
         }
       }
-    }
+      ++index;
+    });
   }
 
   std::vector<uint8_t> play() {
@@ -223,6 +224,7 @@ void write_sheet(const Input& input, const Arguments& arguments, bool animated) 
   constexpr size_t kMostSeeds = 1U << 20;
   Seeds given(arguments.seeds);
   SheetOrder order = {plan_views(input, arguments, kDefaultCellWidth), {}, animated};
+  if (animated) animate_crowds(input.pack(), arguments, order.views);
   protect_inputs(arguments.destination, input.files());
   populate(given, input, arguments, jobs_of(order.views));
   while (const std::optional<Seed> seed = given.next()) {

@@ -173,6 +173,20 @@ std::string likeness_as_json(const Likeness& likeness, const std::vector<Seed>& 
                      likeness.nearest[members.size() / 2], fmt::join(pairs, ","));
 }
 
+// Likeness is measured on outputs, and those of a crowd hold only its ground.
+std::vector<View> without_crowds(const Input& input, const Arguments& arguments, std::vector<View> views) {
+  const auto is_crowd = [&](const View& view) { return input.pack().asset(view.job.asset).crowd != 0; };
+  const bool refused = !arguments.assets.empty() || std::all_of(views.begin(), views.end(), is_crowd);
+  for (const View& view : views) {
+    if (!is_crowd(view)) continue;
+    const std::string reason = fmt::format("`{}` is a crowd, and `variety` cannot compare motion", view.job.name);
+    if (refused) throw Failure(reason + "; `leaven sheet` shows its seeds");
+    fmt::print(stderr, "leaven: note: {}\n", reason);
+  }
+  std::erase_if(views, is_crowd);
+  return views;
+}
+
 Arguments with_variety_defaults(Arguments arguments) {
   if (arguments.population.count == 0) arguments.population.count = kDefaultMembers;
   if (arguments.population.count < 2) throw BadUsage("--count 1: it takes two members to look alike");
@@ -188,7 +202,7 @@ int variety(const Arguments& arguments) {
   const Arguments settled = with_variety_defaults(arguments);
   const Input input(settled.paths[0]);
   protect_inputs(settled.destination, input.files());
-  const std::vector<View> views = plan_views(input, settled, kWidestOfPair);
+  const std::vector<View> views = without_crowds(input, settled, plan_views(input, settled, kWidestOfPair));
   const std::vector<Seed> members = list_members(input, settled, views);
   Expander expander(input, settled, thread_count(settled));
   std::vector<Likeness> all;

@@ -1,5 +1,7 @@
 #include "tools/cli/views.hpp"
 
+#include "tools/cli/crowd/preview.hpp"
+#include "tools/cli/frames.hpp"
 #include "tools/cli/lit.hpp"
 #include "tools/cli/packing.hpp"
 
@@ -46,15 +48,36 @@ void measure(const Arguments& arguments, View& view) {
   view.height = static_cast<uint32_t>(round ? side : times * view.job.height);
 }
 
-std::vector<Picture> draw_unlit(Expander& expander, const View& view, const Seed& seed) {
+bool shows_crowd(const Pack& pack, const View& view) {
+  return pack.asset(view.job.asset).crowd != 0 && std::count(view.names.begin(), view.names.end(), "color") > 0;
+}
+
+// Puts a crowd's picture in the place of `color`, among any other outputs.
+std::vector<Picture> draw_beside(Expander& expander, View view, const Seed& seed, Picture crowd) {
+  const auto place = std::find(view.names.begin(), view.names.end(), "color") - view.names.begin();
+  view.names.erase(view.names.begin() + place);
+  std::erase(view.job.outputs, expander.pack().find_output(view.job.asset, "color"));
+  std::vector<Picture> pictures = view.names.empty() ? std::vector<Picture>() : draw_packed(expander, view, seed);
+  const uint32_t depth = expander.arguments().depth;
+  pictures.insert(pictures.begin() + place, depth == crowd.depth ? std::move(crowd) : with_depth(crowd, depth));
+  return pictures;
+}
+
+std::vector<Picture> magnified(Expander& expander, const View& view, std::vector<Picture> pictures) {
   const uint32_t repeat = expander.arguments().repeat;
-  std::vector<Picture> pictures = draw_packed(expander, view, seed);
   uint64_t pixel_bytes = 0;
   for (const Picture& picture : pictures) pixel_bytes += picture.pixel_bytes();
   expander.require_room(view.job, pixel_bytes * view.width * view.height);
   for (Picture& picture : pictures) {
     if (view.zoom > 1) picture = enlarged(picture, view.zoom);
     if (repeat > 1) picture = tiled(picture, repeat);
+  }
+  return pictures;
+}
+
+std::vector<Picture> on_background(const Arguments& arguments, std::vector<Picture> pictures) {
+  if (arguments.background) {
+    for (Picture& picture : pictures) lay_over(picture, *arguments.background);
   }
   return pictures;
 }
@@ -91,6 +114,13 @@ std::vector<View> plan_views(const Input& input, const Arguments& arguments, uin
   return views;
 }
 
+void animate_crowds(const Pack& pack, const Arguments& arguments, std::vector<View>& views) {
+  for (View& view : views) {
+    if (!shows_crowd(pack, view) || !asks_for_many_frames(arguments)) continue;
+    if (view.job.clips.size() == 1 && view.job.clips[0].still()) view.job.clips = {crowd_clip()};
+  }
+}
+
 std::vector<Job> jobs_of(const std::vector<View>& views) {
   std::vector<Job> jobs;
   jobs.reserve(views.size());
@@ -100,11 +130,23 @@ std::vector<Job> jobs_of(const std::vector<View>& views) {
 
 std::vector<Picture> draw(Expander& expander, const View& view, const Seed& seed) {
   const Arguments& arguments = expander.arguments();
-  std::vector<Picture> pictures = arguments.lit ? draw_lit(expander, view, seed) : draw_unlit(expander, view, seed);
-  if (arguments.background) {
-    for (Picture& picture : pictures) lay_over(picture, *arguments.background);
+  if (arguments.lit) return on_background(arguments, draw_lit(expander, view, seed));
+  std::vector<Picture> pictures = shows_crowd(expander.pack(), view)
+                                      ? draw_beside(expander, view, seed, draw_crowd(expander, view.job, seed))
+                                      : draw_packed(expander, view, seed);
+  return on_background(arguments, magnified(expander, view, std::move(pictures)));
+}
+
+void draw_each_frame(Expander& expander, const View& view, const Clip& clip, const Seed& seed,
+                     const std::function<void(std::vector<Picture>)>& take) {
+  if (clip.still() && clip.count > 1) {  // only a crowd moves with no animation
+    film_crowd(expander, view.job, seed, [&](Picture frame) {
+      std::vector<Picture> pictures = draw_beside(expander, view, seed, std::move(frame));
+      take(on_background(expander.arguments(), magnified(expander, view, std::move(pictures))));
+    });
+    return;
   }
-  return pictures;
+  for (uint32_t index = 0; index < clip.count; ++index) take(draw(expander, view.at(clip, index), seed));
 }
 
 }  // namespace leaven::cli

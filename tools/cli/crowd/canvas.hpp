@@ -40,7 +40,8 @@ struct Paint {
 
   static Paint of(const uint8_t* rgba) { return {1.0F * rgba[0], 1.0F * rgba[1], 1.0F * rgba[2], rgba[3] / 255.0F}; }
 
-  [[nodiscard]] bool is_light() const { return 0.3F * red + 0.6F * green + 0.1F * blue > 140; }
+  [[nodiscard]] float lightness() const { return 0.3F * red + 0.6F * green + 0.1F * blue; }
+  [[nodiscard]] bool is_light() const { return lightness() > 140; }
   [[nodiscard]] Paint faded(float share) const { return {red, green, blue, alpha * share}; }
   [[nodiscard]] Paint toward(const Paint& other, float share) const {
     return {red + (other.red - red) * share, green + (other.green - green) * share, blue + (other.blue - blue) * share,

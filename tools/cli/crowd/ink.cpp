@@ -34,8 +34,7 @@ void Ink::print_on(Picture& picture) {
       uint8_t* under = &picture.pixels[at];
       const Paint mean = {sum[0] / weight, sum[1] / weight, sum[2] / weight, weight / std::sqrt(1 + weight * weight)};
       const float excess = std::max(0.0F, weight - 1);
-      const Paint ground = Paint::of(under);
-      const bool darker = ground.red + 2 * ground.green + ground.blue > mean.red + 2 * mean.green + mean.blue;
+      const bool darker = Paint::of(under).lightness() > mean.lightness();
       paint_over(under, mean.toward(darker ? kShadow : kHighlight, 0.5F * excess / (excess + 4)));
     }
     std::fill_n(sum, 4, 0.0F);

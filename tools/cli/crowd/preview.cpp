@@ -133,16 +133,14 @@ Picture draw_crowd(Expander& expander, const Job& job, const Seed& seed) {
 
 Clip crowd_clip() { return {0, "", 0, kClipFrames, kClipRate, LEAVEN_LOOP}; }
 
-std::vector<Picture> film_crowd(Expander& expander, const Job& job, const Seed& seed) {
+void film_crowd(Expander& expander, const Job& job, const Seed& seed, const std::function<void(Picture)>& take) {
   Playback playback(expander.input(), expander.context(), job, seed, {});
   const Stage stage(playback, expander, job.width, job.height);
   Projector projector(playback, expander, stage);
-  std::vector<Picture> frames(kClipFrames);
   for (uint32_t i = 0; i < kClipFrames; ++i) {
     const uint64_t frame = std::llround(static_cast<float>(i) * playback.crowd().state().rate / kClipRate);
-    frames[i] = letterboxed(projector.show(frame), job.width, job.height);
+    take(letterboxed(projector.show(frame), job.width, job.height));
   }
-  return frames;
 }
 
 }  // namespace leaven::cli

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tools/cli/playback.hpp"
-#include "tools/cli/views.hpp"
+#include "tools/cli/variants.hpp"
 
 namespace leaven::cli {
 
@@ -15,6 +15,6 @@ Picture draw_crowd(Expander& expander, const Job& job, const Seed& seed);
 
 // The clip that stands for those seconds in a GIF, and its frames.
 Clip crowd_clip();
-std::vector<Picture> film_crowd(Expander& expander, const Job& job, const Seed& seed);
+void film_crowd(Expander& expander, const Job& job, const Seed& seed, const std::function<void(Picture)>& take);
 
 }  // namespace leaven::cli

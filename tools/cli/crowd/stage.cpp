@@ -30,9 +30,21 @@ Stage::Stage(const Playback& playback, Expander& expander, uint32_t most_width, 
   const Spot sides = {static_cast<float>(job.width), static_cast<float>(job.height)};
   scale_ = {sides.x / state_.width, sides.y / state_.height};
   hairline_ = std::sqrt(sides.x * sides.y) / kUsualSide;
+  double light = 0;
+  for (size_t at = 0; at < ground_.size(); at += 4) light += Paint::of(&ground_.pixels[at]).lightness();
+  lightness_ = static_cast<float>(light / job.width / job.height);
   shade_obstacles();
   paint_obstacles();
   mark_targets();
+}
+
+Paint Stage::legible(const uint8_t* rgba) const {
+  constexpr float kContrast = 55;
+  const Paint paint = Paint::of(rgba);
+  const float own = paint.lightness();
+  if (std::abs(own - lightness_) >= kContrast) return paint;
+  if (lightness_ > 140) return paint.toward({}, 1 - (lightness_ - kContrast) / own);
+  return paint.toward({255, 255, 255}, (lightness_ + kContrast - own) / (255 - own));
 }
 
 Picture Stage::backdrop() const {

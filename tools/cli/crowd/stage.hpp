@@ -25,6 +25,9 @@ class Stage {
     return {state_.positions[size_t{2} * member], state_.positions[size_t{2} * member + 1]};
   }
 
+  // A thin line shows by its lightness and hardly by its hue, so a colour as light as the ground is moved away from it.
+  [[nodiscard]] Paint legible(const uint8_t* rgba) const;
+
   // A fresh copy of the ground, with the obstacles and targets.
   [[nodiscard]] Picture backdrop() const;
 
@@ -39,6 +42,7 @@ class Stage {
   Picture ground_;
   Spot scale_;
   float hairline_ = 1;
+  float lightness_ = 0;  // the ground's mean
 };
 
 }  // namespace leaven::cli

@@ -30,7 +30,7 @@ void Tails::add_tail(const Troop& troop, uint32_t index) {
   const leaven_crowd_state& state = crowd_.state();
   const uint32_t member = troop.group.first_member + index;
   const Tail& tail = troop.tails[index];
-  const Paint paint = Paint::of(crowd_.body(member).color);
+  const Paint paint = stage_.legible(crowd_.body(member).color);
   const Spot sides = stage_.spot_of({state.width, state.height});
   const uint64_t newest = state.frame / troop.stride;
   Spot from = stage_.spot_of(stage_.metres_of(member));

@@ -30,7 +30,7 @@ struct Pen {
     const float width = std::clamp(0.55F / std::sqrt(crowding + 1e-6F), 1.0F, 2.4F);
     const float mean = std::min(0.8F, (has_look ? 0.2F : 0.3F) / (crowding * width + 1e-6F));
     const float head = std::exp(-age / (0.4F * mean));
-    const float peak = has_look ? 0.7F : 1.1F;
+    const float peak = (has_look ? 0.7F : 1) * (0.55F + 0.7F * mean);
     return {width * (0.75F + 0.5F * head), mean * (1 - 0.75F * age) + std::max(0.0F, peak - 0.5F * mean) * head};
   }
 };
@@ -82,11 +82,11 @@ class Tracer {
         tip.spot = here;
       } else if (move.kind != Move::kDirect) {
         const Spot step = stage_.spot_of(move.metres);
-        draw(tip.spot, move.kind == Move::kJump ? tip.latest : tip.latest + step, Paint::of(tip.color.data()));
-        if (move.kind == Move::kAcrossSeam) draw(here - step, here, Paint::of(body.color));
+        draw(tip.spot, move.kind == Move::kJump ? tip.latest : tip.latest + step, stage_.legible(tip.color.data()));
+        if (move.kind == Move::kAcrossSeam) draw(here - step, here, stage_.legible(body.color));
         tip.spot = here;
       } else if (length_of(here - tip.spot) >= shortest) {
-        draw(tip.spot, here, Paint::of(tip.color.data()));
+        draw(tip.spot, here, stage_.legible(tip.color.data()));
         tip.spot = here;
       }
       tip.latest = here;
