@@ -22,7 +22,7 @@ add_library(leaven_vm STATIC
   mesh/drawing/camera.cpp mesh/drawing/extents.cpp mesh/drawing/packing.cpp mesh/drawing/paint.cpp
   mesh/drawing/projection.cpp mesh/drawing/render.cpp mesh/drawing/stage.cpp mesh/drawing/sun.cpp mesh/drawing/survey.cpp
 
-  crowd/arena.cpp crowd/behaviours.cpp crowd/blueprint.cpp crowd/collision.cpp crowd/demand.cpp crowd/drafting.cpp
+  crowd/arena.cpp crowd/behaviours.cpp crowd/blueprint.cpp crowd/collision.cpp crowd/courtesy.cpp crowd/demand.cpp crowd/drafting.cpp
   crowd/feeler.cpp crowd/grid.cpp crowd/groups.cpp crowd/motion.cpp crowd/placement.cpp crowd/simulation.cpp
   crowd/snapshot.cpp crowd/steering.cpp crowd/zone.cpp
 
@@ -49,7 +49,7 @@ if(LEAVEN_GNU_LIKE)
     mesh/drawing/extents.cpp mesh/drawing/projection.cpp mesh/drawing/stage.cpp mesh/drawing/sun.cpp
     mesh/drawing/survey.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   # These run for each member of a crowd at each step.
-  set_source_files_properties(crowd/blueprint.cpp crowd/collision.cpp crowd/feeler.cpp crowd/grid.cpp crowd/motion.cpp
+  set_source_files_properties(crowd/blueprint.cpp crowd/collision.cpp crowd/courtesy.cpp crowd/feeler.cpp crowd/grid.cpp crowd/motion.cpp
     crowd/placement.cpp crowd/simulation.cpp crowd/steering.cpp crowd/zone.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 endif()

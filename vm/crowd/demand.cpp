@@ -1,12 +1,17 @@
 #include "vm/crowd/demand.hpp"
 
+#include "vm/crowd/scene.hpp"
+
 namespace leaven::vm::crowd {
 namespace {
 
 constexpr uint64_t kWorkOfVisit = 10;
 constexpr uint64_t kVisitsForBehaviour = 10;
 constexpr uint64_t kFeelers = 4;         // that one `avoid` can send out
-constexpr uint64_t kCollisionScans = 8;  // that one move can take
+constexpr uint64_t kCollisionScans = 9;  // that one move can take
+
+// How far hard collision searches, to give way or to check a move.
+float contact_range(float radius, float move) { return 2 * radius + greater(kPersonalSpace * radius, 2 * move); }
 
 }  // namespace
 
@@ -23,7 +28,7 @@ bool Demand::measure(Blueprint& blueprint, uint64_t work) {
     if (visits_ > work / kWorkOfVisit)
       return blueprint.heap.error.fail(Status::OverWorkBudget, "one step of this crowd would pass the work budget");
   }
-  const float contact = blueprint.arena.collide ? 2 * (widest_ + fastest_ / blueprint.arena.rate) : 0;
+  const float contact = blueprint.arena.collide ? contact_range(widest_, fastest_ / blueprint.arena.rate) : 0;
   for (uint32_t group = 0; group < blueprint.groups.size(); ++group) {
     const float range = greater(near_[group].range, contact);
     usual_[group] = range > 0 ? range : (far_[group].count > 0 ? far_[group].range : kBoundless);
@@ -66,7 +71,7 @@ void Demand::add_searches(const Blueprint& blueprint, uint32_t name, const Behav
 
 uint64_t Demand::work(const Blueprint& blueprint, const Grid& grid) const {
   const uint64_t moves = blueprint.arena.collide ? kCollisionScans * blueprint.agents.size() : 0;
-  const float contact = 2.1F * (widest_ + fastest_ / blueprint.arena.rate);
+  const float contact = 1.05F * contact_range(widest_, fastest_ / blueprint.arena.rate);
   uint64_t visits = visits_;
   for (uint32_t group = 0; group < blueprint.groups.size(); ++group) {
     visits += near_[group].count * grid.cost(group, near_[group].range) +

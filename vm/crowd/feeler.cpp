@@ -1,5 +1,6 @@
 // `avoid`: a ray from the member's centre against walls that are thickened by its body.
 #include "vm/crowd/scene.hpp"
+#include "vm/crowd/walls.hpp"
 
 #include <algorithm>
 
@@ -40,12 +41,10 @@ Touch feel(const Scene& scene, uint32_t listed, Vec from, Vec direction, float r
   const std::span<const uint32_t> heeded =
       listed == kNone ? std::span<const uint32_t>() : scene.blueprint.lists[listed];
   Touch first = {reach, {}};
-  for (const Wall& wall : scene.blueprint.walls) {
-    const Vec start = scene.beside(wall, from);
-    if (wall.is_beyond(start, reach + clearance)) continue;
+  for_walls_near(scene.blueprint, from, reach + clearance, [&](const Wall& wall, Vec start, uint32_t /*id*/) {
     if (listed == kNone || wall.obstacle == kNone || std::binary_search(heeded.begin(), heeded.end(), wall.obstacle))
       feel_wall(wall, start, direction, clearance, first);
-  }
+  });
   return first;
 }
 

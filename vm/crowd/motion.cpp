@@ -27,20 +27,23 @@ Vec next_velocity(const Agent& agent, Vec acceleration, float tick) {
   return dot(wanted, wanted) < kAtRest * kAtRest ? Vec{} : wanted;
 }
 
-// At a crawl the body swings round gradually, as a caster does, or a member in a jam would spin.
-Vec next_facing(const Agent& agent, float tick) {
+// At a crawl the body swings round gradually to where it means to go, or a member in a jam would spin.
+Vec next_facing(const Agent& agent, Vec intent, float tick) {
   const float speed = length(agent.velocity);
   if (speed <= kTiny) return agent.facing;
   const float crawl = agent.body.max_speed / 4;
   if (speed >= crawl) return agent.velocity * (1 / speed);
-  return unit(agent.velocity * tick + agent.facing * ((crawl - speed) * agent.body.response), agent.facing);
+  const Vec aim = agent.velocity + intent * (1 - speed / crawl);
+  return unit(aim * tick + agent.facing * ((crawl - speed) * agent.body.response), agent.facing);
 }
 
 }  // namespace
 
 void advance(const Scene& scene, Agent& agent, uint32_t member) {
   const Arena& arena = scene.blueprint.arena;
-  agent.velocity = next_velocity(agent, steer(scene, agent, member), scene.tick);
+  const Vec asked = steer(scene, agent, member);
+  const Vec intent = arena.collide ? scene.intent(agent, asked) : Vec{};
+  agent.velocity = next_velocity(agent, arena.collide ? give_way(scene, agent, member, asked) : asked, scene.tick);
   Vec move = agent.velocity * scene.tick;
   if (arena.collide) {
     const Vec allowed = allowed_move(scene, agent, member, move);
@@ -53,7 +56,7 @@ void advance(const Scene& scene, Agent& agent, uint32_t member) {
     if ((free.x - agent.position.x) * agent.velocity.x > 0) agent.velocity.x = -agent.velocity.x;
     if ((free.y - agent.position.y) * agent.velocity.y > 0) agent.velocity.y = -agent.velocity.y;
   }
-  agent.facing = next_facing(agent, scene.tick);
+  agent.facing = next_facing(agent, intent, scene.tick);
 }
 
 }  // namespace leaven::vm::crowd

@@ -1,8 +1,6 @@
 // Fills a group's zone by throwing darts: a member takes the first of its own that lands clear of those before it.
 #include "formats/hash.hpp"
-#include "vm/crowd/blueprint.hpp"
-
-#include <algorithm>
+#include "vm/crowd/walls.hpp"
 
 namespace leaven::vm::crowd {
 namespace {
@@ -20,9 +18,8 @@ class Placer {
     uint32_t buckets = 16;
     while (buckets < agents.size()) buckets *= 2;
     if (!heads_.assign(buckets, kNone) || !next_.assign(agents.size(), kNone)) return false;
-    float widest = 0;
-    for (const Agent& agent : agents) widest = greater(widest, 2 * agent.body.radius);
-    per_metre_ = 1 / (1.01F * widest + kTiny);
+    for (const Agent& agent : agents) widest_ = greater(widest_, 2 * agent.body.radius);
+    per_metre_ = 1 / (1.01F * widest_ + kTiny);
     for (uint32_t member = 0; member < agents.size(); ++member) {
       if (agents[member].placed()) enter(member);
     }
@@ -55,15 +52,31 @@ class Placer {
 
   bool is_clear_of_obstacles(Vec point, float radius) {
     if (!afford(blueprint_.walls.size())) return false;
+    bool clear = true;
     for (const Obstacle& obstacle : blueprint_.obstacles) {
       const Zone zone = blueprint_.zone(obstacle.zone);
-      if (zone.rectangle && zone.contains(point)) return false;
+      if (!zone.rectangle) continue;
+      for_copies(blueprint_.arena, point, (zone.points[0] + zone.points[1]) * 0.5F,
+                 [&](Vec copy, uint32_t /*which*/) { clear = clear && !zone.contains(copy); });
     }
-    const auto touches = [&](const Wall& wall) { return length(point - wall.nearest(point)) < radius + wall.radius; };
-    return std::none_of(blueprint_.walls.begin(), blueprint_.walls.end(), touches);
+    for_walls_near(blueprint_, point, radius, [&](const Wall& wall, Vec copy, uint32_t /*id*/) {
+      clear = clear && length(copy - wall.nearest(copy)) >= radius + wall.radius;
+    });
+    return clear;
   }
 
   bool is_clear_of_members(Vec point, float radius) {
+    const Arena& arena = blueprint_.arena;
+    const Capsule diagonal = {{}, arena.size};
+    bool clear = true;
+    for_copies(arena, point, arena.size * 0.5F, [&](Vec copy, uint32_t /*which*/) {
+      const bool out_of_reach = arena.edges == Edges::Wrapping && diagonal.is_beyond(copy, widest_);
+      clear = clear && (out_of_reach || is_clear_in_cells(copy, radius));
+    });
+    return clear;
+  }
+
+  bool is_clear_in_cells(Vec point, float radius) {
     for (int32_t cell = 0; cell < 9; ++cell) {
       for (uint32_t other = head(point, cell % 3 - 1, cell / 3 - 1); other != kNone; other = next_[other]) {
         const Agent& agent = blueprint_.agents[other];
@@ -83,10 +96,9 @@ class Placer {
     const uint64_t key = combine(~group.bits, member - group.first);
     bool clear = false;
     for (uint32_t dart = 0; dart < kDarts && !clear && afford(zone.count); ++dart) {
-      const Vec point = arena.confined(zone.sample(combine(key, dart)), 0);
-      const bool over_seam = arena.edges == Edges::Wrapping && (lesser(point.x, arena.size.x - point.x) < radius ||
-                                                                lesser(point.y, arena.size.y - point.y) < radius);
-      const bool free = !over_seam && is_clear_of_obstacles(point, radius);
+      const Zone::Sample sample = zone.sample(combine(key, dart));
+      const Vec point = arena.confined(sample.point, 0);
+      const bool free = !sample.spare && is_clear_of_obstacles(point, radius);
       if (free || dart == 0) agent.position = arena.confined(point, radius);
       clear = free && is_clear_of_members(point, radius);
     }
@@ -97,6 +109,7 @@ class Placer {
   uint64_t tests_left_;
   Array<uint32_t> heads_;
   Array<uint32_t> next_;
+  float widest_ = 0;
   float per_metre_ = 1;
 };
 

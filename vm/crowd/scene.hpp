@@ -11,6 +11,24 @@ struct Beacon {
   Vec velocity;
 };
 
+// The gap at which a member begins to give way under hard collision, in its own radii.
+inline constexpr float kPersonalSpace = 2.5F;
+
+// Adds short vectors as integers, so that their order cannot matter.
+struct WholeSum {
+  uint32_t x = 0;
+  uint32_t y = 0;
+
+  void add(Vec v) {
+    x += static_cast<uint32_t>(static_cast<int32_t>(v.x * kWholeUnit));
+    y += static_cast<uint32_t>(static_cast<int32_t>(v.y * kWholeUnit));
+  }
+  [[nodiscard]] Vec total() const {
+    return Vec{static_cast<float>(static_cast<int32_t>(x)), static_cast<float>(static_cast<int32_t>(y))} *
+           (1 / kWholeUnit);
+  }
+};
+
 struct Scene {
   const Blueprint& blueprint;
   const Grid& grid;
@@ -25,17 +43,18 @@ struct Scene {
     return name < kMaxCast && blueprint.marks[name].role == CastRole::Group ? blueprint.marks[name].index : kNone;
   }
 
-  [[nodiscard]] Vec velocity_at(uint32_t slot) const {
+  [[nodiscard]] Vec facing_at(uint32_t slot) const {
     const Bystanders& all = grid.bystanders();
-    return Vec{static_cast<float>(all.facing_x[slot]), static_cast<float>(all.facing_y[slot])} *
-           (static_cast<float>(all.speed[slot]) * (1 / (kWholeUnit * kWholeSpeed)));
+    return Vec{static_cast<float>(all.facing_x[slot]), static_cast<float>(all.facing_y[slot])} * (1 / kWholeUnit);
   }
 
-  // The copy of a point that is nearest to a wall, where the arena wraps.
-  [[nodiscard]] Vec beside(const Wall& wall, Vec point) const {
-    if (blueprint.arena.edges != Edges::Wrapping) return point;
-    const Vec middle = (wall.from + wall.to) * 0.5F;
-    return middle + blueprint.arena.offset(middle, point);
+  [[nodiscard]] Vec velocity_at(uint32_t slot) const {
+    return facing_at(slot) * (static_cast<float>(grid.bystanders().speed[slot]) * (1 / kWholeSpeed));
+  }
+
+  // The velocity that a member is after when it asks for this acceleration.
+  [[nodiscard]] Vec intent(const Agent& agent, Vec acceleration) const {
+    return at_most(agent.velocity + acceleration * greater(agent.body.response, tick), agent.body.max_speed);
   }
 
   // Bits for one member and purpose that do not depend on how many other members there are.
@@ -50,6 +69,9 @@ Vec steer(const Scene& scene, Agent& agent, uint32_t member);
 
 // The same for one `avoid`. False if the feeler touches nothing.
 bool avoid_obstacles(const Scene& scene, const Agent& agent, const Behaviour& behaviour, Vec& acceleration);
+
+// Changes an acceleration so that the member leaves some room to those about it.
+Vec give_way(const Scene& scene, const Agent& agent, uint32_t member, Vec acceleration);
 
 // As much of a move as keeps the member clear of all others and of obstacles, whatever the others do.
 Vec allowed_move(const Scene& scene, const Agent& agent, uint32_t member, Vec wanted);

@@ -9,11 +9,6 @@ namespace {
 
 constexpr uint32_t kRunsAtOnce = 16;
 
-Vec from_whole(uint32_t x, uint32_t y) {
-  return Vec{static_cast<float>(static_cast<int32_t>(x)), static_cast<float>(static_cast<int32_t>(y))} *
-         (1 / kWholeUnit);
-}
-
 struct Sighting {
   Vec offset;
   float distance = 0;
@@ -192,7 +187,7 @@ class Pilot {
   bool flock(const Behaviour& behaviour, Vec& asked) const {
     const int rule = rule_of(behaviour);
     if (sums_.count[rule] == 0) return false;
-    const Vec sum = from_whole(sums_.x[rule], sums_.y[rule]);
+    const Vec sum = WholeSum{sums_.x[rule], sums_.y[rule]}.total();
     const auto count = static_cast<float>(sums_.count[rule]);
     if (rule == kSeparate) {
       const bool coincides = sums_.count[kFlockRules] != 0;
@@ -210,8 +205,7 @@ class Pilot {
   bool dodge(const Behaviour& behaviour, Vec& asked) const {
     const float lead = behaviour.amounts[0];
     const float margin = behaviour.amounts[1] < 0 ? body_.radius / 2 : behaviour.amounts[1];
-    uint32_t x = 0;
-    uint32_t y = 0;
+    WholeSum push;
     bool threatened = false;
     for (const uint32_t name : scene_.blueprint.lists[behaviour.list]) {
       for_seen(behaviour, name, [&](uint32_t slot, Vec offset, float /*distance*/) {
@@ -224,13 +218,11 @@ class Pilot {
         if (dot(miss, miss) >= room * room) return;
         const Vec right = right_of(unit(closing, agent_.facing));
         const float strength = (1 - seconds / lead) * lesser(2 * (1 - length(miss) / room), 1);
-        const Vec push = right * ((dot(miss, right) > 0.2F * room ? -strength : strength) * kWholeUnit);
-        x += static_cast<uint32_t>(static_cast<int32_t>(push.x));
-        y += static_cast<uint32_t>(static_cast<int32_t>(push.y));
+        push.add(right * (dot(miss, right) > 0.2F * room ? -strength : strength));
         threatened = true;
       });
     }
-    asked = from_whole(x, y) * limit_;
+    asked = push.total() * limit_;
     return threatened;
   }
 

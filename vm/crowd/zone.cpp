@@ -13,7 +13,11 @@ Capsule Zone::capsule(uint32_t index) const {
 bool Zone::contains(Vec point) const {
   if (rectangle)
     return point.x >= points[0].x && point.x <= points[1].x && point.y >= points[0].y && point.y <= points[1].y;
-  for (uint32_t i = 0; i < capsule_count(); ++i) {
+  return within_first(capsule_count(), point);
+}
+
+bool Zone::within_first(uint32_t capsules, Vec point) const {
+  for (uint32_t i = 0; i < capsules; ++i) {
     const Vec away = point - capsule(i).nearest(point);
     if (dot(away, away) <= radius * radius) return true;
   }
@@ -31,21 +35,24 @@ float Zone::area() const {
   return radius * (kPi * radius + 2 * line_length());
 }
 
-Vec Zone::sample(uint64_t bits) const {
+Zone::Sample Zone::sample(uint64_t bits) const {
   const float a = share_of(static_cast<uint32_t>(bits));
   const float b = share_of(static_cast<uint32_t>(bits >> 32));
-  if (rectangle) return points[0] + Vec{(points[1].x - points[0].x) * a, (points[1].y - points[0].y) * b};
+  if (rectangle) return {points[0] + Vec{(points[1].x - points[0].x) * a, (points[1].y - points[0].y) * b}};
 
-  // Laid end to end, the stretches and then one disc, of which each end of the line has half.
+  // A disc covers the start, and as it is drawn along each stretch its front edge sweeps the rest.
   float along = share_of(static_cast<uint32_t>(scramble(bits))) * (line_length() + kPi / 2 * radius);
   for (uint32_t i = 1; i < count; ++i) {
     const Vec stretch = points[i] - points[i - 1];
-    if (along < length(stretch))
-      return points[i - 1] + stretch * a + right_of(unit(stretch, {})) * ((2 * b - 1) * radius);
+    if (along < length(stretch)) {
+      const Vec ahead = unit(stretch, {}) * radius;
+      const float aside = 2 * b - 1;
+      const Vec point = points[i - 1] + stretch * a + right_of(ahead) * aside + ahead * root(1 - aside * aside);
+      return {point, within_first(i - 1, point)};
+    }
     along -= length(stretch);
   }
-  const Vec offset = direction_at(a) * (root(b) * radius);
-  return (count > 1 && dot(offset, points[1] - points[0]) > 0 ? points[count - 1] : points[0]) + offset;
+  return {points[0] + direction_at(a) * (root(b) * radius)};
 }
 
 }  // namespace leaven::vm::crowd

@@ -18,12 +18,19 @@ struct Zone {
 
   [[nodiscard]] bool contains(Vec point) const;
 
-  // Where the stretches of a line overlap, these count the overlap twice.
+  // Where the stretches of a line overlap, this counts the overlap twice.
   [[nodiscard]] float area() const;
-  [[nodiscard]] Vec sample(uint64_t bits) const;
+
+  // A point of the zone. Those that are not `spare` are spread evenly.
+  struct Sample {
+    Vec point;
+    bool spare = false;
+  };
+  [[nodiscard]] Sample sample(uint64_t bits) const;
 
  private:
   [[nodiscard]] float line_length() const;
+  [[nodiscard]] bool within_first(uint32_t capsules, Vec point) const;
 };
 
 }  // namespace leaven::vm::crowd
