@@ -24,26 +24,45 @@ void Figures::follow() {
   }
 }
 
-void Figures::paint(Picture& picture) {
-  std::vector<std::tuple<float, uint32_t, uint32_t>> order;  // y, the group, and the index in it
-  for (uint32_t i = 0; i < styles_.size(); ++i) {
-    const leaven_group& group = playback_.groups()[i];
-    Looks* looks = styles_[i].looks.get();
-    if (looks != nullptr) looks->prepare();
-    for (uint32_t index = 0; index < group.member_count; ++index) {
-      order.emplace_back(stage_.metres_of(group.first_member + index).y, i, index);
-      if (looks != nullptr) looks->paint_shadow(picture, index);
+// One who straddles a wrapping seam shows on both sides of it.
+std::vector<Figures::Place> Figures::places_in_sight() const {
+  const Crowd& crowd = playback_.crowd();
+  const Spot sides = {static_cast<float>(stage_.width()), static_cast<float>(stage_.height())};
+  const int copies = crowd.state().edges == LEAVEN_WRAPPING ? 4 : 1;
+  std::vector<Place> places;
+  for (uint32_t group = 0; group < styles_.size(); ++group) {
+    const Style& style = styles_[group];
+    for (uint32_t index = 0; index < playback_.groups()[group].member_count; ++index) {
+      const uint32_t member = playback_.groups()[group].first_member + index;
+      const float reach = style.looks ? style.looks->reach(index) : style.mark.reach(crowd.body(member));
+      const Spot at = stage_.spot_of(stage_.metres_of(member));
+      const Spot across = {std::copysign(sides.x, sides.x / 2 - at.x), std::copysign(sides.y, sides.y / 2 - at.y)};
+      const Spot spots[] = {at, at + Spot{across.x, 0}, at + Spot{0, across.y}, at + across};
+      for (const Spot spot : std::span(spots, copies)) {
+        if (stage_.shows(spot, reach)) places.push_back({spot, group, index});
+      }
     }
   }
-  std::sort(order.begin(), order.end());
+  return places;
+}
+
+void Figures::paint(Picture& picture) {
+  for (Style& style : styles_) {
+    if (style.looks) style.looks->prepare();
+  }
+  std::vector<Place> places = places_in_sight();
+  std::stable_sort(places.begin(), places.end(), [](const Place& a, const Place& b) { return a.at.y < b.at.y; });
+  for (const Place& place : places) {
+    if (styles_[place.group].looks) styles_[place.group].looks->paint_shadow(picture, place.index, place.at);
+  }
   const Crowd& crowd = playback_.crowd();
-  for (const auto& [y, group, index] : order) {
-    const uint32_t member = playback_.groups()[group].first_member + index;
-    if (styles_[group].looks) {
-      styles_[group].looks->paint(picture, index);
+  for (const Place& place : places) {
+    const Style& style = styles_[place.group];
+    const uint32_t member = playback_.groups()[place.group].first_member + place.index;
+    if (style.looks) {
+      style.looks->paint(picture, place.index, place.at);
     } else {
-      styles_[group].mark.paint(picture, stage_.spot_of(stage_.metres_of(member)), crowd.state().headings[member],
-                                crowd.body(member));
+      style.mark.paint(picture, place.at, crowd.state().headings[member], crowd.body(member));
     }
   }
 }

@@ -26,6 +26,14 @@ class Figures {
     std::unique_ptr<Looks> looks;  // in place of the mark
   };
 
+  struct Place {
+    Spot at;
+    uint32_t group;
+    uint32_t index;
+  };
+
+  [[nodiscard]] std::vector<Place> places_in_sight() const;
+
   const Playback& playback_;
   const Stage& stage_;
   std::vector<Style> styles_;  // for each group

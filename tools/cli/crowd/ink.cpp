@@ -24,7 +24,7 @@ void Ink::add_line(Spot from, Spot to, float width, const Paint& paint) {
   });
 }
 
-// Ink that is already opaque goes on to glow on a dark ground, and to deepen on a light one.
+// The faintest ink is lifted, so that a stray shows beside a throng. Ink that is already opaque goes on to glow on a dark ground, and to deepen on a light one.
 void Ink::print_on(Picture& picture) {
   float* sum = sums_.floats().data();
   for (size_t at = 0; at < picture.size(); at += 4, sum += 4) {
@@ -32,7 +32,8 @@ void Ink::print_on(Picture& picture) {
     if (weight == 0) continue;
     if (weight > 1e-3F) {
       uint8_t* under = &picture.pixels[at];
-      const Paint mean = {sum[0] / weight, sum[1] / weight, sum[2] / weight, weight / std::sqrt(1 + weight * weight)};
+      const float lifted = weight + 0.06F * weight / (weight + 0.015F);
+      const Paint mean = {sum[0] / weight, sum[1] / weight, sum[2] / weight, lifted / std::sqrt(1 + lifted * lifted)};
       const float excess = std::max(0.0F, weight - 1);
       const bool darker = Paint::of(under).lightness() > mean.lightness();
       paint_over(under, mean.toward(darker ? kShadow : kHighlight, 0.5F * excess / (excess + 4)));

@@ -120,10 +120,14 @@ void Looks::follow() {
   }
 }
 
+// The anchor may be at any corner.
+float Looks::reach(uint32_t index) const {
+  return shown_width(actors_[index]) * length_of({1, static_cast<float>(asset_.height) / asset_.width});
+}
+
 bool Looks::in_sight(uint32_t index) const {
   const Spot at = stage_.spot_of(stage_.metres_of(group_.first_member + index));
-  const float reach = shown_width(actors_[index]) * static_cast<float>(asset_.width + asset_.height) / asset_.width;
-  return at.x > -reach && at.y > -reach && at.x < stage_.width() + reach && at.y < stage_.height() + reach;
+  return stage_.shows(at, reach(index));
 }
 
 // Pictures are what a preview spends its time on, and a small figure moves as well with a few of them.
@@ -205,10 +209,9 @@ Spot Looks::axis_for(uint32_t index) const {
 }
 
 // What is seen from above drops its own shape, and what stands has a soft patch under its anchor.
-void Looks::paint_shadow(Picture& picture, uint32_t index) const {
+void Looks::paint_shadow(Picture& picture, uint32_t index, Spot at) const {
   const Actor& actor = actors_[index];
   if (actor.cutout == nullptr) return;
-  const Spot at = stage_.spot_of(stage_.metres_of(group_.first_member + index));
   if (asset_.direction_count == 1) {
     actor.cutout->paint_shadow(picture, at + Spot{0.03F, 0.05F} * shown_width(actor), axis_for(index), 0.3F);
     return;
@@ -221,9 +224,8 @@ void Looks::paint_shadow(Picture& picture, uint32_t index) const {
   });
 }
 
-void Looks::paint(Picture& picture, uint32_t index) const {
-  if (actors_[index].cutout == nullptr) return;
-  actors_[index].cutout->paint(picture, stage_.spot_of(stage_.metres_of(group_.first_member + index)), axis_for(index));
+void Looks::paint(Picture& picture, uint32_t index, Spot at) const {
+  if (actors_[index].cutout != nullptr) actors_[index].cutout->paint(picture, at, axis_for(index));
 }
 
 }  // namespace leaven::cli

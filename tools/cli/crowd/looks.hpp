@@ -20,8 +20,9 @@ class Looks {
   void prepare();
 
   // These take the member's index in its group.
-  void paint_shadow(Picture& picture, uint32_t index) const;
-  void paint(Picture& picture, uint32_t index) const;
+  [[nodiscard]] float reach(uint32_t index) const;
+  void paint_shadow(Picture& picture, uint32_t index, Spot at) const;
+  void paint(Picture& picture, uint32_t index, Spot at) const;
 
  private:
   struct Actor {

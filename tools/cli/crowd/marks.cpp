@@ -33,13 +33,14 @@ Mark::Mark(const Playback& playback, const Stage& stage, const leaven_group& gro
 }
 
 void Mark::paint(Picture& picture, Spot centre, float heading, const leaven_body& body) const {
-  const float radius = std::max(least_radius_, body.diameter / 2 * pixels_in_metre_);
+  const float radius = radius_of(body);
   const float rim = std::min(0.3F * radius, std::max(0.7F, 1.1F * hairline_));
   const Spot axis = axis_of(heading);
   const Paint paint = Paint::of(body.color);
   const Paint edge = paint.toward(kShadow, 0.8F).faded(0.6F);
-  const Paint pointer = paint.toward(paint.is_light() ? kShadow : kHighlight, 0.6F);
-  paint_around(picture, centre, 1.3F * radius + rim + 1, [&](Spot offset) {
+  // In a speck it would only dull the colour.
+  const Paint pointer = paint.toward(paint.is_light() ? kShadow : kHighlight, 0.6F * unit_clamp(radius / 2 - 1));
+  paint_around(picture, centre, reach(body), [&](Spot offset) {
     const Spot at = seen_along(offset, axis);
     const float distance = round_ ? length_of(at) - radius + rim / 2 : radius * distance_to_dart(at * (1 / radius));
     const float outer = edge.alpha * coverage_at(distance - rim);

@@ -17,6 +17,15 @@ constexpr uint64_t kLongestGifDelay = 65'535;
 constexpr float kClipRate = 15;
 constexpr uint32_t kClipFrames = 150;
 
+// Soft edges make millions of colours, and a GIF's writer spends time and memory on each before it keeps 256.
+void coarsen_changes(Picture& picture, const Picture& ground) {
+  for (size_t at = 0; at < picture.size(); at += 4) {
+    uint8_t* rgba = &picture.pixels[at];
+    if (std::equal(rgba, rgba + 4, &ground.pixels[at])) continue;
+    for (int c = 0; c < 3; ++c) rgba[c] = static_cast<uint8_t>((rgba[c] + 2) / 5 * 5);
+  }
+}
+
 // Draws any frame of an animation. Going forward is quick, and going back starts again.
 class Projector {
  public:
@@ -39,6 +48,7 @@ class Projector {
     Picture picture = stage_.backdrop();
     tails_.paint(picture);
     figures_.paint(picture);
+    coarsen_changes(picture, stage_.ground());
     return picture;
   }
 

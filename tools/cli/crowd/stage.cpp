@@ -3,7 +3,7 @@
 namespace leaven::cli {
 namespace {
 
-// The ground, the picture and the ink of the trails.
+// The ground, the picture and the ink of the trails. A picture with margins comes on top.
 constexpr uint64_t kStageBytesForPixel = 28;
 
 // Of a square with as many pixels as 768 by 512.
@@ -24,7 +24,7 @@ Stage::Stage(const Playback& playback, Expander& expander, uint32_t most_width, 
   job.height = fitted_side(state_.height * scale, most_height);
   const uint32_t color = expander.pack().find_output(job.asset, "color");
   job.outputs = {color == LEAVEN_NOT_FOUND ? 0 : color};
-  expander.require_room(job, kStageBytesForPixel * job.width * job.height);
+  expander.require_room(job, kStageBytesForPixel * job.width * job.height + uint64_t{4} * playback.job().width * playback.job().height);
   ground_ = std::move(expander.expand(job, playback.seed(), {Layout()})[0]);
 
   const Spot sides = {static_cast<float>(job.width), static_cast<float>(job.height)};
@@ -109,12 +109,12 @@ void Stage::paint_obstacles() {
 }
 
 void Stage::mark_targets() {
-  const float radius = std::max(2.0F, 4.5F * hairline_);
+  const float radius = std::max(2.0F, 3.5F * hairline_);
   for (const leaven_crowd_target& target : std::span(state_.targets, state_.target_count)) {
     const Spot centre = spot_of({target.x, target.y});
     const uint8_t* under =
         pixel_at(ground_, pixel_after(centre.x - 0.5F, width() - 1), pixel_after(centre.y - 0.5F, height() - 1));
-    const Paint paint = Paint::of(under).is_light() ? kShadow.faded(0.3F) : kHighlight.faded(0.45F);
+    const Paint paint = Paint::of(under).is_light() ? kShadow.faded(0.2F) : kHighlight.faded(0.45F);
     paint_around(ground_, centre, 1.2F * radius + 1, [&](Spot offset) {
       const float distance = length_of(offset);
       return paint.faded(coverage_at(std::min(std::abs(distance - radius), distance - 0.1F * radius) - 0.11F * radius));

@@ -25,8 +25,15 @@ class Stage {
     return {state_.positions[size_t{2} * member], state_.positions[size_t{2} * member + 1]};
   }
 
+  [[nodiscard]] bool shows(Spot centre, float reach) const {
+    return centre.x > -reach && centre.y > -reach && centre.x < static_cast<float>(width()) + reach &&
+           centre.y < static_cast<float>(height()) + reach;
+  }
+
   // A thin line shows by its lightness and hardly by its hue, so a colour as light as the ground is moved away from it.
   [[nodiscard]] Paint legible(const uint8_t* rgba) const;
+
+  [[nodiscard]] const Picture& ground() const { return ground_; }
 
   // A fresh copy of the ground, with the obstacles and targets.
   [[nodiscard]] Picture backdrop() const;

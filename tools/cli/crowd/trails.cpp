@@ -21,29 +21,40 @@ struct Pen {
   uint32_t first_member = 0;
   uint32_t member_count = 0;
   bool has_look = false;
+  float strength = 1;
+  float widest = 1;  // in hairlines
   std::vector<double> lengths = std::vector<double>(size_t{kSurveyCells} * kSurveyCells);
   float crowding = 0;  // how often hairlines along the trails would cover the ground, where they mostly run
 
   // The more ink there is, the finer the line and the shorter its bright head. The rest thins to a haze, which still
   // shows where most went. `age` runs from 0 at --to to 1 at --from.
   [[nodiscard]] Nib nib_at(float age) const {
-    const float width = std::clamp(0.55F / std::sqrt(crowding + 1e-6F), 1.0F, 2.4F);
+    const float width = std::min(widest, std::clamp(0.55F / std::sqrt(crowding + 1e-6F), 1.0F, 2.4F));
     const float mean = std::min(0.8F, (has_look ? 0.2F : 0.3F) / (crowding * width + 1e-6F));
     const float head = std::exp(-age / (0.4F * mean));
     const float peak = (has_look ? 0.7F : 1) * (0.55F + 0.7F * mean);
-    return {width * (0.75F + 0.5F * head), mean * (1 - 0.75F * age) + std::max(0.0F, peak - 0.5F * mean) * head};
+    const float opacity = mean * (1 - 0.75F * age) + std::max(0.0F, peak - 0.5F * mean) * head;
+    return {width * (0.75F + 0.5F * head), strength * opacity};
   }
 };
 
-std::vector<Pen> pens_of(const Playback& playback) {
+std::vector<Pen> pens_of(const Playback& playback, const Stage& stage) {
   std::vector<Pen> pens;
   for (const leaven_group& group : playback.groups()) {
     const bool has_look = group.look != LEAVEN_NO_INDEX;
+    // Behind figures that stand, lines are clutter.
+    const float strength = playback.input().pack().asset(group.look).direction_count > 1 ? 0.55F : 1;
     const uint32_t end = group.first_member + group.member_count;
     uint32_t member = group.first_member;
     for (; member < end && playback.crowd().body(member).name != nullptr; ++member)
-      pens.push_back({member, 1, has_look});
-    if (member < end) pens.push_back({member, end - member, has_look});
+      pens.push_back({member, 1, has_look, strength});
+    if (member < end) pens.push_back({member, end - member, has_look, strength});
+  }
+  // A trail is much thinner than its member, unless they are few and tiny.
+  for (Pen& pen : pens) {
+    const float diameter = playback.crowd().body(pen.first_member).diameter * stage.pixels_in_metre();
+    const float bold = (pen.has_look ? 0.5F : 0.8F) + 1.5F / std::sqrt(static_cast<float>(pen.member_count));
+    pen.widest = std::max(bold, 0.18F * diameter / stage.hairline());
   }
   return pens;
 }
@@ -129,7 +140,7 @@ void survey(Playback& playback, const Stage& stage, Tracer& tracer, std::vector<
 void paint_trails(Playback& playback, const Stage& stage, Picture& picture,
                   const std::function<void()>& at_each_frame) {
   const uint64_t steps = playback.last_frame() - playback.first_frame();
-  std::vector<Pen> pens = pens_of(playback);
+  std::vector<Pen> pens = pens_of(playback, stage);
   Tracer tracer(playback, stage);
   if (steps > 0) survey(playback, stage, tracer, pens);
 
