@@ -114,6 +114,38 @@ TEST(Verifier, RefusesEachFaultOfStructure) {
   for (const auto& [fault, bytes] : faults) EXPECT_EQ(load_error(bytes).status, LEAVEN_BAD_BYTECODE) << fault;
 }
 
+// A crowd `c` of 1x1 with this cast, after any other routines.
+Bytecode crowd_with(const Bytecode& cast, const Bytecode& code, const Bytecode& before = {}) {
+  compiler::Chunk payload = {before};
+  payload.bytes.insert(payload.bytes.end(), {0xA4, 0x20, 'c' | 0x80, 0x02, 0x01, 0x03, 0x00});
+  payload.bytes.insert(payload.bytes.end(), cast.begin(), cast.end());
+  payload.body({code});
+  return make_pack(payload.bytes, Compression::None);
+}
+
+TEST(Verifier, ACrowdMustMatchItsHeader) {
+  const Bytecode arena = {0x01, 0x01, 0x73, 0x00, 0x00};
+  const auto fault_of = [](const Bytecode& bytes) {
+    leaven_error error;
+    const Pack pack(bytes, &error);
+    Context context;
+    if (pack)
+      leaven_crowd_destroy(leaven_crowd_create(context.get(), pack.get(), std::data({leaven_request{}}), &error));
+    return std::string(error.message);
+  };
+  EXPECT_EQ(fault_of(crowd_with({0}, arena)), "");
+  EXPECT_THAT(fault_of(crowd_with({0}, {0x73, 0xFF})), HasSubstr("operator 511"));
+  EXPECT_THAT(fault_of(crowd_with({0}, {0x01})), HasSubstr("without an arena"));
+  EXPECT_THAT(fault_of(crowd_with({0}, {0x73, 0x1E, 0x00})), HasSubstr("belongs in a group"));
+  EXPECT_THAT(fault_of(crowd_with({1, 0, 'g' | 0x80}, arena)), HasSubstr("does not match its cast"));
+  EXPECT_THAT(fault_of(crowd_with({1, 4, 'g' | 0x80}, arena, {0x00, 0x01, 0x01})), HasSubstr("a bad routine header"))
+      << "a function as a look";
+  const Bytecode crowd = crowd_with({0}, arena);
+  EXPECT_EQ(load_error(asset_with({0x6D, 0x00, 0x00, 0x01, 0x0A}, {crowd.begin() + kHeaderBytes, crowd.end()})).status,
+            LEAVEN_BAD_BYTECODE)
+      << "a crowd used as a value";
+}
+
 TEST(Verifier, NestingIsBounded) {
   const auto nested = [](int depth) {
     compiler::Chunk code = {{0x01}};
@@ -163,6 +195,26 @@ TEST(Mutation, OfBytecodeIsSurvived) {
       payloads.push_back(compiler::Compilation({path}).linked().payload.bytes);
   }
   mutate(payloads, fuzz::try_payload);
+}
+
+// Among the operators' examples, few mutants would reach a crowd's steps.
+TEST(Mutation, OfACrowdIsSurvived) {
+  const auto compilation = compilation_of({{"c.recipe", R"(crowd c {
+    arena(9, 7, edges: wrapping, collide: true)
+    target bait = [1, 2]
+    wall = obstacle(fence([[3, 1], [3, 5], [5, 5]]))
+    group a(3, within: area([0, 0], [2, 6])) { i ->
+      body(speed: i, min_speed: 0.5, diameter: 0.3)
+      combine(priority)
+      avoid(wall)
+      together { separate(of: [a, b]); align(); dodge(); moth_seek(bait, radius: 2) }
+      member chief { follow([[1, 1], [8, 6]], start: nearest) }
+      trigger late(time: 0.1s, enters: spot([1, 1], 2)) { body(position: [4, 4]); pursue(b); wander() }
+    }
+    group b(at: [[6, 6], [7, 6]]) { arrive(chief, slowing: 2) }
+  })"}});
+  ASSERT_TRUE(compilation->ok()) << compilation->diagnostics().render();
+  mutate({compilation->linked().payload.bytes}, fuzz::try_payload);
 }
 
 TEST(Mutation, OfRecipesIsSurvived) {

@@ -28,6 +28,12 @@ const Node* argument_of(const Node& call, std::string_view name) {
   return nullptr;
 }
 
+bool is_property(std::string_view name) {
+  const std::vector<manifest::Param>& properties = find_operator("body")->params;
+  return std::any_of(properties.begin(), properties.end(),
+                     [&](const manifest::Param& each) { return each.name == name; });
+}
+
 // A number that is written out, here or as a constant or a param's default.
 std::optional<float> written_number(const Node& node) {
   if (node.is_number()) return node.literal.number;
@@ -104,6 +110,11 @@ void Lowerer::lower_actor(const Syntax& syntax) {
   const size_t place = actors_.at(&syntax);
   const Callee callee = {syntax.alias, find_operator(syntax.alias_text())};
   const Names names = parameter_names(callee);
+  for (const Syntax& argument : syntax.children) {
+    if (!is_property(argument.text())) continue;
+    fail(argument.name, fmt::format("this belongs between the braces, as in `body({}: ...)`", argument.text()));
+    return;
+  }
   Matched matched = match(callee, number(static_cast<float>(place), syntax.name), syntax.children);
   const auto look = static_cast<size_t>(std::find(names.begin(), names.end(), "look") - names.begin());
   if (look < names.size() && !matched.slots[look].empty()) {
@@ -149,6 +160,7 @@ Node* Lowerer::lines(const Given& given) {
       for (const Syntax& line : parts.back().children) {
         if (declares(line, CastRole::Member) && actors_.contains(&line)) lower_actor(line);
       }
+      warn_of_lost_properties();
       const bool acted =
           !region_->nodes.empty() && region_->nodes.back()->op != nullptr && region_->nodes.back()->op->acts();
       return acted ? region_->nodes.back() : number(0, given.syntax->span);
@@ -157,6 +169,22 @@ Node* Lowerer::lines(const Given& given) {
     const Scoped entered(scope_, &scope);
     return run_statements(parts.back().children, finish, 0);
   });
+}
+
+void Lowerer::warn_of_lost_properties() {
+  for (const auto& [name, bound] : scope_->names) {
+    const Node* value = bound.node;
+    if (!is_property(name) || value->home != region_ || value->origin != Origin::Instruction) continue;
+    const auto is_result = [value](const Region* body) { return body->results[0] == value; };
+    const auto reads = [&](const Node& node) {
+      return std::find(node.in.begin(), node.in.end(), value) != node.in.end() ||
+             std::any_of(node.bodies.begin(), node.bodies.end(), is_result);
+    };
+    if (std::none_of(routine_.nodes.begin() + value->id, routine_.nodes.end(), reads)) {
+      diagnostics_.warning(value->statement->span,
+                           fmt::format("this only names a value; to set the property, write `body({}: ...)`", name));
+    }
+  }
 }
 
 // Whether a line holds the call of an operator that adds to a crowd, and so needs to give no value.

@@ -109,6 +109,7 @@ class Lowerer {
   void lower_actor(const Syntax& syntax);
   const Routine* look_named(const Syntax& given);
   Node* lines(const Given& given);
+  void warn_of_lost_properties();
   [[nodiscard]] bool surely_acts(const Syntax& syntax) const;
   void check_crowd_call(const Node& call);
   Node* ground();

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { kWidth = 261, kHeight = 75, kSeeds = 2, kMostOutputs = 8 }; /* more than one task each way, and no whole batch */
+enum { kFewSteps = 20, kManySteps = 1000 };
 
 static void fail(const char* what, const char* detail) {
   fprintf(stderr, "%s: %s\n", what, detail);
@@ -79,18 +80,19 @@ static uint64_t hash_instances(uint64_t hash, leaven_context* context, const lea
   return hash;
 }
 
-/* The arrays and a snapshot after a thousand steps, with a target moved on the way. */
-static uint64_t hash_motion(uint64_t hash, leaven_context* context, const leaven_pack* pack, uint32_t asset) {
+/* The arrays and a snapshot after so many steps, with a target moved on the way. */
+static uint64_t hash_motion(uint64_t hash, leaven_context* context, const leaven_pack* pack, uint32_t asset,
+                            uint32_t steps) {
   const leaven_request request = {.asset = asset, .seed = 1};
   const char* name = leaven_asset(pack, asset).name;
   leaven_error error;
   leaven_crowd* crowd = leaven_crowd_create(context, pack, &request, &error);
-  if (crowd == NULL || leaven_crowd_step(crowd, 600, &error) != LEAVEN_OK) fail(name, error.message);
+  if (crowd == NULL || leaven_crowd_step(crowd, steps / 2, &error) != LEAVEN_OK) fail(name, error.message);
   const leaven_crowd_state* state = leaven_crowd_view(crowd);
   if (state->target_count > 0) leaven_crowd_move_target(crowd, 0, state->width / 4, state->height / 2, NULL);
   const size_t size = leaven_crowd_snapshot_size(crowd);
   void* snapshot = malloc(size);
-  if (leaven_crowd_step(crowd, 400, &error) != LEAVEN_OK ||
+  if (leaven_crowd_step(crowd, steps / 2, &error) != LEAVEN_OK ||
       leaven_crowd_snapshot(crowd, snapshot, size, &error) != LEAVEN_OK)
     fail(name, error.message);
   hash = hash_bytes(hash, state->positions, state->member_count * sizeof(float[2]));
@@ -121,7 +123,7 @@ static uint64_t hash_asset(leaven_context* context, const leaven_pack* pack, uin
     if (info.mesh != 0) hash = hash_buffers(hash, context, pack, &request);
   }
   if (info.mesh != 0) hash = hash_instances(hash, context, pack, asset);
-  if (info.crowd != 0) hash = hash_motion(hash, context, pack, asset);
+  if (info.crowd != 0) hash = hash_motion(hash, context, pack, asset, kFewSteps);
   return hash;
 }
 
@@ -165,6 +167,11 @@ static uint64_t hash_populations(leaven_context* context, const leaven_pack* pac
   return hash;
 }
 
+/* The only crowd that is large enough for threads. */
+static uint64_t hash_throng(leaven_context* context, const leaven_pack* pack) {
+  return hash_motion(kEmptyHash, context, pack, leaven_find_asset(pack, "throng"), kManySteps);
+}
+
 static int add_context(leaven_context** contexts, int count, leaven_options options) {
   contexts[count] = leaven_context_create(&options, NULL);
   return contexts[count] == NULL ? count : count + 1;
@@ -198,15 +205,17 @@ int main(void) {
 #endif
 
   for (uint32_t asset = 0; asset < leaven_asset_count(pack); ++asset) {
-    const uint64_t hash = hash_asset(contexts[0], pack, asset);
+    uint64_t hash = hash_asset(contexts[0], pack, asset);
     for (int i = 1; i < count; ++i) {
       if (hash_asset(contexts[i], pack, asset) != hash)
         fail(leaven_asset(pack, asset).name, "two ways of expanding it disagree");
     }
+    if (leaven_asset(pack, asset).crowd != 0) hash = hash_motion(hash, contexts[count - 1], pack, asset, kManySteps);
     printf("%016llx %s\n", (unsigned long long)hash, leaven_asset(pack, asset).name);
   }
 
   compare("an atlas", hash_atlas, contexts, count, pack);
+  compare("a throng", hash_throng, contexts, count, pack);
   compare("two populations", hash_populations, contexts, count, pack);
 
   while (count > 0) leaven_context_destroy(contexts[--count]);

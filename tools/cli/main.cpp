@@ -417,7 +417,8 @@ class CommandLine {
     add_resources(command);
   }
 
-  CLI::App app_{"Leaven compiles recipes to tiny bytecode, and expands that into textures and sprites.", "leaven"};
+  CLI::App app_{"Leaven compiles recipes to tiny bytecode, and expands that into textures, sprites, meshes and crowds.",
+                "leaven"};
   Arguments arguments_;
   std::vector<std::string_view> names_;
   Command chosen_ = nullptr;
