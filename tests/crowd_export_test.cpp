@@ -198,6 +198,58 @@ TEST_F(CrowdExport, AMeshLookIsThePopulationsVariantStandingOnTheGround) {
   }
 }
 
+// A foot that swings 0.5 m makes a stride of 1 m, so at 0.8 m/s it is in front every 1.25 s.
+TEST_F(CrowdExport, AWalkKeepsPaceWithTheGroundAndStopsWithIt) {
+  write("c.recipe",
+        "mesh m { animation idle(frames: 1); animation walk(frames: 8, rate: 8)\n"
+        "out mesh = cube(0.1).pose(z: (animation is walk) * 0.125 * sin(360deg * progress)) }\n"
+        "crowd c { arena(9, 9); group g(look: m, scale: 2) { body(speed: 0.8)\n"
+        "trigger stop(time: 5s) { body(speed: 0) } } }");
+  GltfPlayer player = glb("--to 7s --meshes", "c.recipe");
+  const tinygltf::Primitive& foot = player.model.meshes.at(node(player, "g.0").mesh).primitives.at(0);
+  ASSERT_EQ(foot.targets.size(), 8U);
+  const auto reach_at = [&](double seconds) {
+    player.seek(0, float(seconds));
+    double reach = 0;
+    for (size_t i = 0; i < 8; ++i)
+      reach += 2 * node(player, "g.0").weights[i] * player.numbers_in(foot.targets[i].at("POSITION"))[2];
+    return reach;
+  };
+  double farthest = 0;
+  for (int frame = 0; frame < 75; ++frame) {
+    const double seconds = frame / 30.0;
+    EXPECT_NEAR(reach_at(seconds), reach_at(seconds + 1.25), 0.01);
+    EXPECT_NEAR(reach_at(seconds), -reach_at(seconds + 0.625), 0.01);
+    farthest = std::max(farthest, reach_at(seconds));
+  }
+  EXPECT_NEAR(farthest, 0.25, 0.01);
+  EXPECT_NEAR(reach_at(7), 0, 1e-4);
+}
+
+TEST_F(CrowdExport, ALookWithOtherFacesAtRestStandsInTheMiddleOfItsWalk) {
+  write("c.recipe",
+        "mesh m { animation idle(frames: 1); animation walk(frames: 8)\n"
+        "out mesh = if animation is walk { cube(0.2).pose(z: cos(360deg * progress)) } else { sphere() } }\n"
+        "crowd c { arena(9, 9); group g(look: m) { wander() } }");
+  const GltfPlayer player = glb("--to 1s --meshes", "c.recipe");
+  EXPECT_EQ(node(player, "g.0").weights.size(), 8U);
+  EXPECT_THAT(box(player, "g.0"), Pointwise(DoubleNear(1e-5), {-0.1, 0.0, -0.1, 0.1, 0.2, 0.1}));
+}
+
+TEST_F(CrowdExport, AnEmptyVariantIsAnEmptyNode) {
+  write(
+      "c.recipe",
+      "mesh m { animation walk(frames: 2); out mesh = nothing }\ncrowd c { arena(9, 9); group g(look: m) { halt() } }");
+  EXPECT_EQ(node(glb("--to 1f --meshes", "c.recipe"), "g.0").mesh, -1);
+}
+
+TEST_F(CrowdExport, ALookWhoseFacesChangeKeepsStill) {
+  write("c.recipe",
+        "mesh m { animation walk(frames: 4); out mesh = if progress < 0.5 { cube() } else { sphere() } }\n"
+        "crowd c { arena(9, 9); group g(look: m) { wander() } }");
+  EXPECT_EQ(glb("--to 1s --meshes", "c.recipe").model.animations.at(0).channels.size(), 1U);
+}
+
 TEST_F(CrowdExport, PlainColoursMoveIntoTheVerticesAndShareAMaterial) {
   write("c.recipe",
         "mesh m { out mesh = cube().material(#ff8000).join(cube().material(#0000ff).pose(y: 2..3)) }\n"
@@ -225,6 +277,8 @@ TEST_F(CrowdExport, ASpriteIsAQuadAboutItsAnchorThatFacesRight) {
   const std::vector<uint8_t>& pixels = player.model.images.at(player.model.textures.at(texture).source).image;
   EXPECT_THAT(std::vector(pixels.begin(), pixels.begin() + 4), ElementsAre(255, 0, 0, 255));
   EXPECT_THAT(box(glb("--to 0s --meshes --turn", "c.recipe"), "g.0"), is_near({-1.5, 0, -1, 0.5, 0, 3}));
+  succeed("sed 's/anchor/export heading = -90deg; anchor/' c.recipe >up.recipe");
+  EXPECT_THAT(box(glb("--to 0s --meshes --turn", "up.recipe"), "g.0"), is_near({-3, 0, -1.5, 1, 0, 0.5}));
 }
 
 TEST_F(CrowdExport, DartsAndSceneryAreAsInTheFirstFrame) {

@@ -18,7 +18,7 @@ add_executable(leaven
   cli/motion_csv.cpp cli/playback.cpp cli/simulate.cpp
   cli/crowd/cutout.cpp cli/crowd/figures.cpp cli/crowd/ink.cpp cli/crowd/looks.cpp cli/crowd/marks.cpp
   cli/crowd/preview.cpp cli/crowd/stage.cpp cli/crowd/tails.cpp cli/crowd/trails.cpp
-  cli/motion_glb.cpp cli/motion_keys.cpp cli/motion_looks.cpp
+  cli/crowd/gait.cpp cli/crowd/glb.cpp cli/crowd/glb_keys.cpp cli/crowd/glb_looks.cpp
   cli/variants.cpp cli/views.cpp cli/watch.cpp)
 leaven_tool_target(leaven)
 target_include_directories(leaven SYSTEM PRIVATE ${STB_INCLUDE_DIR})

@@ -14,6 +14,7 @@ struct PropSurface {
   std::vector<float> tangents;
   std::vector<float> uv;
   std::vector<float> colors;
+  std::vector<uint32_t> sources;  // each vertex's index in the shape that it came from
 
   [[nodiscard]] uint32_t vertex_count() const { return static_cast<uint32_t>(positions.size() / 3); }
 };
@@ -46,6 +47,7 @@ void append_range(PropSurface& surface, const leaven_shape& shape, const leaven_
     const auto [place, fresh] = places.try_emplace(index, surface.vertex_count());
     surface.indices.push_back(place->second);
     if (!fresh) continue;
+    surface.sources.push_back(index);
     const auto& [position, normal, uv, color] = shape.vertices[index];
     surface.positions.insert(surface.positions.end(), {position[0], position[1] + lift, position[2]});
     surface.normals.insert(surface.normals.end(), normal, normal + 3);
@@ -55,6 +57,14 @@ void append_range(PropSurface& surface, const leaven_shape& shape, const leaven_
     for (int c = 0; c < 4; ++c)
       surface.colors.push_back(std::min(c < 3 ? tint[c] * linear_from_srgb(color[c]) : color[c], 1.0F));
   }
+}
+
+std::vector<float> moves_of(const PropSurface& surface, const leaven_shape& from, const leaven_shape& to) {
+  std::vector<float> moves;
+  for (const uint32_t index : surface.sources) {
+    for (int c = 0; c < 3; ++c) moves.push_back(to.vertices[index].position[c] - from.vertices[index].position[c]);
+  }
+  return moves;
 }
 
 // The outline is convex, and runs counter-clockwise as seen from above.
@@ -89,10 +99,8 @@ std::vector<GroundPoint> capsule_outline(GroundPoint from, GroundPoint to, doubl
 
 }  // namespace
 
-std::optional<uint32_t> add_figure(GlbDocument& glb, const leaven_mesh& mesh,
-                                   std::span<const std::vector<uint8_t>> maps) {
-  if (mesh.part_count == 0 || mesh.poses[0].shape == LEAVEN_NO_INDEX) return {};
-  const leaven_shape& shape = mesh.shapes[mesh.poses[0].shape];
+uint32_t add_figure(GlbDocument& glb, const leaven_mesh& mesh, const leaven_shape& shape,
+                    std::span<const std::vector<uint8_t>> maps, std::span<const uint32_t> targets) {
   float lift = 0;
   for (const leaven_vertex& vertex : std::span(shape.vertices, shape.vertex_count))
     lift = std::max(lift, -vertex.position[1]);
@@ -110,8 +118,13 @@ std::optional<uint32_t> add_figure(GlbDocument& glb, const leaven_mesh& mesh,
   }
   std::vector<GlbDocument::Primitive> primitives;
   primitives.reserve(surfaces.size());
-  for (const auto& [material, surface] : surfaces) primitives.push_back(add_surface(glb, surface, material));
-  return glb.add_mesh(primitives);
+  for (const auto& [material, surface] : surfaces) {
+    primitives.push_back(add_surface(glb, surface, material));
+    for (const uint32_t target : targets)
+      primitives.back().targets.push_back(
+          {{"POSITION", glb.add_attribute(moves_of(surface, shape, mesh.shapes[target]), 3)}});
+  }
+  return glb.add_mesh(primitives, std::vector<float>(targets.size()));
 }
 
 uint32_t add_decal(GlbDocument& glb, const Decal& decal) {

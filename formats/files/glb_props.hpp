@@ -1,4 +1,4 @@
-// Meshes that never bend, for the members and the scenery of a crowd. Each function gives a mesh of the document.
+// Meshes for the members and the scenery of a crowd. Each function gives a mesh of the document.
 #pragma once
 
 #include "formats/files/glb_document.hpp"
@@ -8,10 +8,11 @@ namespace leaven {
 
 using GroundPoint = std::array<float, 2>;  // glTF's x and z
 
-// Takes a mesh made with LEAVEN_MESH_FLATTEN, and its maps as PNG. It is raised if it would reach below the ground.
-// Plain colours move into the vertices, so that a thousand figures share their materials. An empty mesh gives nothing.
-std::optional<uint32_t> add_figure(GlbDocument& glb, const leaven_mesh& mesh,
-                                   std::span<const std::vector<uint8_t>> maps);
+// Takes a shape of a flattened mesh, and the maps as PNG. It is raised if it would reach below the ground.
+// Plain colours move into the vertices, so that a thousand figures share their materials.
+// `targets` are shapes with the same faces, whose positions become morph targets.
+uint32_t add_figure(GlbDocument& glb, const leaven_mesh& mesh, const leaven_shape& shape,
+                    std::span<const std::vector<uint8_t>> maps, std::span<const uint32_t> targets);
 
 // A rectangle that lies flat, and shows a part of a texture.
 struct Decal {

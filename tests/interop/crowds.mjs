@@ -19,16 +19,16 @@ const kMetres = 1e-3; // Blender rounds a key's time, which moves a member a lit
 const kDegrees = 0.1;
 
 const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
-const yard = { recipe: beside('crowds.recipe'), rate: 25 };
-const wolves = { recipe: beside('../../samples/crowds/wolves.recipe'), rate: 30 };
+const yard = beside('crowds.recipe');
+const wolves = beside('../../samples/crowds/wolves.recipe');
 
 // `both` are the flags that the CSV takes too.
-function exported(name, { recipe, rate }, both, only = [], scale = 1) {
+function exported(name, recipe, both, only = [], scale = 1) {
   const [glb, csv] = ['glb', 'csv'].map((extension) => join(scratch, `${name}.${extension}`));
   const words = ['simulate', recipe, '7', '--scale', `${scale}`, ...both];
   execFileSync(command, [...words, ...only, '-o', glb]);
   execFileSync(command, [...words, '-o', csv]);
-  return { name, glb, csv, rate, scale, turn: only.includes('--turn') };
+  return { name, glb, csv, scale, turn: only.includes('--turn') };
 }
 
 const everything = ['--parent', '--turn', '--meshes'];

@@ -20,19 +20,19 @@ class Job(TypedDict):
     name: str
     glb: str
     csv: str
-    rate: int
     scale: float
     turn: bool
 
 
 def measure(job: Job) -> dict[str, float]:
     """Gives the largest errors. The importer makes z up, so the ground's y is Blender's -y, as is a mesh's front."""
-    bpy.ops.wm.read_factory_settings(use_empty=True)
-    scene = bpy.context.scene
-    scene.render.fps = job["rate"]
-    bpy.ops.import_scene.gltf(filepath=job["glb"])
     with open(job["csv"], newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    scene = bpy.context.scene
+    if rows:
+        scene.render.fps = round(int(rows[-1]["frame"]) / float(rows[-1]["time"]))
+    bpy.ops.import_scene.gltf(filepath=job["glb"])
 
     metres = degrees = 0.0
     for row in rows:

@@ -1,6 +1,6 @@
 // `leaven simulate`.
+#include "tools/cli/crowd/glb.hpp"
 #include "tools/cli/crowd/preview.hpp"
-#include "tools/cli/motion_glb.hpp"
 #include "tools/cli/playback.hpp"
 #include "tools/cli/variants.hpp"
 
@@ -24,11 +24,8 @@ void write_snapshot(Playback& playback, Expander& /*expander*/, const Arguments&
 
 MotionWriter writer_for(const Arguments& arguments) {
   const std::map<std::string, MotionWriter> writers = {
-      {".csv", write_table},
-      {".glb", write_motion_glb},
-      {".snapshot", write_snapshot},
-      {".png", write_trails_png},
-      {".gif", write_motion_gif},
+      {".csv", write_table},      {".glb", write_motion_glb}, {".snapshot", write_snapshot},
+      {".png", write_trails_png}, {".gif", write_motion_gif},
   };
   const std::string extension = arguments.destination == "-" ? ".csv" : extension_of(arguments.destination);
   const MotionArguments& motion = arguments.motion;

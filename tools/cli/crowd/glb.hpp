@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/files/glb_document.hpp"
+#include "tools/cli/crowd/gait.hpp"
 #include "tools/cli/playback.hpp"
 #include "tools/cli/variants.hpp"
 
@@ -21,6 +22,7 @@ struct Journey {
   leaven_body body = {};        // in the first of them
   std::vector<Place> places;    // one for each, and one on either side of a jump
   std::vector<float> headings;  // one for each, under --turn
+  std::vector<float> speeds;    // likewise, under --meshes
 };
 
 struct Journeys {
@@ -29,14 +31,18 @@ struct Journeys {
 };
 
 // `on_jump` is called as a jump adds its two places.
-Journeys record_journeys(Playback& playback, bool turn, const std::function<void()>& on_jump);
+Journeys record_journeys(Playback& playback, const MotionArguments& motion, const std::function<void()>& on_jump);
 
 Rig::Track translation_track(const Journey& journey, double scale);
 Rig::Track rotation_track(const Journey& journey, const std::vector<float>& times);
 
-// A mesh for each member of a group with a look, or none for one that is empty. A sprite's is 1 across. The more
-// members the file has in all, the smaller are their maps.
-std::vector<std::optional<uint32_t>> add_looks(GlbDocument& glb, Expander& expander, const leaven_group& group,
-                                               uint32_t members_in_all, const RoomCheck& require_room);
+struct MemberMesh {
+  std::optional<uint32_t> index;  // none for a variant that is empty. A sprite's is 1 across
+  Gait gait;
+};
+
+// One for each member of a group with a look. The more members the file has in all, the less detail each gets.
+std::vector<MemberMesh> add_looks(GlbDocument& glb, Expander& expander, const leaven_group& group,
+                                  uint32_t members_in_all, const RoomCheck& require_room);
 
 }  // namespace leaven::cli

@@ -1,5 +1,5 @@
 // The nodes of a crowd's .glb, their names, and whether there is room for them.
-#include "tools/cli/motion_glb.hpp"
+#include "tools/cli/crowd/glb.hpp"
 
 #include "formats/files/glb_props.hpp"
 #include "formats/files/png_writer.hpp"
@@ -37,14 +37,19 @@ class MotionGlbWriter {
     if (playback_.first_frame() + (playback_.frame_count() - 1) * playback_.every() > kLastGlbFrame)
       throw Failure("a .glb cannot time frames past 1000000; write a .snapshot there, and --start from it");
     require_room({});
-    std::vector<std::vector<std::optional<uint32_t>>> looks;
+    std::vector<std::vector<MemberMesh>> looks;
     for (const leaven_group& group : playback_.groups()) {
       looks.emplace_back();
       if (motion_.meshes && group.look != LEAVEN_NO_INDEX)
         looks.back() = add_looks(glb_, expander_, group, member_count_,
                                  [this](GlbDocument::Cost coming) { require_room(coming); });
+      for (const MemberMesh& mesh : looks.back()) {
+        targets_ += mesh.gait.shapes.size();
+        walkers_ += mesh.gait.shapes.empty() ? 0 : 1;
+      }
     }
-    journeys_ = record_journeys(playback_, motion_.turn, [this] {
+    require_room({});
+    journeys_ = record_journeys(playback_, motion_, [this] {
       ++jumps_;
       require_room({});
     });
@@ -57,15 +62,17 @@ class MotionGlbWriter {
  private:
   [[nodiscard]] const leaven_crowd_state& state() const { return playback_.crowd().state(); }
 
-  // For the members that are not yet in the document. Each frees its journey as it goes in, so keys count once.
+  // Until the members go in. Each then frees its journey, so keys count once, and one track's thrice more.
   [[nodiscard]] GlbDocument::Cost cost_of_motion() const {
-    const auto members = static_cast<double>(member_count_ - members_added_);
-    const auto frames = static_cast<double>(playback_.frame_count());
-    const double track = 4 * frames * (motion_.turn ? 3 + 4 : 3);
-    const double jumping = 32 * static_cast<double>(jumps_) + 4 * frames * std::min<double>(members, jumps_);
-    const double keys = members * track + jumping + 4 * frames;
-    const double entries = members * (motion_.turn ? 9 : 5);
-    return {keys + entries * GlbDocument::kEntry.file, keys + 3 * track + entries * GlbDocument::kEntry.memory};
+    const double members = member_count_;
+    const double channel = sizeof(float) * static_cast<double>(playback_.frame_count());
+    const double track = channel * (motion_.turn ? 3 + 4 : 3);
+    const double jumping = 32 * static_cast<double>(jumps_) + channel * std::min<double>(members, jumps_);
+    const double keys = members * track + channel * (1 + static_cast<double>(targets_)) + jumping;
+    const double speeds = motion_.meshes ? members * channel : 0;
+    const double entries = members * (motion_.turn ? 9 : 5) + 4.0 * walkers_;
+    return {keys + entries * GlbDocument::kEntry.file,
+            keys + speeds + 3 * track + entries * GlbDocument::kEntry.memory};
   }
 
   void require_room(GlbDocument::Cost coming) const {
@@ -104,7 +111,7 @@ class MotionGlbWriter {
     return darts_[color];
   }
 
-  void add_group(const leaven_group& group, const std::vector<std::optional<uint32_t>>& looks) {
+  void add_group(const leaven_group& group, const std::vector<MemberMesh>& looks) {
     const uint32_t parent = motion_.parent ? glb_.add_node(node_named(playback_.label(group), 1), {}) : LEAVEN_NO_INDEX;
     for (uint32_t index = 0; index < group.member_count; ++index) {
       const Journey journey = std::move(journeys_.members[members_added_++]);
@@ -112,21 +119,22 @@ class MotionGlbWriter {
       if (journey.body.name == nullptr) name.insert(0, playback_.label(group) + '.');
       Rig::Node node = node_named(name, motion_.meshes ? size_of(group, journey.body) * motion_.scale : 1);
       node.parent = parent;
-      std::optional<uint32_t> mesh;
-      if (motion_.meshes) mesh = looks.empty() ? dart_in(std::to_array(journey.body.color)) : looks[index];
+      MemberMesh mesh;
+      if (motion_.meshes) mesh = looks.empty() ? MemberMesh{dart_in(std::to_array(journey.body.color))} : looks[index];
       add_moving_node(std::move(node), mesh, journey);
       diameters_ += journey.body.diameter;
     }
   }
 
   // At rest it is as in the first frame.
-  void add_moving_node(Rig::Node node, std::optional<uint32_t> mesh, const Journey& journey) {
+  void add_moving_node(Rig::Node node, const MemberMesh& mesh, const Journey& journey) {
     std::vector<Rig::Track> tracks;
     tracks.push_back(translation_track(journey, motion_.scale));
     if (motion_.turn) tracks.push_back(rotation_track(journey, journeys_.times));
     for (const Rig::Track& track : tracks)
       std::copy_n(track.values.begin(), node.rest[track.path].size(), node.rest[track.path].begin());
-    const uint32_t index = glb_.add_node(node, mesh);
+    if (!mesh.gait.shapes.empty()) tracks.push_back(gait_track(mesh.gait, journey.speeds, journeys_.times));
+    const uint32_t index = glb_.add_node(node, mesh.index);
     for (Rig::Track& track : tracks) {
       track.node = index;
       glb_.add_track(track);
@@ -166,6 +174,8 @@ class MotionGlbWriter {
   std::map<Rgba8, uint32_t> darts_;
   uint32_t member_count_ = 0;
   uint32_t members_added_ = 0;
+  uint32_t walkers_ = 0;  // members with a gait
+  uint64_t targets_ = 0;  // of all their gaits
   uint64_t jumps_ = 0;
   double diameters_ = 0;  // of the members so far
 };
