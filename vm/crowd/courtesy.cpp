@@ -9,7 +9,7 @@ namespace {
 // Tuned for the flow through doors, a corridor that is walked both ways, and a circle that all cross at once.
 constexpr float kVeer = 2;             // to the right of one that is in its way and not going the same way
 constexpr float kSameWay = 0.25F;      // a cosine. Veering from these too would heap a queue on one side of its door
-constexpr float kLeastVeer = 0.02F;    // or it would wait for ever right behind one who stands
+constexpr float kSidestep = 0.1F;      // round the nearer side of anyone in its way, even one who is dead ahead
 constexpr float kShyness = 0.6F;       // of one that touches it
 constexpr float kShynessAhead = 0.3F;  // more for one in front, so that pressure does not build up from behind
 constexpr float kShynessFaced = 0.2F;  // and for one that faces it
@@ -38,9 +38,11 @@ Vec give_way(const Scene& scene, const Agent& agent, uint32_t member, Vec accele
     const float shyness = kShyness + kShynessAhead * ahead - kShynessFaced * dot(facing, toward);
     press.add(toward * (closeness * closeness * shyness));
     if (ahead <= 0) return;
-    const float in_way = closeness * between(4 * (1 - one_lane::abs(cross(course, offset)) / contact), 0, 1);
+    const float aside = cross(course, offset);
+    const float in_way = closeness * between(4 * (1 - one_lane::abs(aside) / contact), 0, 1);
+    press.add(right_of(course) * (in_way * (aside > 0 ? kSidestep : -kSidestep)));
     brake = greater(brake, in_way * (1 - between(dot(scene.velocity_at(slot), course) / urge, 0, 1)));
-    veer = greater(veer, in_way * greater(kVeer * (kSameWay - dot(facing, course)), kLeastVeer));
+    veer = greater(veer, in_way * kVeer * (kSameWay - dot(facing, course)));
   };
   for (uint32_t group = 0; group < scene.blueprint.groups.size(); ++group)
     scene.grid.for_near(group, agent.position, body.radius + scene.widest + space, heed);

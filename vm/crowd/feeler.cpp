@@ -10,7 +10,12 @@ namespace {
 struct Touch {
   float along;  // negative from inside, where it is the depth
   Vec normal;
+  Vec to_end = {};  // from the place of a touch on a flat side, to the nearer end of that side
 };
+
+Vec to_nearer_end(const Capsule& wall, Vec place) {
+  return (length(wall.from - place) < length(wall.to - place) ? wall.from : wall.to) - place;
+}
 
 // Brings `first` nearer if the ray meets the wall sooner.
 void feel_wall(const Capsule& wall, Vec from, Vec direction, float clearance, Touch& first) {
@@ -19,7 +24,7 @@ void feel_wall(const Capsule& wall, Vec from, Vec direction, float clearance, To
   const float gap = length(away) - reach;
   if (gap >= first.along || dot(away, direction) >= 0) return;
   if (gap <= 0) {
-    first = {gap, unit(away, -direction)};
+    first = {gap, unit(away, -direction), to_nearer_end(wall, from - away)};
     return;
   }
   for (const Vec end : {wall.from, wall.to}) {
@@ -34,7 +39,8 @@ void feel_wall(const Capsule& wall, Vec from, Vec direction, float clearance, To
   const float along = one_lane::divide(dot(normal, from - wall.from) - reach, -dot(normal, direction));
   if (along <= 0 || along >= first.along || dot(normal, direction) >= 0) return;
   const float place = dot(from + direction * along - wall.from, axis);
-  if (place >= 0 && place <= dot(axis, axis)) first = {along, normal};
+  if (place >= 0 && place <= dot(axis, axis))
+    first = {along, normal, to_nearer_end(wall, from + direction * along - normal * reach)};
 }
 
 Touch feel(const Scene& scene, uint32_t listed, Vec from, Vec direction, float reach, float clearance) {
@@ -52,6 +58,8 @@ Touch feel(const Scene& scene, uint32_t listed, Vec from, Vec direction, float r
 
 bool avoid_obstacles(const Scene& scene, const Agent& agent, const Behaviour& behaviour, Vec& acceleration) {
   constexpr float kSteep = 0.6F;
+  constexpr float kHeadOn = 0.85F;
+  constexpr float kShortWay = 8;  // round a wall, in clearances
   const float speed = length(agent.velocity);
   const float limit = agent.body.acceleration();
   if (speed <= kTiny || limit <= kTiny) return false;
@@ -62,20 +70,33 @@ bool avoid_obstacles(const Scene& scene, const Agent& agent, const Behaviour& be
   const Touch touch = feel(scene, behaviour.list, agent.position, direction, reach, clearance);
   if (touch.along >= reach) return false;
 
-  // It takes the smaller turn, unless that leads into a corner and the other has more room.
+  // It takes the smaller turn, or head-on the way round a wall's end if that is near and open. It turns the other way
+  // if that would lead into a corner.
   const float steepness = -dot(touch.normal, direction);
   float side = cross(direction, touch.normal) < -1e-3F ? -1 : 1;
   if (steepness > kSteep) {
     const Vec place = agent.position + direction * greater(touch.along, 0);
-    const auto room = [&](float way) {
+    const auto room = [&](float way, float far) {
       const Vec tangent = right_of(touch.normal) * -way + touch.normal * 0.05F;
-      return feel(scene, behaviour.list, place, unit(tangent, direction), reach, clearance).along;
+      return feel(scene, behaviour.list, place, unit(tangent, direction), far, clearance).along;
     };
-    if (room(side) < reach && room(-side) > room(side)) side = -side;
+    const float end = cross(touch.to_end, touch.normal);
+    const float past_end = one_lane::abs(end) + 2 * clearance;
+    const bool near_end = end != 0 && one_lane::abs(end) < greater(kShortWay * clearance, reach);
+    if (steepness > kHeadOn && near_end && room(end < 0 ? -1 : 1, past_end) >= past_end) {
+      side = end < 0 ? -1 : 1;
+    } else if (const float ahead = room(side, reach); ahead < reach && room(-side, reach) > ahead) {
+      side = -side;
+    }
   }
   const float urgency = touch.along <= 0 ? 1 : 1 - touch.along / reach;
   const float most = lesser(limit, 4 * speed / greater(agent.body.response, 4 * scene.tick));
   acceleration = (right_of(direction) * (side * lesser(4 * urgency, 1)) - direction * (urgency * steepness)) * most;
+
+  // Turning weakens with speed, so by that alone a seeker would creep through its margin.
+  const float depth = between(-4 * touch.along / agent.body.radius, 0, 1);
+  const float hardest = lesser(limit, agent.body.max_speed / greater(agent.body.response, scene.tick));
+  acceleration = acceleration + touch.normal * (depth * hardest);
   return true;
 }
 

@@ -44,13 +44,7 @@ void advance(const Scene& scene, Agent& agent, uint32_t member) {
   const Vec asked = steer(scene, agent, member);
   const Vec intent = arena.collide ? scene.intent(agent, asked) : Vec{};
   agent.velocity = next_velocity(agent, arena.collide ? give_way(scene, agent, member, asked) : asked, scene.tick);
-  Vec move = agent.velocity * scene.tick;
-  if (arena.collide) {
-    const Vec allowed = allowed_move(scene, agent, member, move);
-    if (allowed.x != move.x || allowed.y != move.y) agent.velocity = allowed * arena.rate;
-    move = allowed;
-  }
-  const Vec free = agent.position + move;
+  const Vec free = agent.position + (arena.collide ? collide(scene, agent, member) : agent.velocity * scene.tick);
   agent.position = arena.confined(free, agent.body.radius);
   if (arena.edges == Edges::Walled) {
     if ((free.x - agent.position.x) * agent.velocity.x > 0) agent.velocity.x = -agent.velocity.x;

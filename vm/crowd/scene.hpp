@@ -73,8 +73,9 @@ bool avoid_obstacles(const Scene& scene, const Agent& agent, const Behaviour& be
 // Changes an acceleration so that the member leaves some room to those about it.
 Vec give_way(const Scene& scene, const Agent& agent, uint32_t member, Vec acceleration);
 
-// As much of a move as keeps the member clear of all others and of obstacles, whatever the others do.
-Vec allowed_move(const Scene& scene, const Agent& agent, uint32_t member, Vec wanted);
+// The move of one step that keeps the member clear of all others and of obstacles, whatever the others do. It loses
+// the velocity that is stopped.
+Vec collide(const Scene& scene, Agent& agent, uint32_t member);
 
 // Steers and moves one member by one step.
 void advance(const Scene& scene, Agent& agent, uint32_t member);

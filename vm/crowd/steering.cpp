@@ -8,6 +8,7 @@ namespace leaven::vm::crowd {
 namespace {
 
 constexpr uint32_t kRunsAtOnce = 16;
+constexpr float kMostTurn = 0.25F;  // radians of an orbit in one step
 
 struct Sighting {
   Vec offset;
@@ -138,12 +139,14 @@ class Pilot {
   [[nodiscard]] Vec orbit(const Sighting& target, float radius) const {
     const Vec inward = unit(target.offset, agent_.facing);
     const Vec tangent = around(target);
-    const float speed = lesser(body_.max_speed, root(0.8F * limit_ * greater(radius, target.distance / 2)));
+    const float bend = greater(radius, target.distance / 2);
+    const float speed = lesser(lesser(body_.max_speed, root(0.8F * limit_ * bend)), kMostTurn * bend / scene_.tick);
     const float circling = dot(agent_.velocity - target.velocity, tangent);
     const float turn_rate = circling / greater(target.distance, radius / 2);
     const float lean = (target.distance - radius) / greater(radius / 2, 2 * speed * response_);
-    const Vec course = unit(tangent + inward * (lean - turn_rate * scene_.tick / 2), tangent);
-    return toward(target.velocity + course * speed) + inward * (circling * turn_rate);
+    const float chord = turn_rate * scene_.tick / 2;  // the angle between a step and the tangent
+    const Vec course = unit(tangent + inward * (lean - chord), tangent);
+    return toward(target.velocity + course * speed) + inward * (circling * turn_rate * (1 + chord * chord));
   }
 
   // It plans to brake with half its force, and ends critically damped.
@@ -217,7 +220,7 @@ class Pilot {
         const float room = body_.radius + scene_.grid.bystanders().radius[slot] + margin;
         if (dot(miss, miss) >= room * room) return;
         const Vec right = right_of(unit(closing, agent_.facing));
-        const float strength = (1 - seconds / lead) * lesser(2 * (1 - length(miss) / room), 1);
+        const float strength = lesser(1.5F * (1 - seconds / lead), 1) * lesser(5 * (1 - length(miss) / room), 1);
         push.add(right * (dot(miss, right) > 0.2F * room ? -strength : strength));
         threatened = true;
       });

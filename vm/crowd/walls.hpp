@@ -21,9 +21,13 @@ void for_copies(const Arena& arena, Vec point, Vec middle, Visit visit) {
 // Calls visit(wall, copy, id) for each wall within range of a copy of the point, and some others.
 template <class Visit>
 void for_walls_near(const Blueprint& blueprint, Vec point, float range, Visit visit) {
+  const Arena& arena = blueprint.arena;
+  const float loose = range + 1e-6F * (arena.size.x + arena.size.y);
   for (uint32_t i = 0; i < blueprint.walls.size(); ++i) {
     const Wall& wall = blueprint.walls[i];
-    for_copies(blueprint.arena, point, (wall.from + wall.to) * 0.5F, [&](Vec copy, uint32_t which) {
+    const Vec middle = (wall.from + wall.to) * 0.5F;
+    if (wall.is_beyond(arena.edges == Edges::Wrapping ? middle + arena.offset(middle, point) : point, loose)) continue;
+    for_copies(arena, point, middle, [&](Vec copy, uint32_t which) {
       if (!wall.is_beyond(copy, range)) visit(wall, copy, 4 * i + which);
     });
   }
