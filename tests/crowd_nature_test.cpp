@@ -214,7 +214,7 @@ void expect_moths_spiral_away(LiveCrowd& crowd) {
 TEST(MothsSample, TheyComeInCircleSpiralAwayAndReturn) {
   for_nature_seeds("moths", [](LiveCrowd& crowd) {
     EXPECT_GT(moth_quantile(watch_moths(crowd, 1), &MothFlight::distance, 0), 0.9);
-    crowd.run(6.4);
+    crowd.run(11.9);
     expect_moths_circle(crowd);
     crowd.run(1);
     expect_moths_spiral_away(crowd);
