@@ -91,7 +91,12 @@ bool avoid_obstacles(const Scene& scene, const Agent& agent, const Behaviour& be
   }
   const float urgency = touch.along <= 0 ? 1 : 1 - touch.along / reach;
   const float most = lesser(limit, 4 * speed / greater(agent.body.response, 4 * scene.tick));
-  acceleration = (right_of(direction) * (side * lesser(4 * urgency, 1)) - direction * (urgency * steepness)) * most;
+
+  // When it has barely room left to stop, braking comes before turning.
+  const float need = one_lane::divide(speed * speed / (2 * limit), greater(touch.along, agent.body.radius));
+  const float alarm = speed > 1.1F * agent.body.slowest() ? between(8 * (need - 0.6F), 0, 3) : 0;
+  const float brake = (urgency + alarm * steepness) * steepness;
+  acceleration = (right_of(direction) * (side * lesser(4 * urgency, 1)) - direction * brake) * most;
 
   // Turning weakens with speed, so by that alone a seeker would creep through its margin.
   const float depth = between(-4 * touch.along / agent.body.radius, 0, 1);
