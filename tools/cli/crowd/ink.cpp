@@ -24,7 +24,8 @@ void Ink::add_line(Spot from, Spot to, float width, const Paint& paint) {
   });
 }
 
-// The faintest ink is lifted, so that a stray shows beside a throng. Ink that is already opaque goes on to glow on a dark ground, and to deepen on a light one.
+// The faintest ink is lifted, so that a stray shows beside a throng. Ink that is already opaque goes on to glow on a
+// dark ground, and to deepen on a light one.
 void Ink::print_on(Picture& picture) {
   float* sum = sums_.floats().data();
   for (size_t at = 0; at < picture.size(); at += 4, sum += 4) {

@@ -24,7 +24,8 @@ Stage::Stage(const Playback& playback, Expander& expander, uint32_t most_width, 
   job.height = fitted_side(state_.height * scale, most_height);
   const uint32_t color = expander.pack().find_output(job.asset, "color");
   job.outputs = {color == LEAVEN_NOT_FOUND ? 0 : color};
-  expander.require_room(job, kStageBytesForPixel * job.width * job.height + uint64_t{4} * playback.job().width * playback.job().height);
+  expander.require_room(
+      job, kStageBytesForPixel * job.width * job.height + uint64_t{4} * playback.job().width * playback.job().height);
   ground_ = std::move(expander.expand(job, playback.seed(), {Layout()})[0]);
 
   const Spot sides = {static_cast<float>(job.width), static_cast<float>(job.height)};
