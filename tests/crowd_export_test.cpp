@@ -268,7 +268,7 @@ TEST_F(CrowdExport, ASpriteIsAQuadAboutItsAnchorThatFacesRight) {
   write("c.recipe",
         "sprite s { size 16x8; anchor [4, 2]; out color = #ff0000 }\n"
         "crowd c { arena(9, 9); group g(look: s, span: 4) { halt() }; group h(look: s) { body(diameter: 4) } }");
-  const auto is_near = [](std::vector<double> sides) { return Pointwise(DoubleNear(0.2), std::move(sides)); };
+  const auto is_near = [](const std::vector<double>& sides) { return Pointwise(DoubleNear(0.2), sides); };
   const GltfPlayer player = glb("--to 0s --meshes", "c.recipe");
   EXPECT_THAT(box(player, "g.0"), is_near({-1, 0, -0.5, 3, 0, 1.5}));
   EXPECT_THAT(box(player, "h.0"), is_near({-2, 0, -1, 6, 0, 3}));
@@ -287,7 +287,7 @@ TEST_F(CrowdExport, DartsAndSceneryAreAsInTheFirstFrame) {
         "obstacle(fence([[1, 4], [3, 4]], 0.5))\n"
         "group g(2) { body(color: #fff); trigger t(time: 1s) { body(diameter: 0.25, color: #f00) } } }");
   const GltfPlayer player = glb("--from 2s --to 2s --meshes --scale 10", "c.recipe");
-  const auto is_near = [](std::vector<double> sides) { return Pointwise(DoubleNear(0.03), std::move(sides)); };
+  const auto is_near = [](const std::vector<double>& sides) { return Pointwise(DoubleNear(0.03), sides); };
   EXPECT_EQ(node(player, "g.0").mesh, node(player, "g.1").mesh);
   EXPECT_NEAR(box(player, "g.0")[5] - box(player, "g.0")[2], 2.5, 1e-6);
   EXPECT_THAT(material(player, "g.0").pbrMetallicRoughness.baseColorFactor, is_near({1, 0, 0, 1}));
