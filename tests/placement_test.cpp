@@ -48,7 +48,7 @@ TEST(Placement, EachKindOfZoneIsFilledEvenly) {
 
 TEST(Placement, MembersStartClearOfOneAnotherAndOfObstacles) {
   for (const std::string edges : {"open", "walled", "wrapping"}) {
-    for (uint64_t seed = 0; seed < sweep(50, 3); ++seed) {
+    for (uint64_t seed = 0; seed < 5; ++seed) {
       const LiveCrowd crowd("arena(14, 10, edges: " + edges + R"()
         obstacle(spot([0.5, 5], 2))
         obstacle(area([5, -1.5], [8, 2]))

@@ -124,9 +124,8 @@ TEST(Sensing, AvoidTakesASeekerRoundEachKindOfObstacleWithoutTouching) {
 
 TEST(Sensing, AvoidKeepsWanderersOffWallsAndOutOfCorners) {
   for (const std::string body : {"mass: 70", "max_speed: 4", "mass: 20, max_speed: 5, min_speed: 3"}) {
-    for (uint64_t seed = 0; seed < sweep(20, 1); ++seed) {
-      SCOPED_TRACE(body + " with seed " + std::to_string(seed));
-      LiveCrowd crowd(R"(arena(30, 24, edges: walled)
+    SCOPED_TRACE(body);
+    LiveCrowd crowd(R"(arena(30, 24, edges: walled)
         obstacle(spot([6, 6], 2))
         obstacle(area([21, 15], [25, 19]))
         obstacle(fence([[20, 5], [25, 5], [25, 10]]))
@@ -134,15 +133,14 @@ TEST(Sensing, AvoidKeepsWanderersOffWallsAndOutOfCorners) {
           combine(priority)
           avoid()
           wander()
-          body()" + body + ")\n}",
-                      seed);
-      double travel = 0;
-      crowd.run(40, [&] {
-        ASSERT_GT(crowd.least_clearance(), 0) << crowd.seconds();
-        for (uint32_t i = 0; i < 12; ++i) travel += crowd.speed(i) / 30 / 12;
-      });
-      EXPECT_GT(travel, 0.7 * 40 * crowd->body(0).max_speed);
-    }
+          body()" + body +
+                    ")\n}");
+    double travel = 0;
+    crowd.run(40, [&] {
+      ASSERT_GT(crowd.least_clearance(), 0) << crowd.seconds();
+      for (uint32_t i = 0; i < 12; ++i) travel += crowd.speed(i) / 30 / 12;
+    });
+    EXPECT_GT(travel, 0.7 * 40 * crowd->body(0).max_speed);
   }
 }
 

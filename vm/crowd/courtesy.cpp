@@ -10,6 +10,8 @@ namespace {
 constexpr float kVeer = 2;             // to the right of one that is in its way and not going the same way
 constexpr float kSameWay = 0.25F;      // a cosine. Veering from these too would heap a queue on one side of its door
 constexpr float kSidestep = 0.1F;      // round the nearer side of anyone in its way, even one who is dead ahead
+constexpr float kDetour = 0.6F;        // the same for one who stands, where keeping right could be the long way round
+constexpr float kStanding = 0.02F;     // as a share of the speed that it wants itself
 constexpr float kShyness = 0.6F;       // of one that touches it
 constexpr float kShynessAhead = 0.3F;  // more for one in front, so that pressure does not build up from behind
 constexpr float kShynessFaced = 0.2F;  // and for one that faces it
@@ -40,9 +42,12 @@ Vec give_way(const Scene& scene, const Agent& agent, uint32_t member, Vec accele
     if (ahead <= 0) return;
     const float aside = cross(course, offset);
     const float in_way = closeness * between(4 * (1 - one_lane::abs(aside) / contact), 0, 1);
-    press.add(right_of(course) * (in_way * (aside > 0 ? kSidestep : -kSidestep)));
-    brake = greater(brake, in_way * (1 - between(dot(scene.velocity_at(slot), course) / urge, 0, 1)));
-    veer = greater(veer, in_way * kVeer * (kSameWay - dot(facing, course)));
+    const Vec velocity = scene.velocity_at(slot);
+    const bool stands = length(velocity) < kStanding * urge;
+    const float sidestep = in_way * (stands ? kDetour : kSidestep);
+    press.add(right_of(course) * (aside > 0 ? sidestep : -sidestep));
+    brake = greater(brake, in_way * (1 - between(dot(velocity, course) / urge, 0, 1)));
+    if (!stands) veer = greater(veer, in_way * kVeer * (kSameWay - dot(facing, course)));
   };
   for (uint32_t group = 0; group < scene.blueprint.groups.size(); ++group)
     scene.grid.for_near(group, agent.position, body.radius + scene.widest + space, heed);

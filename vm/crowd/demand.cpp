@@ -7,11 +7,15 @@ namespace {
 
 constexpr uint64_t kWorkOfVisit = 10;
 constexpr uint64_t kVisitsForBehaviour = 10;
-constexpr uint64_t kFeelers = 4;         // that one `avoid` can send out
-constexpr uint64_t kCollisionScans = 9;  // that one move can take
+constexpr uint64_t kFeelers = 4;          // that one `avoid` can send out
+constexpr uint64_t kCollisionScans = 10;  // that one move can take, giving way included
 
 // How far hard collision searches, to give way or to check a move.
 float contact_range(float radius, float move) { return 2 * radius + greater(kPersonalSpace * radius, 2 * move); }
+
+uint64_t wall_visits(const Blueprint& blueprint) {
+  return uint64_t{blueprint.walls.size()} * (blueprint.arena.edges == Edges::Wrapping ? 4 : 1);
+}
 
 }  // namespace
 
@@ -37,7 +41,7 @@ bool Demand::measure(Blueprint& blueprint, uint64_t work) {
 }
 
 void Demand::add_member(const Blueprint& blueprint, const Agent& agent, uint64_t copies) {
-  visits_ += copies * (kVisitsForBehaviour + (blueprint.arena.collide ? kCollisionScans * blueprint.walls.size() : 0));
+  visits_ += copies * (kVisitsForBehaviour + (blueprint.arena.collide ? kCollisionScans * wall_visits(blueprint) : 0));
   add_conduct(blueprint, agent.conduct, copies);
   for (const Trigger& trigger : blueprint.triggers[agent.triggers]) {
     const Change& change = trigger.change;
@@ -51,7 +55,7 @@ void Demand::add_member(const Blueprint& blueprint, const Agent& agent, uint64_t
 void Demand::add_conduct(const Blueprint& blueprint, uint32_t conduct, uint64_t copies) {
   for (const Behaviour& behaviour : blueprint.conducts[conduct]) {
     uint64_t visits = kVisitsForBehaviour;
-    if (behaviour.drive == Drive::Avoid) visits += kFeelers * blueprint.walls.size();
+    if (behaviour.drive == Drive::Avoid) visits += kFeelers * wall_visits(blueprint);
     if (behaviour.drive == Drive::Follow && behaviour.amounts[2] != 0) visits += blueprint.paths[behaviour.list].size();
     if (behaviour.named) add_searches(blueprint, behaviour.list, behaviour, copies);
     if (behaviour.has_neighbours()) {
