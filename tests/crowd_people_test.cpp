@@ -57,14 +57,14 @@ TEST(Evacuation, EveryoneLeavesByTheDoorAndStopsAtTheAssemblyPlace) {
     LiveCrowd crowd(bytecode, seed);
     ASSERT_EQ(crowd.size(), 150U);
     DoorKeeper door(crowd);
-    crowd.run(90, [&] {
+    crowd.run(75, [&] {
       door.watch();
       if (crowd.state().frame % 150 != 0) return;
       EXPECT_GE(crowd.least_gap(), 0);
       EXPECT_GE(crowd.least_clearance(), 0);
     });
     EXPECT_GT(door.first(), 2);
-    EXPECT_LT(door.last(), 70);
+    EXPECT_LT(door.last(), 60);
     EXPECT_EQ(door.left_at(crowd->find_member("warden")), door.last());
     for (const uint32_t guest : roll_of(crowd, "guests")) {
       EXPECT_LT(std::abs(crowd.position(guest) - kAssemblyPlace), 6.2) << "guest " << guest;
