@@ -185,7 +185,8 @@ TEST(Plaza, WalkersKeepMovingAndTheRestKeepTheirPlaces) {
         });
       };
       EXPECT_GT(share_who_went("commuters", 3), 0.95);
-      for (const char* group : {"strollers", "shoppers", "tour"}) EXPECT_GT(share_who_went(group, 0.5), 0.8) << group;
+      for (const char* group : {"couriers", "strollers", "shoppers", "tour"})
+        EXPECT_GT(share_who_went(group, 0.5), 0.8) << group;
       for (const char* group : {"talkers", "idlers"}) EXPECT_EQ(share_who_went(group, 0.5), 0) << group;
       expect_everyone_in_their_part(crowd);
       EXPECT_GE(crowd.least_gap(), 0);
