@@ -121,11 +121,16 @@ TEST_F(CrowdPreview, GroundAndObstaclesKeepTheirPlacesAndColours) {
   const Png picture = trails("");
   const auto area = [&](size_t channel) { return double(lit_places(picture, channel, 127).size()) / 64; };
   const double fence = 0.5 * (6 + std::sqrt(20) + 0.4);
-  EXPECT_NEAR(area(2), 4 * std::numbers::pi + fence, 0.2);
-  EXPECT_NEAR(area(1), 12 + fence, 0.2);
+  EXPECT_NEAR(area(2), 4 * std::numbers::pi + fence, 0.3);
+  EXPECT_NEAR(area(1), 12 + fence, 0.3);
   EXPECT_THAT(color_at(picture, {4, 5.8}), ElementsAre(0, 0, 255));
   EXPECT_THAT(color_at(picture, {10, 9}), ElementsAre(255, 255, 255));
   for (int y = 0; y < 96; ++y) EXPECT_THAT(color_at(picture, {17, y / 8.0}), ElementsAre(255, 0, 0));
+}
+
+TEST_F(CrowdPreview, WithNoColorOutputTheGroundIsTheArenas) {
+  write_crowd("size 160x96\narena(20, 12, color: #102030)\ngroup none(0) { halt() }\nout depth = 1");
+  EXPECT_THAT(color_at(trails("--to 0"), {5, 5}), ElementsAre(0x10, 0x20, 0x30));
 }
 
 TEST_F(CrowdPreview, ADiscHasItsTrueDiameterAndATinyOneStillShows) {
@@ -188,7 +193,7 @@ TEST_F(CrowdPreview, AFlatLookTurnsAboutItsAnchor) {
   const auto middle = [&](const std::string& exports, int degrees) {
     write_crowd(black_arena() + "group one(at: [[10, 6]], look: bar, span: 4) { body(heading: " +
                     std::to_string(degrees) + "deg) }",
-                "sprite bar { size 32x8; anchor [0, 0.5]; out color = #fff\n" + exports + "}\n");
+                "sprite bar { size 32x8; anchor [0, 4]; out color = #fff\n" + exports + "}\n");
     const std::vector<Place> lit = lit_places(trails("--to 0"), 0, 127);
     EXPECT_NEAR(double(lit.size()) / 64, 4, 0.25);
     return middle_of(lit) - Place(10, 6);

@@ -166,7 +166,7 @@ TEST_F(Simulate, BadInputLeavesAnEarlierFileWhole) {
 }
 
 TEST_F(Simulate, RenderShowsTheTrailsAndLeavesOtherOutputsAlone) {
-  write_crowd(std::string(kMeadow) + "\nout depth = 0.5");
+  write_crowd(std::string(kMeadow) + "\nout depth = 0.5\nout color = #204020");
   simulate("5 -o trails.png");
   succeed("leaven render c.recipe 5 6 && leaven render c.recipe 5 --depth 16 -o deep");
   EXPECT_EQ(png("it-color-5.png").pixels, png("trails.png").pixels);
@@ -206,10 +206,10 @@ TEST_F(Simulate, InspectListsTheCast) {
 
 TEST_F(Simulate, CheckMakesTheCrowd) {
   EXPECT_THAT(succeed("leaven check c.recipe --seeds 5"), HasSubstr("ok"));
-  write_crowd("arena(9, 9)\ngroup few(3) { weight = 1..2; require weight > 3; body(mass: weight) }");
-  succeed("leaven atlas c.recipe --size 8 -o ground");
-  expect_refusal("leaven check c.recipe --seeds 5", 1, "require weight > 3");
-  const Result inspected = run("leaven inspect c.recipe");
+  write_crowd("size 1\narena(9, 9)\ngroup many(3000) { separate() }");
+  succeed("leaven atlas c.recipe --max-work 9000 -o ground");
+  expect_refusal("leaven check c.recipe --max-work 9000", 1, "--max-work raises it");
+  const Result inspected = run("leaven inspect c.recipe --max-work 9000");
   EXPECT_EQ(inspected.status, 1);
   EXPECT_THAT(inspected.out, HasSubstr("Bytes per statement"));
 }

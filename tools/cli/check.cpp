@@ -18,6 +18,7 @@ constexpr uint32_t kSeedsForFrames = 8;
 
 constexpr uint32_t kSeedsForCrowds = 4;
 constexpr uint32_t kStepsForCrowds = 10;
+constexpr uint32_t kMembersForCrowds = 30'000;
 
 struct Tally {
   uint64_t tested = 0;
@@ -63,8 +64,9 @@ void check_frames(Expander& expander, const Job& job) {
   }
 }
 
-// A group's lines run only when the crowd is made. Every trigger is fired, so that each behaviour takes a step.
-void check_crowd(Expander& expander, const Job& job) {
+// Every trigger is fired, so that each behaviour takes a step. Gives the most members that it met.
+uint32_t check_crowd(Expander& expander, const Job& job) {
+  uint32_t members = 1;
   for (uint32_t seed = 0; seed < std::min(expander.arguments().tries, kSeedsForCrowds); ++seed) {
     leaven_error error = {};
     Crowd crowd(expander.context(), expander.pack(), job.request(seed), &error);
@@ -72,18 +74,27 @@ void check_crowd(Expander& expander, const Job& job) {
     for (uint32_t trigger = 0; sound && trigger < crowd.state().trigger_count; ++trigger)
       sound = crowd.fire(trigger, &error) == LEAVEN_OK && crowd.step(1, &error) == LEAVEN_OK;
     if (!sound) throw Reported(expander.input().describe(error, job, {seed}));
+    members = std::max(members, crowd.state().member_count);
   }
+  return members;
+}
+
+// Each member of a crowd draws for itself, so unless --seeds says otherwise, a large one takes fewer seeds.
+uint32_t tries_for_crowd(const Arguments& arguments, uint32_t members) {
+  if (arguments.tries != Arguments().tries) return arguments.tries;
+  return std::clamp(kMembersForCrowds / members, kSeedsForCrowds, arguments.tries);
 }
 
 bool check_asset(const Input& input, const Arguments& arguments, const Job& job) {
   Expander expander(input, arguments, 1);
+  const bool crowd = input.pack().asset(job.asset).crowd != 0;
+  const uint32_t tries = crowd ? tries_for_crowd(arguments, check_crowd(expander, job)) : arguments.tries;
   Tallies tallies;
   runtime::options_of(expander.context().get()).observer = {&tallies, Tallies::on_test};
   std::string first_failure;
   uint32_t failures = 0;
   uint32_t tried = 0;
-  for (Progress progress(arguments.tries); tried < arguments.tries && failures < kEnoughFailures;
-       ++tried, progress.advance()) {
+  for (Progress progress(tries); tried < tries && failures < kEnoughFailures; ++tried, progress.advance()) {
     tallies.begin_seed();
     leaven_error error;
     if (expander.context().expand(input.pack(), job.request(tried), &error) == LEAVEN_OK) continue;
@@ -105,7 +116,6 @@ bool check_asset(const Input& input, const Arguments& arguments, const Job& job)
                                           100 * share, kMaxAttempts)));
   }
   check_frames(expander, job);
-  if (input.pack().asset(job.asset).crowd != 0) check_crowd(expander, job);
   return true;
 }
 

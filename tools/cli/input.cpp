@@ -235,7 +235,7 @@ std::string Input::describe(const leaven_error& error, const Job& job, const See
     const std::string_view constraint =
         note == nullptr ? "require" : note->span.text().substr(0, std::min<size_t>(note->span.text().find('\n'), 80));
     message = fmt::format("`{}` {}", constraint, message.substr(message.find(place) + place.size()));
-  } else if (message.find("budget of") != std::string::npos) {
+  } else if (message.find("budget of") != std::string::npos || message.ends_with("work budget")) {
     const char* flag =
         error.status == LEAVEN_OVER_MEMORY_BUDGET ? "memory" : (message.ends_with("steps") ? "steps" : "work");
     message += fmt::format("; --max-{} raises it", flag);

@@ -9,6 +9,8 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
 namespace leaven::cli {
 namespace {
 
@@ -21,7 +23,7 @@ constexpr uint32_t kClipFrames = 150;
 void coarsen_changes(Picture& picture, const Picture& ground) {
   for (size_t at = 0; at < picture.size(); at += 4) {
     uint8_t* rgba = &picture.pixels[at];
-    if (std::equal(rgba, rgba + 4, &ground.pixels[at])) continue;
+    if (std::memcmp(rgba, &ground.pixels[at], 4) == 0) continue;
     for (int c = 0; c < 3; ++c) rgba[c] = static_cast<uint8_t>((rgba[c] + 2) / 5 * 5);
   }
 }

@@ -22,11 +22,15 @@ Stage::Stage(const Playback& playback, Expander& expander, uint32_t most_width, 
   Job job = playback.job();
   job.width = fitted_side(state_.width * scale, most_width);
   job.height = fitted_side(state_.height * scale, most_height);
-  const uint32_t color = expander.pack().find_output(job.asset, "color");
-  job.outputs = {color == LEAVEN_NOT_FOUND ? 0 : color};
+  job.outputs = {expander.pack().find_output(job.asset, "color")};
   expander.require_room(
       job, kStageBytesForPixel * job.width * job.height + uint64_t{4} * playback.job().width * playback.job().height);
-  ground_ = std::move(expander.expand(job, playback.seed(), {Layout()})[0]);
+  if (job.outputs[0] != LEAVEN_NOT_FOUND) {
+    ground_ = std::move(expander.expand(job, playback.seed(), {Layout()})[0]);
+  } else {
+    ground_ = Picture(job.width, job.height, 4, 8);
+    for (size_t at = 0; at < ground_.size(); at += 4) std::copy_n(state_.color, 4, &ground_.pixels[at]);
+  }
 
   const Spot sides = {static_cast<float>(job.width), static_cast<float>(job.height)};
   scale_ = {sides.x / state_.width, sides.y / state_.height};
