@@ -325,6 +325,10 @@ TEST_F(CrowdExport, JumpsCountTowardTheBudget) {
   expect_refusal("leaven simulate c.recipe -o out.glb --to 100000f --every 50000 --max-memory 1", 1, "the .glb of `c`");
 }
 
+TEST_F(CrowdExport, RefusesAScaleThatIsNoNumber) {
+  expect_refusal("leaven simulate yard.recipe -o out.glb --scale nan", 2, "--scale");
+}
+
 TEST_F(CrowdExport, ALookThatFailsIsNamed) {
   write("c.recipe",
         "mesh m { side = 1..2; require side > 3; out mesh = cube(side) }\n"

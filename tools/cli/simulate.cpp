@@ -33,6 +33,7 @@ MotionWriter writer_for(const Arguments& arguments) {
     throw BadUsage(
         fmt::format("-o names a .csv, .glb, .png, .gif or .snapshot file, and not `{}`", arguments.destination));
   }
+  if (std::isnan(motion.scale)) throw BadUsage("--scale takes a number");  // no range refuses it
   if (extension != ".glb" && (motion.parent || motion.turn || motion.meshes))
     throw BadUsage("--parent, --turn and --meshes are for a .glb");
   if (extension != ".glb" && extension != ".csv" && motion.scale != 1)
