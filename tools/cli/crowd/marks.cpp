@@ -37,19 +37,19 @@ void Mark::paint(Picture& picture, Spot centre, float heading, const leaven_body
   const float rim = std::min(0.3F * radius, std::max(0.7F, 1.1F * hairline_));
   const Spot axis = axis_of(heading);
   const Paint paint = Paint::of(body.color);
-  const Paint edge = paint.toward(kShadow, 0.8F).faded(0.6F);
-  // In a speck it would only dull the colour.
+  // In a speck, an edge and a pointer would only dull the colour.
+  const Paint edge = paint.toward(kShadow, 0.8F).faded(0.6F * unit_clamp(radius - 1.1F));
   const Paint pointer = paint.toward(paint.is_light() ? kShadow : kHighlight, 0.6F * unit_clamp(radius / 2 - 1));
   paint_around(picture, centre, reach(body), [&](Spot offset) {
     const Spot at = seen_along(offset, axis);
     const float distance = round_ ? length_of(at) - radius + rim / 2 : radius * distance_to_dart(at * (1 / radius));
     const float outer = edge.alpha * coverage_at(distance - rim);
-    if (outer == 0) return Paint{0, 0, 0, 0};
+    const float inner = paint.alpha * coverage_at(distance);
+    if (outer + inner == 0) return Paint{0, 0, 0, 0};
     const float size = 0.45F * radius;
     const Paint fill =
         round_ ? paint.toward(pointer, coverage_at(size * distance_to_dart((at - Spot{0.15F * radius}) * (1 / size))))
                : paint.toward(kHighlight, 0.3F * coverage_at(at.y)).toward(kShadow, 0.08F * coverage_at(-at.y));
-    const float inner = paint.alpha * coverage_at(distance);
     Paint mixed = edge.toward(fill, inner / (inner + (1 - inner) * outer));
     mixed.alpha = inner + (1 - inner) * outer;
     return mixed;

@@ -44,12 +44,12 @@ Stage::Stage(const Playback& playback, Expander& expander, uint32_t most_width, 
 }
 
 Paint Stage::legible(const uint8_t* rgba) const {
-  constexpr float kContrast = 55;
+  const float contrast = lightness_ > 140 ? 0.35F * lightness_ : 55;
   const Paint paint = Paint::of(rgba);
   const float own = paint.lightness();
-  if (std::abs(own - lightness_) >= kContrast) return paint;
-  if (lightness_ > 140) return paint.toward({}, 1 - (lightness_ - kContrast) / own);
-  return paint.toward({255, 255, 255}, (lightness_ + kContrast - own) / (255 - own));
+  if (own <= lightness_ - contrast || own >= lightness_ + std::min(contrast, 45.0F)) return paint;
+  if (lightness_ > 140) return paint.toward({}, 1 - (lightness_ - contrast) / own);
+  return paint.toward({255, 255, 255}, (lightness_ + contrast - own) / (255 - own));
 }
 
 Picture Stage::backdrop() const {

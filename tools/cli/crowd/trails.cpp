@@ -53,7 +53,7 @@ std::vector<Pen> pens_of(const Playback& playback, const Stage& stage) {
   // A trail is much thinner than its member, unless they are few and tiny.
   for (Pen& pen : pens) {
     const float diameter = playback.crowd().body(pen.first_member).diameter * stage.pixels_in_metre();
-    const float bold = (pen.has_look ? 0.5F : 0.8F) + 1.5F / std::sqrt(static_cast<float>(pen.member_count));
+    const float bold = (pen.has_look ? 1 : 1.9F) * (0.5F + 1.5F / std::sqrt(static_cast<float>(pen.member_count)));
     pen.widest = std::max(bold, 0.18F * diameter / stage.hairline());
   }
   return pens;
