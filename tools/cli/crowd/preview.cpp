@@ -112,7 +112,8 @@ Picture letterboxed(Picture picture, uint32_t width, uint32_t height) {
 
 Picture sized_as_asked(Picture picture, const Arguments& arguments) {
   const auto [width, height] = parse_size("--size", arguments.size);
-  return height == 0 ? std::move(picture) : letterboxed(std::move(picture), width, height);
+  if (height == 0) return picture;
+  return letterboxed(std::move(picture), width, height);
 }
 
 }  // namespace
