@@ -102,7 +102,8 @@ void Modules::declare_members(Module& module, Routine& asset) {
       asset.height = static_cast<uint32_t>(statement[1].literal.number);
     }
   }
-  if ((asset.has_mesh() || asset.is_crowd()) && asset.outputs.empty()) asset.outputs.push_back({"color"});
+  const bool lacks_color = !lines.contains({Form::Output, "color"});
+  if (asset.is_crowd() ? lacks_color : asset.has_mesh() && asset.outputs.empty()) asset.outputs.push_back({"color"});
 }
 
 void Modules::collect_fields(const Syntax& syntax) {

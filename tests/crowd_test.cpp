@@ -96,6 +96,8 @@ TEST(Crowd, ItsPictureIsItsGround) {
   EXPECT_THAT(render(compile("crowd c { arena(4, 4, color: #ff0033) }"), {.width = 1})["color"].rgba,
               ElementsAre(1, 0, 0.2F, 1));
   EXPECT_EQ(render(compile("crowd c { arena(4, 4); out color = u }"))["color"], picture("u"));
+  Outputs both = render(compile("crowd c { arena(4, 4, color: #fff); out height = v }"));
+  EXPECT_EQ(std::pair(both["height"], both["color"]), std::pair(picture("v"), picture("#fff")));
 }
 
 TEST(Crowd, EachMemberDrawsItsOwnAndKeepsItInALargerGroup) {

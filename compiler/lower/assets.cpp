@@ -40,8 +40,7 @@ void Lowerer::lower_asset() {
     if (model != nullptr) exports_.push_back(model);
     warn_of_lost_changes();
     if (model != nullptr && outputs_.empty()) outputs_.push_back(portrait_of(model));
-    if (Node* color = routine_.is_crowd() ? ground() : nullptr; color != nullptr && outputs_.empty())
-      outputs_.push_back(color);
+    if (routine_.is_crowd()) outputs_.push_back(ground());  // which is dropped again if it has an `out color`
     outputs_.resize(std::min(count, outputs_.size()));
     outputs_.insert(outputs_.end(), exports_.begin(), exports_.end());
   };

@@ -70,7 +70,7 @@ void Grid::sort(const Vec* positions) {
   }
 }
 
-void Grid::fill(const Agent* agents, Slots slots) {
+void Grid::fill(const Agent* agents, Slots slots) const {
   for (uint32_t slot = slots.first; slot < slots.end; ++slot) {
     if (slot + kReadAhead < slots.end) read_soon(agents[all_.member[slot + kReadAhead]]);
     const Agent& agent = agents[all_.member[slot]];

@@ -25,7 +25,7 @@ class Grid {
 
   // Gives each member a slot among those of its group. Then `fill` copies a run of slots, on any thread.
   void sort(const Vec* positions);
-  void fill(const Agent* agents, Slots slots);
+  void fill(const Agent* agents, Slots slots) const;
 
   [[nodiscard]] const Bystanders& bystanders() const { return all_; }
 
