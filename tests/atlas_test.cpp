@@ -103,11 +103,11 @@ std::vector<uint32_t> without_hidden_colors(std::vector<uint32_t> pixels) {
   return pixels;
 }
 
-using Place = std::array<uint32_t, 5>;
-Place place_of(const leaven_frame& frame) { return {frame.page, frame.x, frame.y, frame.width, frame.height}; }
+using FramePlace = std::array<uint32_t, 5>;
+FramePlace place_of(const leaven_frame& frame) { return {frame.page, frame.x, frame.y, frame.width, frame.height}; }
 
-std::set<Place> places_in(const Atlas& atlas) {
-  std::set<Place> places;
+std::set<FramePlace> places_in(const Atlas& atlas) {
+  std::set<FramePlace> places;
   for (const leaven_frame& frame : atlas.frames()) places.insert(place_of(frame));
   return places;
 }
