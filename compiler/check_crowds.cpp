@@ -20,6 +20,17 @@ std::string Checker::misplaced(const OperatorInfo& op) const {
   return subject_ == Subject::Together && !steers ? "is no behaviour, so it belongs outside `together`" : "";
 }
 
+// `pick(seek(a), seek(b))` would do both, since arguments are worked out first.
+void Checker::refuse_acts_as_values(const Node& user) {
+  for (const Node* operand : user.in) {
+    if (operand->op == nullptr || !operand->op->has(kOfMember)) continue;
+    fail(operand->span, fmt::format("`{}` takes effect where it stands and gives no value; to do one thing or another, "
+                                    "write `if` or `choose`",
+                                    operand->op->name));
+    return;
+  }
+}
+
 void Checker::act(const Node& node, const TypeList& in) {
   const OperatorInfo& op = *node.op;
   ++acts_;

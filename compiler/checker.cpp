@@ -134,6 +134,7 @@ const Type* Checker::walk(const Region& region, const TypeList& arguments) {
 const Type* Checker::infer(const Node& node) {
   TypeList in;
   for (const Node* operand : node.in) in.push_back(type_of(operand));
+  refuse_acts_as_values(node);
   const Type* number = types_.image(false, false);
   switch (node.code) {
     case Code::Rgb: return types_.image(true, false);

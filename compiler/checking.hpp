@@ -63,6 +63,7 @@ class Checker {
 
   // check_crowds.cpp
   void act(const Node& node, const TypeList& in);
+  void refuse_acts_as_values(const Node& user);
   [[nodiscard]] std::string misplaced(const OperatorInfo& op) const;
 
   // check_operators.cpp

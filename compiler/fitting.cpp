@@ -37,7 +37,7 @@ std::string_view crowd_advice(ParamType wanted, const Type& found) {
   if (wanted == ParamType::Obstacles && found.is(Kind::Zone))
     return "; make it one first, as in `rock = obstacle(zone)`";
   if (wanted == ParamType::Zone && found.raster) return "; `circle`, `rect` and `line` draw pixels";
-  if (wanted == ParamType::Flat && found.raster) return "; to paint the ground, write `out color = ...`";
+  if (wanted == ParamType::Flat && found.raster) return "; only the ground can be painted, by `out color = ...`";
   return "";
 }
 

@@ -191,6 +191,60 @@ TEST(Crowd, TriggersFireAtTheirTimeOnEntryAndOnCall) {
   EXPECT_EQ(t.crowd.fire(0, 1, UINT32_MAX), LEAVEN_BAD_ARGUMENT);
 }
 
+TEST(Crowd, TriggersOfOneNameAllStandUnlessAMemberHasItsOwn) {
+  Troupe t(R"(
+    arena(9, 9)
+    group g(2) {
+      repeat 3 as i { trigger feed(time: i + 1) { body(mass: 10 + i) } }
+      member fasting { trigger feed(time: 2s) { body(mass: 5) } }
+    })");
+  for (const auto& masses : {std::vector<float>{70, 10}, {5, 11}, {5, 12}}) {
+    t.crowd.step(30);
+    EXPECT_EQ(t.masses(), masses);
+  }
+}
+
+TEST(Crowd, AFastMemberEntersAZoneThinnerThanItsStep) {
+  for (const std::string zone :
+       {"fence([[9.5, 0], [9.5, 6]], 0.01)", "area([9.5, 0], [9.51, 6])", "spot([9.5, 5], 0.01)",
+        "fence([[19.9, 0], [19.9, 6]], 0.01)", "fence([[0.1, 0], [0.1, 6]], 0.01)"}) {
+    Troupe t(
+        "arena(20, 9, edges: wrapping); group g(at: [[1.25, 5], [1.25, 7]]) {"
+        "body(heading: 0, speed: 30, max_speed: 30); trigger line(enters: " +
+        zone + ") { body(mass: 1) } }");
+    t.crowd.step(19);
+    EXPECT_THAT(t.masses(), ElementsAre(1, 70)) << zone;
+  }
+}
+
+TEST(Crowd, ANamedMemberSeesNamesAsTheyAreAtItsLine) {
+  const Troupe t("arena(9, 9); group g(2) { m = 5; member first { body(mass: m) }; m = 9; body(mass: m) }");
+  EXPECT_THAT(t.masses(), ElementsAre(5, 9));
+}
+
+TEST(Crowd, ChooseRunsOneOfItsLines) {
+  const Troupe t("arena(9, 9); group g(40) { choose { light: body(mass: 1), heavy: body(mass: 2) }; halt() }");
+  EXPECT_THAT(t.masses(), testing::AllOf(testing::Contains(1), testing::Contains(2), testing::Each(testing::Le(2))));
+}
+
+TEST(Crowd, ATargetBeyondAWrappingArenaStandsForAPlaceInIt) {
+  for (const std::string aim : {"arrive([45, -35])", "arrive(goal)", "follow([[45, -35]])"}) {
+    Troupe t("arena(20, 20, edges: wrapping); target goal = [45, -35]; group g(at: [[1, 1]]) { " + aim + " }");
+    t.crowd.step(600);
+    EXPECT_THAT(t.at(0), testing::Pair(testing::FloatNear(5, 0.01F), testing::FloatNear(5, 0.01F))) << aim;
+  }
+}
+
+TEST(Crowd, AThrongOfFastNeighboursHasItsTrueMeanSpeed) {
+  Troupe t(R"(
+    arena(9, 9)
+    group joiner(1) { body(heading: 0, max_speed: 1000, mass: 0.001, response: 0.001); align(range: 99, of: throng) }
+    group throng(70000, at: [[4, 4]]) { body(heading: 0, speed: 900, max_speed: 900) })");
+  ASSERT_EQ(t.crowd.step(1, &t.error), LEAVEN_OK) << t.error.message;
+  EXPECT_NEAR(t.now().speeds[0], 900, 0.1);
+  EXPECT_NEAR(t.crowd.body(0).velocity[0], 900, 0.1);
+}
+
 TEST(Crowd, AGameMovesATarget) {
   Troupe t("arena(50, 50); target spare = [0, 0]; target goal = [5, 5]; group g(at: [[5, 5]]) { arrive(goal) }");
   ASSERT_EQ(t.crowd.move_target(t.crowd.find_target("goal"), 9, 2), LEAVEN_OK);
@@ -242,6 +296,35 @@ TEST(Crowd, AnEditedRecipeStartsFromASnapshotsMotionAlone) {
   Troupe fewer("arena(30, 20); group others(39) { halt() }");
   EXPECT_EQ(fewer.crowd.start_from(t.saved(), &fewer.error), LEAVEN_BAD_ARGUMENT);
   EXPECT_STREQ(fewer.error.message, "the snapshot has 40 members, and the crowd has 39");
+}
+
+TEST(Crowd, ASnapshotIsNotRestoredIntoACrowdThatDiffersInAnyWay) {
+  const auto lines = [](const char* arena, const char* goal, const char* mass) {
+    return std::string("arena(9, 9, ") + arena + "); target t = " + goal + "; group g(2) { body(mass: " + mass + ") }";
+  };
+  const Bytecode snapshot = Troupe(lines("rate: 30", "[1, 1]", "5")).saved();
+  EXPECT_EQ(Troupe(lines("rate: 30", "[1, 1]", "5")).crowd.restore(snapshot), LEAVEN_OK);
+  for (const std::string& edited :
+       {lines("rate: 60", "[1, 1]", "5"), lines("collide: true", "[1, 1]", "5"),
+        lines("edges: wrapping", "[1, 1]", "5"), lines("rate: 30", "[2, 1]", "5"), lines("rate: 30", "[1, 1]", "6")})
+    EXPECT_EQ(Troupe(edited).crowd.restore(snapshot), LEAVEN_BAD_ARGUMENT) << edited;
+}
+
+TEST(Crowd, AnEditedRecipeKeepsItsPlaceInTheStory) {
+  Troupe t("arena(9, 9); group g(1) { wander() }");
+  t.crowd.step(75);
+  Troupe edited(R"(
+    arena(9, 9)
+    group g(1) {
+      trigger second(time: 2s) { body(mass: 2) }
+      trigger first(time: 1s) { body(mass: 1, position: [0, 0]) }
+      trigger third(time: 3s) { body(mass: 3) }
+    })");
+  ASSERT_EQ(edited.crowd.start_from(t.saved()), LEAVEN_OK);
+  EXPECT_EQ(edited.at(0), t.at(0));
+  EXPECT_THAT(edited.masses(), ElementsAre(2));
+  edited.crowd.step(15);
+  EXPECT_THAT(edited.masses(), ElementsAre(3));
 }
 
 TEST(Crowd, ADamagedSnapshotIsRefusedAndChangesNothing) {

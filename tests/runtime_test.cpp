@@ -31,8 +31,8 @@ std::vector<Sample> first_pixel(const std::string& formula, leaven_format format
 TEST(Runtime, ListsAssetsOutputsAndParams) {
   const Pack pack(compile(kRecipe));
   ASSERT_EQ(pack.asset_count(), 2);
-  EXPECT_THAT(pack.asset(0), testing::FieldsAre(testing::StrEq("wall"), 40, 20, 2, 3, 0, 0, 0, 0, 0, 1));
-  EXPECT_THAT(pack.asset(1), testing::FieldsAre(testing::StrEq("floor"), 256, 256, 1, 2, 0, 0, 0, 0, 0, 1));
+  EXPECT_THAT(pack.asset(0), testing::FieldsAre(testing::StrEq("wall"), 40, 20, 2, 3, 0, 0, 0, 0, 0, 1, 0));
+  EXPECT_THAT(pack.asset(1), testing::FieldsAre(testing::StrEq("floor"), 256, 256, 1, 2, 0, 0, 0, 0, 0, 1, 0));
   EXPECT_THAT(pack.output(0, 0), testing::FieldsAre(testing::StrEq("color"), 4));
   EXPECT_THAT(pack.output(0, pack.find_output(0, "count")), testing::FieldsAre(testing::StrEq("count"), 1));
   EXPECT_THAT(pack.param(0, pack.find_param(0, "rows")), testing::FieldsAre(testing::StrEq("rows"), 1, 2, 32, 0));

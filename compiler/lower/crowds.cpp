@@ -96,7 +96,8 @@ Node* Lowerer::actor_named(const Span& name) {
 void Lowerer::actor_statement(const Syntax& syntax) {
   const CastRole role = role_of(syntax);
   if (actors_.contains(&syntax)) {
-    if (role != CastRole::Member) lower_actor(syntax);
+    if (role != CastRole::Member) return lower_actor(syntax);
+    scope_->members.emplace_back(&syntax, scope_->names);
   } else if (role == CastRole::Trigger) {
     fail(syntax.alias, "a `trigger` belongs inside a `group` of a `crowd`, and not in a function");
   } else {
@@ -157,8 +158,10 @@ Node* Lowerer::lines(const Given& given) {
   return block_of(given.syntax->span, [&] {
     for (const Syntax& parameter : parts.first(parts.size() - 1)) declare(parameter.name, {input(parameter.name)});
     const auto finish = [&](Statements /*none*/) {
-      for (const Syntax& line : parts.back().children) {
-        if (declares(line, CastRole::Member) && actors_.contains(&line)) lower_actor(line);
+      for (const auto& [line, names] : scope_->members) {
+        Scope at_its_line = {scope_->parent, names};
+        const Scoped earlier(scope_, &at_its_line);
+        lower_actor(*line);
       }
       warn_of_lost_properties();
       const bool acted =

@@ -28,7 +28,8 @@ class Lowerer {
   struct Scope {
     const Scope* parent = nullptr;
     std::map<std::string_view, Local> names;
-    bool sealed = false;  // changes to outer names could not get out of it
+    bool sealed = false;                                             // changes to outer names could not get out of it
+    std::vector<std::pair<const Syntax*, decltype(names)>> members;  // a group's, with the names that each one sees
   };
 
   // How a draw is named: by the bindings and arguments around it, never by its line or its neighbours.

@@ -156,11 +156,12 @@ void Lowerer::statement(const Syntax& syntax) {
 // Only the checker can tell whether a function or block adds to a crowd.
 void Lowerer::bare_value(const Syntax& syntax) {
   Node& made = *value(syntax);
-  const bool fresh = syntax.form == Form::Chain && made.statement == &syntax;
+  const bool fresh = (syntax.form == Form::Chain || syntax.form == Form::Choose) && made.statement == &syntax;
   if (fresh && made.origin == Origin::Broken) return;
-  const bool may_act = made.op != nullptr ? made.op->acts()
-                                          : made.code == Code::Call || made.code == Code::Invoke ||
-                                                made.code == Code::Pin || made.code == Code::Offset;
+  const bool may_act = made.op != nullptr
+                           ? made.op->acts()
+                           : made.code == Code::Call || made.code == Code::Invoke || made.code == Code::Pin ||
+                                 made.code == Code::Offset || made.code == Code::Switch;
   if (fresh && may_act) {
     made.bare = true;
   } else if (syntax.span.text().starts_with('-') || syntax.span.text().starts_with('+')) {

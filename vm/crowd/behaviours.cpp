@@ -59,12 +59,13 @@ bool take_list(Call& call, const Argument& given, Behaviour& behaviour) {
 
 Value toward_target(Call& call, Drive drive) {
   const auto [target, weight, range, view] = call.arguments(params::of_seek);
+  if (draft_of(call) == nullptr) return {};
   Behaviour behaviour = sensing(drive, range, view);
   behaviour.named = target.value().is_number();
   if (behaviour.named) {
     behaviour.list = static_cast<uint32_t>(between(target.number(), 0, kMaxCast - 1));
   } else {
-    behaviour.point = point_of(target);
+    behaviour.point = call.workshop().crowd->arena.wrapped(point_of(target));
   }
   return add_behaviour(call, behaviour, weight, params::of_seek.size());
 }
@@ -110,6 +111,7 @@ Value build_follow(Call& call) {
   Array<Vec> points(call.workshop().heap);
   if (draft_of(call) == nullptr || !read_points(call, path, points)) return {};
   if (points.size() > kMaxWaypoints) return call.refuse("a path may have at most 65,535 points");
+  for (Vec& point : points) point = call.workshop().crowd->arena.wrapped(point);
   Behaviour behaviour = {Drive::Follow};
   behaviour.list = call.workshop().crowd->paths.add(points.begin(), points.size());
   return add_behaviour(call, behaviour, weight, 2);

@@ -49,8 +49,14 @@ uint64_t Blueprint::bytes(uint32_t more) const {
 }
 
 uint64_t Blueprint::fingerprint() const {
-  const uint64_t pools = zones.hash(paths.hash(lists.hash(triggers.hash(conducts.hash(0)))));
-  return hash_words(hash_words(pools, &arena.size, sizeof arena.size), groups.begin(), groups.size() * sizeof(Group));
+  const float settings[] = {arena.size.x, arena.size.y, arena.rate, static_cast<float>(arena.edges),
+                            arena.collide ? 1.0F : 0.0F};
+  uint64_t state = zones.hash(paths.hash(lists.hash(triggers.hash(conducts.hash(0)))));
+  state = hash_words(state, settings, sizeof settings);
+  for (const Mark& mark : marks) state = hash_words(state, &mark.position, sizeof mark.position);
+  for (const Obstacle& obstacle : obstacles) state = hash_words(state, &obstacle.zone, sizeof obstacle.zone);
+  state = hash_words(state, groups.begin(), groups.size() * sizeof(Group));
+  return hash_words(state, agents.begin(), agents.size() * sizeof(Agent));
 }
 
 void destroy(Blueprint* blueprint) {

@@ -37,6 +37,9 @@ struct Arena {
 
   // Where a body ends that would be at this point.
   [[nodiscard]] Vec confined(Vec point, float radius) const;
+
+  // The place that a target stands for, which may lie outside unless the arena wraps.
+  [[nodiscard]] Vec wrapped(Vec point) const { return edges == Edges::Wrapping ? confined(point, 0) : point; }
 };
 
 enum class Combine : uint8_t { Weighted, Linear, Priority };
@@ -193,7 +196,7 @@ struct Blueprint {
   // What the memory budget is charged, with this many more members.
   [[nodiscard]] uint64_t bytes(uint32_t more = 0) const;
 
-  // Tells crowds apart by all that their members refer to by number.
+  // Tells crowds apart by how they start and by all that moves them.
   [[nodiscard]] uint64_t fingerprint() const;
 
   Heap heap;

@@ -138,7 +138,7 @@ Vec collide(const Scene& scene, Agent& agent, uint32_t member) {
     const auto spell = static_cast<uint32_t>(scene.age) / static_cast<uint32_t>(scene.blueprint.arena.rate / 2 + 1);
     const uint32_t bits = scene.noise(agent, member, spell + 3);
     const float turns = 0.15F + 0.3F * share_of(bits);
-    move = surroundings.fit(turned(wanted, bits % 2 == 0 ? turns : -turns));
+    move = surroundings.fit(turned(at_most(wanted, agent.body.radius / 2), bits % 2 == 0 ? turns : -turns));
   }
   const bool slowed = dot(move, move) <= dot(wanted, wanted);
   if (slowed && (move.x != wanted.x || move.y != wanted.y)) agent.velocity = move * scene.blueprint.arena.rate;

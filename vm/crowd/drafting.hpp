@@ -10,8 +10,9 @@ namespace leaven::vm::crowd {
 struct Draft {
   explicit Draft(Heap& heap) : behaviours(heap), triggers(heap) {}
 
-  uint32_t index = 0;  // in its group
-  uint32_t named = 0;  // the `member` lines so far
+  uint32_t index = 0;      // in its group
+  uint32_t named = 0;      // the `member` lines so far
+  uint32_t inherited = 0;  // the triggers that a named member has from its group, which come first
   Array<Behaviour> behaviours;
   Array<Trigger> triggers;
 

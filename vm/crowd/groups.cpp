@@ -27,7 +27,7 @@ class Caster {
     if (alike_ && index > draft_.named) return true;
     const uint32_t draws = call_.workshop().draws.made();
     draft_.index = index;
-    draft_.named = 0;
+    draft_.named = draft_.inherited = 0;
     draft_.triggers.truncate(0);
     change_ = run_lines(call_, lines_, {});
     triggers_ = blueprint_.triggers.add(draft_.triggers.begin(), draft_.triggers.size());
@@ -109,6 +109,7 @@ Value build_member(Call& call) {
   if (draft->named++ != draft->index) return finished(call);
   Blueprint& blueprint = *call.workshop().crowd;
   blueprint.marks[name.whole()] = {CastRole::Member, blueprint.agents.size()};
+  draft->inherited = draft->triggers.size();
   draft->change = run_lines(call, lines, draft->change);
   if (draft->change.conduct != kNone) draft->steers = false;  // its own behaviours stand
   return finished(call);
@@ -127,14 +128,14 @@ Value build_trigger(Call& call) {
   draft->in_trigger = false;
 
   const auto is_namesake = [&](const Trigger& other) { return other.name == trigger.name; };
-  Trigger* earlier = std::find_if(draft->triggers.begin(), draft->triggers.end(), is_namesake);
-  if (earlier != draft->triggers.end()) {
-    *earlier = trigger;
-  } else if (draft->triggers.size() == kMaxTriggers) {
-    return call.refuse("a member may have at most 32 triggers");
-  } else {
-    draft->triggers.push(trigger);
+  Array<Trigger>& all = draft->triggers;
+  Trigger* own = all.begin() + draft->inherited;
+  if (Trigger* kept = std::remove_if(all.begin(), own, is_namesake); kept != own) {
+    draft->inherited = static_cast<uint32_t>(kept - all.begin());
+    all.truncate(static_cast<uint32_t>(std::copy(own, all.end(), kept) - all.begin()));
   }
+  if (all.size() == kMaxTriggers) return call.refuse("a member may have at most 32 triggers");
+  all.push(trigger);
   return finished(call);
 }
 

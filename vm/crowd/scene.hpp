@@ -16,17 +16,14 @@ inline constexpr float kPersonalSpace = 2.5F;
 
 // Adds short vectors as integers, so that their order cannot matter.
 struct WholeSum {
-  uint32_t x = 0;
-  uint32_t y = 0;
+  int64_t x = 0;
+  int64_t y = 0;
 
   void add(Vec v) {
-    x += static_cast<uint32_t>(static_cast<int32_t>(v.x * kWholeUnit));
-    y += static_cast<uint32_t>(static_cast<int32_t>(v.y * kWholeUnit));
+    x += static_cast<int32_t>(v.x * kWholeUnit);
+    y += static_cast<int32_t>(v.y * kWholeUnit);
   }
-  [[nodiscard]] Vec total() const {
-    return Vec{static_cast<float>(static_cast<int32_t>(x)), static_cast<float>(static_cast<int32_t>(y))} *
-           (1 / kWholeUnit);
-  }
+  [[nodiscard]] Vec total() const { return Vec{static_cast<float>(x), static_cast<float>(y)} * (1 / kWholeUnit); }
 };
 
 struct Scene {

@@ -37,7 +37,7 @@ bool Simulation::start(const Options& options) {
       !speeds_.assign(count, 0) || !grid_.prepare(demand_.usual_ranges()))
     return false;
   fingerprint_ = blueprint_.fingerprint();
-  for (Agent& agent : blueprint_.agents) react(agent, 0);
+  for (Agent& agent : blueprint_.agents) react(agent, agent.position, 0);
   for (uint32_t name = 0; name < kMaxCast; ++name)
     first_.targets[name] = {blueprint_.marks[name].position, blueprint_.marks[name].position};
   rewind();
@@ -51,12 +51,14 @@ void Simulation::rewind() {
 }
 
 void Simulation::light_beacons() {
+  const Arena& arena = blueprint_.arena;
   for (uint32_t name = 0; name < kMaxCast; ++name) {
     const Mark& mark = blueprint_.marks[name];
     if (mark.role == CastRole::Target) {
       Circumstances::Target& target = now_.targets[name];
-      const Vec moved = blueprint_.arena.offset(std::exchange(target.before, target.now), target.now);
-      beacons_[name] = {target.now, moved * blueprint_.arena.rate};
+      const Vec before = arena.wrapped(std::exchange(target.before, target.now));
+      const Vec now = arena.wrapped(target.now);
+      beacons_[name] = {now, arena.offset(before, now) * arena.rate};
     } else if (mark.role == CastRole::Member && mark.index < agents_.size()) {
       beacons_[name] = {agents_[mark.index].position, agents_[mark.index].velocity};
     }
@@ -81,8 +83,9 @@ bool Simulation::step(const Options& options) {
     for (uint32_t slot = first; slot < end; ++slot) {
       if (slot + kPrefetched < end) read_soon(agents_[members[slot + kPrefetched]]);
       Agent& agent = agents_[members[slot]];
+      const Vec before = agent.position;
       advance(scene, agent, members[slot]);
-      if (agent.triggers != 0) react(agent, scene.age + 1);
+      if (agent.triggers != 0) react(agent, before, scene.age + 1);
     }
   });
   for_chunks(options.jobs, count, [&](uint32_t first, uint32_t end) { publish(first, end); });
@@ -91,11 +94,19 @@ bool Simulation::step(const Options& options) {
   return true;
 }
 
-void Simulation::react(Agent& agent, uint64_t age) const {
+void Simulation::react(Agent& agent, Vec before, uint64_t age) const {
+  const Vec after = agent.position;
+  const Vec moved = blueprint_.arena.offset(before, after);
+  const bool wrapped = moved.x != after.x - before.x || moved.y != after.y - before.y;
+  const auto passed = [&](const Zone& zone) {
+    return wrapped ? zone.lies_between(before, before + moved) || zone.lies_between(after - moved, after)
+                   : zone.lies_between(before, after);
+  };
   uint32_t bit = 1;
   for (const Trigger& trigger : blueprint_.triggers[agent.triggers]) {
-    const bool inside = trigger.zone != kNone && blueprint_.zone(trigger.zone).contains(agent.position);
-    const bool entered = inside && (agent.inside & bit) == 0;
+    const bool watches = trigger.zone != kNone;
+    const bool inside = watches && blueprint_.zone(trigger.zone).contains(agent.position);
+    const bool entered = watches && (agent.inside & bit) == 0 && (inside || passed(blueprint_.zone(trigger.zone)));
     agent.inside = inside ? agent.inside | bit : agent.inside & ~bit;
     if (entered || (trigger.age != kNone && trigger.age == age)) trigger.change.apply(blueprint_.arena, agent);
     bit <<= 1;

@@ -51,7 +51,7 @@ class Simulation {
  private:
   struct SnapshotHeader;
 
-  void react(Agent& agent, uint64_t age) const;
+  void react(Agent& agent, Vec before, uint64_t age) const;
   void publish(uint32_t first, uint32_t end);
   void light_beacons();
   bool check(Bytes snapshot, SnapshotHeader& header);

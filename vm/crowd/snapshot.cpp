@@ -1,6 +1,7 @@
 // A snapshot is a header, each target, each member, and a hash of all those. docs/bytecode.md has the layout.
 #include "vm/crowd/simulation.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace leaven::vm::crowd {
@@ -32,6 +33,29 @@ uint32_t count_targets(const Blueprint& blueprint) {
   uint32_t count = 0;
   for (const Mark& mark : blueprint.marks) count += mark.role == CastRole::Target ? 1 : 0;
   return count;
+}
+
+// Fires the timed triggers that fall due after one age and up to another, in the order that they would have fired.
+void catch_up(const Blueprint& blueprint, Agent& agent, uint64_t age, uint64_t until) {
+  const std::span<const Trigger> triggers = blueprint.triggers[agent.triggers];
+  for (;;) {
+    uint32_t next = kNone;
+    for (const Trigger& trigger : triggers) {
+      if (trigger.age > age && trigger.age <= until) next = std::min(next, trigger.age);
+    }
+    if (next == kNone) return;
+    for (const Trigger& trigger : triggers) {
+      if (trigger.age == next) trigger.change.apply(blueprint.arena, agent);
+    }
+    age = next;
+  }
+}
+
+void take_motion(const Arena& arena, const Agent& given, Agent& agent) {
+  const float speed = between(length(given.velocity), agent.body.slowest(), agent.body.max_speed);
+  agent.position = arena.confined(given.position, agent.body.radius);
+  agent.velocity = unit(given.velocity, given.facing) * speed;
+  agent.facing = given.facing;
 }
 
 }  // namespace
@@ -130,14 +154,14 @@ bool Simulation::restore(Bytes snapshot) {
 bool Simulation::start_from(Bytes snapshot) {
   SnapshotHeader header = {};
   if (!check(snapshot, header)) return false;
-  if (header.fingerprint == fingerprint_) read(snapshot, header, first_, blueprint_.agents);
-  for (uint32_t member = 0; member < header.members && header.fingerprint != fingerprint_; ++member) {
-    const Agent given = header.agent(snapshot, member);
-    Agent& agent = blueprint_.agents[member];
-    const float speed = between(length(given.velocity), agent.body.slowest(), agent.body.max_speed);
-    agent.position = blueprint_.arena.confined(given.position, agent.body.radius);
-    agent.velocity = unit(given.velocity, given.facing) * speed;
-    agent.facing = given.facing;
+  if (header.fingerprint == fingerprint_) {
+    read(snapshot, header, first_, blueprint_.agents);
+  } else {
+    for (uint32_t member = 0; member < header.members; ++member) {
+      catch_up(blueprint_, blueprint_.agents[member], first_.age, header.age);
+      take_motion(blueprint_.arena, header.agent(snapshot, member), blueprint_.agents[member]);
+    }
+    first_.age = std::max(first_.age, header.age);
   }
   first_.frame = 0;
   rewind();

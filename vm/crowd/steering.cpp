@@ -16,6 +16,24 @@ struct Sighting {
   Vec velocity;
 };
 
+// The sums of any number of neighbours.
+struct FlockTotals {
+  uint32_t count[kFlockRules] = {};
+  uint32_t coincident = 0;
+  WholeSum sum[kFlockRules];
+  int64_t speed = 0;
+
+  void add(const FlockSums& part) {
+    for (int rule = 0; rule < kFlockRules; ++rule) {
+      count[rule] += part.count[rule];
+      sum[rule].x += static_cast<int32_t>(part.x[rule]);
+      sum[rule].y += static_cast<int32_t>(part.y[rule]);
+    }
+    coincident += part.count[kFlockRules];
+    speed += part.x[kFlockRules];
+  }
+};
+
 class Pilot {
  public:
   Pilot(const Scene& scene, Agent& agent, uint32_t member)
@@ -169,13 +187,25 @@ class Pilot {
       lookout.cone[rule_of(rules[i])] = rules[i].cone;
       range = greater(range, rules[i].range);
     }
-    sums_ = {};
+    totals_ = {};
     Slots runs[kRunsAtOnce];
     uint32_t count = 0;
-    const auto flush = [&] { scene_.survey(scene_.grid.bystanders(), runs, std::exchange(count, 0), lookout, sums_); };
+    uint32_t room = kSlotsInSurvey;
+    const auto flush = [&] {
+      FlockSums part = {};
+      scene_.survey(scene_.grid.bystanders(), runs, std::exchange(count, 0), lookout, part);
+      totals_.add(part);
+      room = kSlotsInSurvey;
+    };
     for (const uint32_t name : scene_.blueprint.lists[rules[0].list]) {
       if (scene_.group_named(name) == kNone) continue;
       scene_.grid.for_runs(scene_.group_named(name), agent_.position, range, [&](Slots run) {
+        while (run.end - run.first > room) {
+          runs[count++] = {run.first, run.first + room};
+          run.first += room;
+          flush();
+        }
+        room -= run.end - run.first;
         runs[count++] = run;
         if (count == kRunsAtOnce) flush();
       });
@@ -189,14 +219,14 @@ class Pilot {
 
   bool flock(const Behaviour& behaviour, Vec& asked) const {
     const int rule = rule_of(behaviour);
-    if (sums_.count[rule] == 0) return false;
-    const Vec sum = WholeSum{sums_.x[rule], sums_.y[rule]}.total();
-    const auto count = static_cast<float>(sums_.count[rule]);
+    if (totals_.count[rule] == 0) return false;
+    const Vec sum = totals_.sum[rule].total();
+    const auto count = static_cast<float>(totals_.count[rule]);
     if (rule == kSeparate) {
-      const bool coincides = sums_.count[kFlockRules] != 0;
+      const bool coincides = totals_.coincident != 0;
       asked = (coincides ? sum + direction_at(share_of(scene_.noise(agent_, member_, 1))) : sum) * limit_;
     } else if (rule == kAlign) {
-      asked = toward(unit(sum, agent_.facing) * (static_cast<float>(sums_.x[kFlockRules]) / (count * kWholeSpeed)));
+      asked = toward(unit(sum, agent_.facing) * (static_cast<float>(totals_.speed) / (count * kWholeSpeed)));
     } else {
       asked = sum * (limit_ / count);
     }
@@ -266,7 +296,7 @@ class Pilot {
   uint32_t member_;
   float limit_;
   float response_;
-  FlockSums sums_ = {};
+  FlockTotals totals_;
 };
 
 }  // namespace

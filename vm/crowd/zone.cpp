@@ -16,6 +16,22 @@ bool Zone::contains(Vec point) const {
   return within_first(capsule_count(), point);
 }
 
+bool Zone::lies_between(Vec from, Vec to) const {
+  const Capsule way = {from, to};
+  const auto grazes = [&](Vec point) { return length(point - way.nearest(point)) < radius; };
+  const auto parts = [](const Capsule& line, const Capsule& other) {
+    const Vec axis = line.to - line.from;
+    return (cross(axis, other.from - line.from) < 0) != (cross(axis, other.to - line.from) < 0);
+  };
+  const float reach = length(to - from);
+  for (uint32_t i = 0; i < capsule_count(); ++i) {
+    const Capsule side = capsule(i);
+    if (side.is_beyond(to, reach)) continue;
+    if (grazes(side.from) || grazes(side.to) || (parts(side, way) && parts(way, side))) return true;
+  }
+  return false;
+}
+
 bool Zone::within_first(uint32_t capsules, Vec point) const {
   for (uint32_t i = 0; i < capsules; ++i) {
     const Vec away = point - capsule(i).nearest(point);

@@ -18,6 +18,9 @@ struct Zone {
 
   [[nodiscard]] bool contains(Vec point) const;
 
+  // Whether the straight way between two points outside it goes through it.
+  [[nodiscard]] bool lies_between(Vec from, Vec to) const;
+
   // Where the stretches of a line overlap, this counts the overlap twice.
   [[nodiscard]] float area() const;
 

@@ -38,7 +38,8 @@ struct Lookout {
   float cone[kFlockRules];
 };
 
-// They wrap, as unsigned numbers do.
+// They wrap, as unsigned numbers do. None does over this many slots, even at the greatest speed.
+inline constexpr uint32_t kSlotsInSurvey = 1024;
 struct FlockSums {
   uint32_t count[kFlockRules + 1];  // the last is of those at its very place, for whom separation finds no push
   uint32_t x[kFlockRules + 1];  // of the pushes, the headings, the offsets as shares of the range, and last the speeds
