@@ -225,7 +225,8 @@ TEST(MothsSample, TheyComeInCircleSpiralAwayAndReturn) {
 
 TEST(MothsSample, AGameCanStartleThemAndMoveTheLamp) {
   for_nature_seeds("moths", [](LiveCrowd& crowd) {
-    crowd.run(20);
+    crowd.run(30);  // by when they are back from the recipe's own fright
+    expect_moths_circle(crowd);
     ASSERT_EQ(crowd->fire(crowd->find_trigger("startle")), LEAVEN_OK);
     expect_moths_spiral_away(crowd);
     ASSERT_EQ(crowd->move_target(crowd->find_target("lamp"), 0, 0), LEAVEN_OK);

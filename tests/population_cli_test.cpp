@@ -9,7 +9,7 @@
 namespace leaven::test {
 namespace {
 
-class Crowd : public Cli {
+class PopulationCli : public Cli {
  protected:
   void SetUp() override {
     Cli::SetUp();
@@ -40,7 +40,7 @@ sprite pawn {
   }
 };
 
-TEST_F(Crowd, RenderNamesEachMemberOfEachSeed) {
+TEST_F(PopulationCli, RenderNamesEachMemberOfEachSeed) {
   EXPECT_EQ(succeed("leaven p.recipe -1 7 --count 2"),
             "pawn-color--1-0.png\npawn-color--1-1.png\npawn-color-7-0.png\npawn-color-7-1.png\n");
   EXPECT_EQ(succeed("echo 3 | leaven p.recipe - --count 1 --frame all"),
@@ -50,7 +50,7 @@ TEST_F(Crowd, RenderNamesEachMemberOfEachSeed) {
   expect_refusal("leaven p.recipe 1 2 --count 2 --name '{member}'", 2, "{seed}");
 }
 
-TEST_F(Crowd, AMemberIsThePlainSeedThatItsRecordGivesWhateverTheSizeOrThreads) {
+TEST_F(PopulationCli, AMemberIsThePlainSeedThatItsRecordGivesWhateverTheSizeOrThreads) {
   const std::vector<nlohmann::json> members = records("leaven p.recipe 5 --count 12 --distinct");
   int hats = 0;
   for (size_t k = 0; k < members.size(); ++k) {
@@ -63,7 +63,7 @@ TEST_F(Crowd, AMemberIsThePlainSeedThatItsRecordGivesWhateverTheSizeOrThreads) {
   EXPECT_EQ(member_seeds("leaven p.recipe 5 --count 13 --distinct --size 5x9 --threads 5 --frame 1")[11], last);
 }
 
-TEST_F(Crowd, EachAssetHasAPopulationOfItsOwn) {
+TEST_F(PopulationCli, EachAssetHasAPopulationOfItsOwn) {
   write("two.recipe", read("p.recipe") + "texture floor { size 4; out color = 0..1 }\n");
   const std::vector<std::string> both = member_seeds("leaven two.recipe --count 20");
   const std::vector<std::string> pawns = member_seeds("leaven two.recipe --count 20 --asset pawn");
@@ -72,7 +72,7 @@ TEST_F(Crowd, EachAssetHasAPopulationOfItsOwn) {
   for (size_t k = 0; k < 20; ++k) EXPECT_EQ(std::pair(both[2 * k], both[2 * k + 1]), std::pair(pawns[k], floors[k]));
 }
 
-TEST_F(Crowd, TooManyDistinctMembersSaysHowManyThereAreAndWritesNothing) {
+TEST_F(PopulationCli, TooManyDistinctMembersSaysHowManyThereAreAndWritesNothing) {
   for (const char* command : {"render p.recipe -o out", "sheet p.recipe -o out/s.png", "atlas p.recipe -o out",
                               "variety p.recipe -o out/v.png"}) {
     expect_refusal(fmt::format("leaven {} --set hues=3 --count 1000 --distinct --attempts 50", command), 1,
@@ -82,7 +82,7 @@ TEST_F(Crowd, TooManyDistinctMembersSaysHowManyThereAreAndWritesNothing) {
   expect_refusal("leaven p.recipe --count 12 --distinct --min-distance 45 --attempts 20", 1, "lower --min-distance");
 }
 
-TEST_F(Crowd, BadUsageAndAFailingMemberAreExplained) {
+TEST_F(PopulationCli, BadUsageAndAFailingMemberAreExplained) {
   expect_refusal("leaven p.recipe --distinct", 2, "--count");
   expect_refusal("leaven p.recipe --count 0", 2, "--count");
   expect_refusal("leaven p.recipe --count 2 --min-distance 9", 2, "--distinct");
@@ -94,7 +94,7 @@ TEST_F(Crowd, BadUsageAndAFailingMemberAreExplained) {
                    "bad.recipe:3:1: error: `t`, seed 4, member 0 (seed 4)");
 }
 
-TEST_F(Crowd, ASheetShowsTheMembersThatRenderWrites) {
+TEST_F(PopulationCli, ASheetShowsTheMembersThatRenderWrites) {
   succeed("leaven sheet p.recipe 5 --count 6 --distinct --size 64 --columns 6 --background black -o s.png");
   succeed("leaven p.recipe 5 --count 6 --distinct --size 64 --background black");
   const Png sheet = png("s.png");
@@ -105,7 +105,7 @@ TEST_F(Crowd, ASheetShowsTheMembersThatRenderWrites) {
   }
 }
 
-TEST_F(Crowd, AnAtlasNamesMembersAndTakesOnlyTheFramesAskedFor) {
+TEST_F(PopulationCli, AnAtlasNamesMembersAndTakesOnlyTheFramesAskedFor) {
   const auto frames = [&](const std::string& flags) {
     succeed("leaven atlas p.recipe 5 -o . " + flags);
     const nlohmann::json atlas = nlohmann::json::parse(read("atlas.json"));
@@ -137,7 +137,7 @@ TEST_F(Crowd, AnAtlasNamesMembersAndTakesOnlyTheFramesAskedFor) {
   EXPECT_THAT(error.message, HasSubstr("`idle` has no frame 2"));
 }
 
-TEST_F(Crowd, VarietyFindsThePairsThatDistinctRemoves) {
+TEST_F(PopulationCli, VarietyFindsThePairsThatDistinctRemoves) {
   const nlohmann::json report = records("leaven variety p.recipe 5 --count 12 --pairs 3 -o v.png")[0];
   ASSERT_EQ(report["pairs"].size(), 3);
   EXPECT_GE(report["look_alikes"], 2);
@@ -161,14 +161,14 @@ TEST_F(Crowd, VarietyFindsThePairsThatDistinctRemoves) {
   expect_refusal("leaven variety p.recipe -o v.gif", 2, ".png");
 }
 
-TEST_F(Crowd, InspectAndFmtKnowQuotas) {
+TEST_F(PopulationCli, InspectAndFmtKnowQuotas) {
   EXPECT_THAT(succeed("leaven compile p.recipe -o p.lvb && leaven inspect p.lvb"),
               testing::AllOf(HasSubstr("export top_hats (quota of 10%)"), HasSubstr(", quota top_hats in 10%")));
   EXPECT_EQ(succeed("printf 'texture t {\\nquota  a=chance(.5)  in  5%%\\nquota bcd=a in 1%%\\n}\\n' | leaven fmt -"),
             "texture t {\n  quota a   = chance(.5) in 5%\n  quota bcd = a in 1%\n}\n");
 }
 
-TEST_F(Crowd, AGameThatAsksForNoPopulationLinksNoneOfThis) {
+TEST_F(PopulationCli, AGameThatAsksForNoPopulationLinksNoneOfThis) {
   const std::string count = " | grep -c -e leaven_population_ -e Lineup || true";
   EXPECT_EQ(succeed("nm \"$(command -v leaven-minimal)\"" + count), "0\n");
   EXPECT_NE(succeed("nm \"$(command -v leaven)\"" + count), "0\n");
