@@ -162,6 +162,7 @@ const Type* Checker::infer(const Node& node) {
       expect_number(node, 0, "`repeat`");
       return types_.list({walk(*node.bodies[0], {number})}, false);
     case Code::Pin:
+    case Code::Share:
     case Code::Offset: expect_number(node, 0, "`seed:`"); return walk(*node.bodies[0], {});
     case Code::Require:
       expect_number(node, 0, "`require`", "; measure it first, as in average(mask) > 0.2");

@@ -5,6 +5,7 @@
 #include "compiler/lower/embedding.hpp"
 #include "compiler/lower/lowerer.hpp"
 #include "compiler/part_names.hpp"
+#include "compiler/stored_picks.hpp"
 #include "formats/container.hpp"
 #include "formats/files/file_io.hpp"
 
@@ -51,6 +52,7 @@ Compilation::Compilation(const std::vector<std::filesystem::path>& recipes, File
   if (ok()) take_headers_from_sources(modules_);
   if (ok()) linked_ = link(roots, diagnostics_);
   if (ok() && resolve_kept_assets(modules_, linked_, diagnostics_) && ok()) linked_ = link(roots, diagnostics_);
+  if (ok() && store_picks(modules_, linked_)) linked_ = link(roots, diagnostics_);
 }
 
 std::vector<uint8_t> Compilation::pack(Compression compression) const {

@@ -23,6 +23,7 @@ std::string_view mnemonic(const vm::Instruction& instruction) {
     case Code::Text: return "text";
     case Code::Data: return "picture";
     case Code::Model: return "polygons";
+    case Code::Share: return "share";
     case Code::Operator: return find_operator(instruction.op->opcode)->name;
     default: return kControl[static_cast<int>(instruction.code) - static_cast<int>(Code::List)];
   }

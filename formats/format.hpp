@@ -64,9 +64,13 @@ enum class Code : uint8_t {
   Layout  = 0x71,  // n, n bytes, see layout_code.hpp                 -> those bytes, for `part` or `box`
   Model   = 0x72,  // n, n bytes                                      -> those bytes, for `model`
   Escape  = 0x73,  // a byte b, and then as for operator 0x100 + b
-  Operator= 0x74,  // ..0xFF, see operators.def: [mask] [site], given arguments -> result
+  Share   = 0x74,  // body                                    Sharing -> body(), whose draws tiles share or do not
+  Operator= 0x75,  // ..0xFF, see operators.def: [mask] [site], given arguments -> result
 };
 // clang-format on
+
+// Which draws differ among the tiles of a set: those of rasters, none, all, or those of rasters and numbers.
+enum class Sharing : uint8_t { Usual, Structural, Incidental, Repeated };
 
 inline constexpr uint32_t kFirstEscaped = 0x100;
 inline constexpr uint32_t kOpcodes = 0x200;

@@ -107,7 +107,8 @@ enum class Unit : uint8_t {
   PixelRows,
   Pixels,
   Several,
-  PartName
+  PartName,
+  Stored  // by the compiler; a recipe cannot name it
 };
 
 struct Param {
@@ -184,6 +185,35 @@ constexpr Param easing(const char* name) {
                 "`smooth` starts and ends gently, `back` overshoots, and `hold` jumps at the end");
 }
 constexpr Param soft() { return grey("soft", "How far inward the edge fades").is(0).in(0, 16).length(); }
+
+constexpr Param donor() {
+  return layers("donor", "An image, or a record such as another asset gives, all of whose maps are cut alike");
+}
+constexpr Param overlap() {
+  return whole("overlap", "How far patches overlap; a quarter of one if left out").optional().in(1, kMaxSide).pixels();
+}
+constexpr Param tolerance() {
+  return number("tolerance", "How much worse than the best a match may be. More also spreads the picks over the donor")
+      .is(0.15F)
+      .in(0, 4);
+}
+constexpr Param seam_softness() {
+  return number("soft", "How far patches fade to each side of a cut; if left out, 0 for pixel art and else a little")
+      .optional()
+      .in(0, kMaxSide)
+      .pixels();
+}
+constexpr Param donor_size() {
+  return whole("size", "The donor's width. If left out, that of its image or asset, or half this asset's for a formula")
+      .optional()
+      .in(1, kMaxSide)
+      .pixels();
+}
+constexpr Param replay() {
+  return toggle("replay", "Lets the compiler store the picks, where no seed changes them, so that loading skips the search")
+      .is(1);
+}
+constexpr Param stored_picks() { return typed(ParamType::Data, "picks", "").optional().as(Unit::Stored); }
 
 constexpr Param place(const char* name, const char* text) {
   return typed(ParamType::Point, name, text).in(-kFarthest, kFarthest);

@@ -60,6 +60,7 @@ const std::vector<Exemption>& exemptions() {
       {kShifts, "scatter", "Its layout stays in place"},
       {kShifts, "automaton reaction_diffusion resample",
        "Their grid stays in place, so they commute only with shifts by whole cells"},
+      {kShifts, "quilt transfer", "Their grid of patches stays in place"},
       {kShifts, "regions", "A region's value is drawn from where it lies"},
       {kShifts, "quantize", "The dither pattern stays in place"},
       {kScalable, "pixel", "It is the size of a pixel"},

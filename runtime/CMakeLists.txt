@@ -3,7 +3,8 @@ add_library(leaven_runtime STATIC context.cpp crowd.cpp pack.cpp worker.cpp
   atlas/pixels.cpp atlas/skyline.cpp population/excerpt.cpp population/glance.cpp population/population.cpp
   instances/api.cpp instances/coats.cpp instances/morphs.cpp instances/wiring.cpp
   mesh/api.cpp mesh/baking.cpp mesh/charts.cpp mesh/flatten.cpp mesh/job.cpp mesh/paints.cpp mesh/search.cpp
-  mesh/contents.cpp mesh/roster.cpp mesh/shapes.cpp mesh/swatches.cpp)
+  mesh/contents.cpp mesh/roster.cpp mesh/shapes.cpp mesh/swatches.cpp
+  tiles/api.cpp tiles/inlay.cpp tiles/joiner.cpp tiles/terrain.cpp tiles/tiling.cpp)
 add_library(leaven::runtime ALIAS leaven_runtime)
 leaven_game_target(leaven_runtime)
 target_include_directories(leaven_runtime PUBLIC include)
@@ -12,8 +13,9 @@ if(LEAVEN_GNU_LIKE)
   target_compile_options(leaven_runtime PRIVATE $<$<CONFIG:Release>:-Os>)
   # These loops visit every pixel of an atlas, and are twice as quick when vectorised.
   set_source_files_properties(atlas/pixels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-  # And these every texel of a mesh's maps, or every vertex of every member.
-  set_source_files_properties(mesh/baking.cpp mesh/search.cpp instances/morphs.cpp
+  # And these every texel of a mesh's maps, or every vertex of every member, or every pixel of a tile.
+  set_source_files_properties(mesh/baking.cpp mesh/search.cpp instances/morphs.cpp tiles/inlay.cpp tiles/joiner.cpp
+    tiles/terrain.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   set_source_files_properties(population/glance.cpp PROPERTIES COMPILE_DEFINITIONS LEAVEN_SIMD=baseline
     COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

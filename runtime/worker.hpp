@@ -23,7 +23,8 @@ class Worker {
   vm::Error& error() { return machine_.heap().error; }
 
   // `settled` says that its last expansion was a successful one of another frame of the same variant.
-  void expand(const leaven_pack* pack, leaven_request request, const vm::Options& options, bool settled = false);
+  void expand(const leaven_pack* pack, leaven_request request, const vm::Options& options, bool settled = false,
+              uint32_t tile = 0);
 
   // Checks the request's settings, as `expand` does.
   bool take_settings(const leaven_pack& pack, const leaven_request& request);

@@ -94,16 +94,16 @@ TEST(Bytecode, UnpackedSizeIsCapped) {
 }
 
 TEST(Verifier, RefusesEachFaultOfStructure) {
-  ASSERT_EQ(load_error(asset_with({0x01, 0x40, 0x74})).status, LEAVEN_OK);
+  ASSERT_EQ(load_error(asset_with({0x01, 0x40, 0x8F})).status, LEAVEN_OK);
   const std::map<std::string, Bytecode> faults = {
       {"no result", asset_with({})},
-      {"too few operands", asset_with({0x01, 0x74})},
+      {"too few operands", asset_with({0x01, 0x8F})},
       {"a copy from below the stack", asset_with({0x01, 0x41})},
       {"a cut-off colour", asset_with({0x3E, 0x01})},
       {"an infinite number", asset_with({0x3D, 0x00, 0x00, 0x80, 0x7F})},
       {"a mask with too many bits", asset_with({0xAB, 0x10})},
       {"a body longer than its routine", asset_with({0x01, 0x67, 0x05, 0x01})},
-      {"a body that pops its surroundings", asset_with({0x01, 0x01, 0x01, 0x68, 0x01, 0x74})},
+      {"a body that pops its surroundings", asset_with({0x01, 0x01, 0x01, 0x68, 0x01, 0x8F})},
       {"a block that reaches outside", asset_with({0x01, 0x6E, 0x00, 0x00, 0x01, 0x40})},
       {"a call to itself", asset_with({0x6B, 0x00})},
       {"a function used as an asset", asset_with({0x6D, 0x00, 0x00, 0x00}, {0x00, 0x01, 0x01})},
@@ -161,7 +161,7 @@ TEST(Verifier, NestingIsBounded) {
 }
 
 TEST(Verifier, WhatItCannotSeeIsCaughtWhenRun) {
-  EXPECT_THAT(error_of(asset_with({0x62, 0x00, 0x01, 0x74})).message, HasSubstr("wrong kind"))
+  EXPECT_THAT(error_of(asset_with({0x62, 0x00, 0x01, 0x8F})).message, HasSubstr("wrong kind"))
       << "a list plus a number";
   const Bytecode calls_itself = {0x6E, 0x00, 0x01, 0x05, 0x40, 0x6F, 0x01, 0x00, 0x00, 0x40, 0x6F, 0x01, 0x00, 0x00};
   EXPECT_THAT(error_of(asset_with(calls_itself)).message, HasSubstr("200 deep"));

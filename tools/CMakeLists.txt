@@ -10,7 +10,7 @@ leaven_target(leaven_preview)
 target_link_libraries(leaven_preview PUBLIC leaven_files)
 
 add_executable(leaven
-  cli/atlas.cpp cli/export.cpp
+  cli/atlas.cpp cli/export.cpp cli/tiled.cpp cli/tiles.cpp
   cli/draw_report.cpp cli/keep.cpp cli/sources.cpp
   cli/check.cpp cli/compile.cpp cli/format.cpp cli/gallery.cpp cli/gallery_page.cpp cli/help.cpp cli/input.cpp
   cli/inspect.cpp cli/lit.cpp cli/main.cpp cli/packing.cpp cli/progress.cpp cli/render.cpp cli/seeds.cpp cli/sheet.cpp

@@ -26,6 +26,9 @@ add_library(leaven_vm STATIC
   crowd/feeler.cpp crowd/grid.cpp crowd/groups.cpp crowd/motion.cpp crowd/placement.cpp crowd/simulation.cpp
   crowd/snapshot.cpp crowd/steering.cpp crowd/zone.cpp
 
+  operators/quilting.cpp quilting/courses.cpp quilting/cuts.cpp quilting/guide.cpp quilting/matcher.cpp
+  quilting/search.cpp quilting/transfer.cpp
+
   operators/bricks.cpp operators/color.cpp operators/descriptors.cpp operators/filters.cpp operators/font.cpp
   operators/growth.cpp operators/layouts.cpp operators/lighting.cpp operators/masks.cpp operators/maths.cpp
   operators/measure.cpp operators/paths.cpp operators/patterns.cpp operators/pictures.cpp operators/scatter.cpp
@@ -48,6 +51,9 @@ if(LEAVEN_GNU_LIKE)
     mesh/sockets.cpp mesh/space.cpp mesh/surface.cpp mesh/triangles.cpp mesh/drawing/camera.cpp
     mesh/drawing/extents.cpp mesh/drawing/projection.cpp mesh/drawing/stage.cpp mesh/drawing/sun.cpp
     mesh/drawing/survey.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  # These loop over a donor's pixels, or over the places of its patches.
+  set_source_files_properties(quilting/courses.cpp quilting/cuts.cpp quilting/guide.cpp quilting/matcher.cpp
+    quilting/transfer.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   # These run for each member of a crowd at each step.
   set_source_files_properties(crowd/blueprint.cpp crowd/collision.cpp crowd/courtesy.cpp crowd/feeler.cpp crowd/grid.cpp crowd/motion.cpp
     crowd/placement.cpp crowd/simulation.cpp crowd/steering.cpp crowd/zone.cpp
@@ -58,7 +64,7 @@ endif()
 function(leaven_kernels name)
   add_library(leaven_kernels_${name} OBJECT
     kernels/blur.cpp kernels/cells.cpp kernels/dilate.cpp kernels/distance.cpp kernels/gather.cpp kernels/growth.cpp
-    kernels/flocking.cpp kernels/noise.cpp kernels/path.cpp kernels/pointwise.cpp kernels/quantize.cpp
+    kernels/flocking.cpp kernels/matching.cpp kernels/noise.cpp kernels/path.cpp kernels/pointwise.cpp kernels/quantize.cpp
     kernels/ranked_cells.cpp kernels/pieces.cpp kernels/scatter.cpp kernels/solid_noise.cpp kernels/transfer.cpp
     kernels/tiles.cpp kernels/triangles.cpp kernels/varyings.cpp kernels/vertices.cpp)
   leaven_game_target(leaven_kernels_${name})
@@ -69,7 +75,8 @@ function(leaven_kernels name)
 endfunction()
 
 leaven_kernels(one_lane $<$<AND:$<BOOL:${LEAVEN_GNU_LIKE}>,$<CONFIG:Release>>:-O2>)
-target_sources(leaven_kernels_one_lane PRIVATE kernels/picture.cpp kernels/regions.cpp)  # these gain nothing from lanes
+# These gain nothing from lanes.
+target_sources(leaven_kernels_one_lane PRIVATE kernels/patchwork.cpp kernels/picture.cpp kernels/regions.cpp)
 if(NOT LEAVEN_GNU_LIKE)
   return()
 endif()

@@ -134,18 +134,25 @@ Value Call::run(const Instruction& instruction, const Value* operands, uint64_t 
   return result;
 }
 
+uint64_t Call::bits_of_tile(uint32_t tile) const {
+  if (!fixed_) return workshop_.draws.draw(key_ + scramble(tile), pin_, sources_);
+  workshop_.draws.count_fixed();
+  return tile == 0 ? fixed_bits_ : combine(fixed_bits_, tile);
+}
+
+// A `per`, or the key of `random`, is the last argument.
 uint64_t Call::drawn_bits() const {
   if (std::exchange(has_drawn_, true)) return drawn_;
-  if (fixed_) {
-    workshop_.draws.count_fixed();
-  } else {
-    drawn_ = workshop_.draws.draw(key_, pin_, sources_);
-  }
-  return drawn_;
+  const bool of_raster = (op_->flags & kRaster) != 0 || !arguments_[op_->param_count - 1].term.constant();
+  return drawn_ = bits_of_tile(of_raster || sharing_ != Sharing::Usual ? tile_ : 0);
+}
+
+uint64_t Call::layout_bits() const {
+  return tile_ == 0 || sharing_ == Sharing::Incidental ? drawn_bits() : bits_of_tile(0);
 }
 
 uint64_t Call::drawn_bits(uint32_t index, Sources& sources) const {
-  const uint64_t key = combine(~key_, index);
+  const uint64_t key = combine(~key_, index) + scramble(tile_);
   if (!fixed_) return workshop_.draws.draw(key, pin_, sources);
   workshop_.draws.count_fixed();
   return combine(key, 0);

@@ -117,8 +117,13 @@ class Call {
   [[nodiscard]] ModifierList* list() const { return list_; }
   void fix(ModifierList* list) { list_ = list; }
   void fix(uint64_t bits) {
-    drawn_ = bits;
+    fixed_bits_ = bits;
     fixed_ = true;
+  }
+
+  void set_tile(uint32_t tile, Sharing sharing) {
+    tile_ = sharing == Sharing::Structural ? 0 : tile;
+    sharing_ = sharing;
   }
 
   // Pass the operator's own params::of_NAME, so that a structured binding must match the manifest's row.
@@ -133,6 +138,9 @@ class Call {
   // The draw is made when it is first asked for, so a call that needs none depends on none.
   [[nodiscard]] uint64_t drawn_bits() const;
   [[nodiscard]] float drawn_unit() const { return static_cast<float>(drawn_bits() >> 40) / 16777216; }
+
+  // The same draw, except that the tiles of a set share it: for what must run on from one to the next.
+  [[nodiscard]] uint64_t layout_bits() const;
 
   // One number, or with `per`, one for each different value of that.
   [[nodiscard]] Scalar drawn_unit(const Argument& per) const {
@@ -197,6 +205,7 @@ class Call {
   bool accept_items(const ParamSpec& spec, ParamType type, Value& compound);
   bool accept_parts(const Value& list, bool inner = false);
   bool accept_meshes(const Value& given, uint32_t depth = 0);
+  [[nodiscard]] uint64_t bits_of_tile(uint32_t tile) const;
   Value limit_to(const Value& mask, const Value& result);
 
   Workshop& workshop_;
@@ -211,6 +220,9 @@ class Call {
   mutable uint64_t drawn_ = 0;
   mutable bool has_drawn_ = false;
   bool fixed_ = false;
+  uint64_t fixed_bits_ = 0;
+  uint32_t tile_ = 0;
+  Sharing sharing_ = Sharing::Usual;
   const Trail* trail_ = nullptr;
   ModifierList* list_ = nullptr;
   const char* complaint_ = nullptr;

@@ -24,7 +24,7 @@ Instruction Program::decode(ByteReader& reader) const {
     instruction.code = Code::Field;
     instruction.index = code == Code::FarField ? reader.varint() : opcode - static_cast<uint32_t>(Code::Field);
     instruction.pops = 1;
-  } else if (code < Code::Escape) {
+  } else if (code < Code::Escape || code == Code::Share) {
     instruction.code = code;
     decode_control(reader, instruction);
   } else {
@@ -74,8 +74,7 @@ void Program::decode_control(ByteReader& reader, Instruction& instruction) const
       for (uint32_t i = 0; i < instruction.index && !reader.failed(); ++i) reader.body();
       instruction.second.end = reader.position();
       break;
-    default:  // If, Repeat, Collect, Pin and Offset
-      if (instruction.code > Code::Offset) reader.fail();
+    default:  // If, Repeat, Collect, Pin, Offset and Share
       instruction.pops = instruction.code == Code::Repeat ? 2 : 1;
       instruction.body = reader.body();
       if (instruction.code == Code::If) instruction.second = reader.body();

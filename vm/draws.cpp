@@ -7,6 +7,7 @@ namespace leaven::vm {
 void Draws::begin_variant(bool track) {
   track_ = track;
   frozen_ = false;
+  held_ = 0;
   keys_.truncate(0);
   index_.clear();
   sets_.truncate(0);
@@ -77,7 +78,7 @@ void Draws::constrain(Sources sources, uint64_t pin, bool held) {
 
 void Draws::redraw_failed_groups() {
   for (const Set& set : sets_) {
-    if (set.first == 0 && set.group != kNone && groups_[root_of(set.group)].failed) ++keys_[set.second].attempt;
+    if (set.first == 0 && set.second >= held_ && set.group != kNone && groups_[root_of(set.group)].failed) ++keys_[set.second].attempt;
   }
 }
 

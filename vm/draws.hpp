@@ -30,6 +30,9 @@ class Draws {
   void freeze() { frozen_ = true; }
   [[nodiscard]] bool frozen() const { return frozen_; }
 
+  // The draws made so far are never made again, whatever constraint fails.
+  void hold_attempts() { held_ = keys_.size(); }
+
   // Adds the draw to `sources`. `pin` names the `seed:` that pins it, or is 0.
   uint64_t draw(uint64_t key, uint64_t pin, Sources& sources);
   Sources join(Sources a, Sources b);
@@ -74,6 +77,7 @@ class Draws {
   bool track_ = false;
   bool frozen_ = false;
   uint32_t made_ = 0;
+  uint32_t held_ = 0;
   Array<Key> keys_;
   HashIndex index_;
   Array<Set> sets_;

@@ -1,6 +1,5 @@
 #include "vm/interpreter.hpp"
 
-#include "formats/hash.hpp"
 #include "vm/raster/resample.hpp"
 
 namespace leaven::vm {
@@ -43,7 +42,7 @@ class Interpreter::OperatorScope final : public BlockRunner {
     for (uint32_t i = 0; i < count; ++i) in_.replace(in_.stack_.size(), arguments[i]);
     in_.depth_ += kBuilderDepth;
     const Trail trail = {scope_.trail, Trail::Step::Block, 0, index};
-    if (!in_.failed()) in_.run_block(base, scope_.at(combine(~scope_.path, index), &trail));
+    if (!in_.failed()) in_.run_block(base, scope_.repeated(index, &trail));
     in_.depth_ -= kBuilderDepth;
     if (in_.failed()) return {};
     in_.workshop_.graph.set_origin(in_.offset_ = offset);
@@ -88,7 +87,7 @@ bool Interpreter::begin_asset(const Routine& asset, const Scope& scope, const Mo
   steps_ += earlier / 8 + variant_.setting_count;
   enter({&asset,
          globals_.size(),
-         {scope.seed, 0, scope.control, scope.pin, false, scope.trail},
+         {scope.seed, 0, scope.control, scope.pin, false, scope.trail, scope.sharing},
          moment,
          outer,
          outer == nullptr ? nullptr : outer->kept});
@@ -173,6 +172,7 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
     case Code::Repeat:
     case Code::Collect:
     case Code::Pin:
+    case Code::Share:
     case Code::Offset: return run_control(instruction, scope, base);
     case Code::Use: return run_use(instruction, scope, base);
     case Code::Invoke: {
@@ -229,6 +229,7 @@ void Interpreter::execute(const Instruction& instruction, const Scope& scope) {
       OperatorScope blocks(*this, inner);
       const Size size = {use_.asset->width, scope.square ? use_.asset->width : use_.asset->height};
       Call call(workshop_, size, blocks);
+      if (variant_.tile != 0 && scope.pin == 0) call.set_tile(variant_.tile, scope.sharing);
       KeptTable table(*program_, use_.kept);
       Keeper* keeper = use_.kept != nullptr ? &table : variant_.keeper;
       replace(base, call.run(instruction, operands, key, scope.pin, trail, keeper));
@@ -256,6 +257,7 @@ void Interpreter::run_control(const Instruction& instruction, const Scope& scope
       inner = {whole_seed(number), 0, inner.control, combine(0, whole_seed(number)), scope.square, scope.trail};
     if (instruction.code == Code::Offset && whole_seed(number) != 0)
       inner.seed = combine(scope.seed, whole_seed(number));
+    if (instruction.code == Code::Share) inner.sharing = number == 1 ? Sharing::Structural : Sharing::Incidental;
     run_body(chosen_body(instruction, number), base, inner);
   }
   if (!failed()) stack_.back() = joined(stack_.back(), decider.sources);
@@ -270,7 +272,7 @@ void Interpreter::run_loop(const Instruction& instruction, const Scope& inner, f
   for (uint32_t lap = 0; lap < laps && charge(1); ++lap) {
     replace(stack_.size(), Store::make(static_cast<float>(lap)));
     const Trail trail = {inner.trail, Trail::Step::Lap, instruction.offset, lap};
-    run_body(instruction.body, base, inner.at(combine(~inner.path, lap), &trail));
+    run_body(instruction.body, base, inner.repeated(lap, &trail));
     if (!collects || failed()) continue;
     workshop_.store.item(list, lap) = stack_.back();
     stack_.truncate(base);

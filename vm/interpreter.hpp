@@ -1,6 +1,7 @@
 // Runs an asset's code for one seed: the draws, constraints, calls and loops. Rasters only become graph nodes.
 #pragma once
 
+#include "formats/hash.hpp"
 #include "vm/call.hpp"
 
 namespace leaven::vm {
@@ -22,6 +23,7 @@ struct Variant {
   bool settled = false;          // the last run was a successful one of another frame of this variant
   bool first_view_only = false;  // for a tool: constraints are not tried on other frames or directions
   Keeper* keeper = nullptr;      // a tool's. It sees every draw outside kept assets, and all sources are then tracked
+  uint32_t tile = 0;             // unless it is 0, the variant has this tile's draws in place of those not shared
 };
 
 class Interpreter {
@@ -55,9 +57,17 @@ class Interpreter {
     uint64_t pin = 0;     // names the innermost `seed:` that pins it
     bool square = false;  // it draws a stamp, whose canvas is square
     const Trail* trail = nullptr;
+    Sharing sharing = Sharing::Usual;
 
     [[nodiscard]] Scope at(uint64_t other_path, const Trail* other_trail) const {
-      return {seed, other_path, control, pin, square, other_trail};
+      return {seed, other_path, control, pin, square, other_trail, sharing};
+    }
+
+    // In one of several laps, or runs of a block.
+    [[nodiscard]] Scope repeated(uint32_t index, const Trail* other_trail) const {
+      Scope inner = at(combine(~path, index), other_trail);
+      if (sharing == Sharing::Usual) inner.sharing = Sharing::Repeated;
+      return inner;
     }
   };
 

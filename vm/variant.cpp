@@ -13,6 +13,12 @@ bool Interpreter::run(const Program& program, const Variant& variant, uint32_t o
   const bool first_frame = variant.animation == 0 && variant.frame == 0 && variant.direction == 0;
   if (!variant.settled) {
     workshop_.draws.begin_variant(asset.constrained || only_param != kNone || variant.keeper != nullptr);
+    if (asset.constrained && variant.tile != 0) {  // the draws that tiles share must stay as they are without a tile
+      variant_.tile = 0;
+      if (!settle(only_param)) return false;
+      workshop_.draws.hold_attempts();
+      variant_.tile = variant.tile;
+    }
     if ((asset.constrained || first_frame) && !settle(only_param)) return false;
     if (first_frame && at_first_frame_) return true;
   }

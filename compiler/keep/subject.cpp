@@ -7,16 +7,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace leaven::compiler::keep {
 namespace {
 
 // Looking at a draw takes steps of its own.
 constexpr uint64_t kMoreSteps = 4;
-
-constexpr vm::Allocator kMalloc = {[](void*, size_t size) { return std::malloc(size); },
-                                   [](void*, void* block, size_t) { std::free(block); }};
 
 }  // namespace
 

@@ -5,9 +5,13 @@
 #include "compiler/keep/listing.hpp"
 #include "vm/machine.hpp"
 
+#include <cstdlib>
 #include <unordered_map>
 
 namespace leaven::compiler::keep {
+
+inline constexpr vm::Allocator kMalloc = {[](void*, size_t size) { return std::malloc(size); },
+                                   [](void*, void* block, size_t) { std::free(block); }};
 
 struct Choice {
   uint64_t seed = 0;

@@ -128,7 +128,9 @@ Node* Lowerer::call_int(const Span& name, Node* piped, Statements arguments) {
 Lowerer::Names Lowerer::parameter_names(const Callee& callee) {
   Names names;
   if (callee.routine == nullptr) {
-    for (const manifest::Param& param : callee.op->params) names.emplace_back(param.name);
+    for (const manifest::Param& param : callee.op->params) {
+      if (param.unit != manifest::Unit::Stored) names.emplace_back(param.name);
+    }
   } else if (callee.routine->kind == RoutineKind::Function) {
     for (const Syntax& parameter : parameters_of(*callee.routine)) names.push_back(parameter.text());
   } else {
@@ -226,7 +228,7 @@ Node* Lowerer::call_operator(const Callee& callee, Matched& matched) {
   const OperatorInfo& op = *callee.op;
   Node node = {Code::Operator, callee.name};
   node.op = &op;
-  for (uint32_t i = 0; i < op.params.size(); ++i) {
+  for (uint32_t i = 0; i < matched.slots.size(); ++i) {
     const manifest::Param& param = op.params[i];
     if (matched.slots[i].empty()) {
       if (param.spec.presence != Presence::Required || matched.failed) continue;

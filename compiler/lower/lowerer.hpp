@@ -126,6 +126,7 @@ class Lowerer {
 
   // values.cpp
   Node* value(const Syntax& syntax);
+  Node* marked(const Syntax& syntax, bool whole);
   Node* whole_value(const Syntax& syntax);
   Node* name(const Syntax& syntax);
   Routine* find_value(const Span& name);

@@ -38,6 +38,7 @@ Node* Lowerer::value(const Syntax& syntax) {
     case Form::Text: return choice_ != nullptr ? name(syntax) : text(syntax);
     case Form::Name: return name(syntax);
     case Form::Prefix: return prefix(syntax);
+    case Form::Marked: return marked(syntax, false);
     case Form::Infix: return infix(syntax);
     case Form::Range: return range(syntax, false);
     case Form::Spread: return spread(syntax);
@@ -59,7 +60,15 @@ Node* Lowerer::value(const Syntax& syntax) {
   }
 }
 
+Node* Lowerer::marked(const Syntax& syntax, bool whole) {
+  const Sharing sharing = syntax.text() == "structural" ? Sharing::Structural : Sharing::Incidental;
+  Node node = {Code::Share, syntax.name, {number(static_cast<float>(sharing), syntax.name)}};
+  node.bodies.push_back(region([&] { return whole ? whole_value(syntax[0]) : value(syntax[0]); }));
+  return add(std::move(node));
+}
+
 Node* Lowerer::whole_value(const Syntax& syntax) {
+  if (syntax.form == Form::Marked) return marked(syntax, true);
   return syntax.form == Form::Range && !stand_ins_.contains(&syntax) ? range(syntax, true) : value(syntax);
 }
 

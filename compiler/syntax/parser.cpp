@@ -22,7 +22,7 @@ std::string statement_advice(std::string_view word) {
   if (word == "for" || word == "while") return "; write `repeat 8 as i { ... }` or `repeat item in list { ... }`";
   const std::string hint = did_you_mean(word == "output" ? "out" : word,
                                         {"out", "require", "size", "param", "repeat", "export", "quota", "animation",
-                                         "anchor", "directions", "group", "member", "target", "trigger"});
+                                         "anchor", "directions", "group", "member", "target", "trigger", "structural", "incidental"});
   return hint.empty() ? "; to name a value, write name = value" : hint;
 }
 
@@ -139,6 +139,7 @@ Syntax Parser::declaration() {
   if (take("fn")) return function();
   if (take("param")) return binding(Form::Param);
   if (peek().kind == TokenKind::Name && (peek(1).is("=") || peek(1).is("@"))) return binding(Form::Binding);
+  if (starts_marked_binding() && !peek(1).is("out")) return marked_binding();
   if (take("keep")) return keep();
   if (names_asset_kind(peek())) {
     const Span kind = next().span;
@@ -165,6 +166,7 @@ Syntax Parser::declaration() {
 Syntax Parser::statement() {
   const bool assigns = peek().kind == TokenKind::Name && (peek(1).is("=") || peek(1).is("@"));
   if (assigns) return binding(Form::Binding);
+  if (starts_marked_binding()) return marked_binding();
   if (take("out")) return binding(Form::Output);
   if (take("param")) return binding(Form::Param);
   if (take("require")) return {Form::Require, {}, {}, {}, {}, {expression()}};
@@ -251,6 +253,20 @@ Syntax Parser::binding(Form form) {
   expect("=", "and a value");
   bound.children.push_back(expression());
   if (form == Form::Param && take("in")) bound.children.push_back(expression());
+  return bound;
+}
+
+bool Parser::starts_marked_binding() const {
+  return (peek().is("structural") || peek().is("incidental")) && peek(1).kind == TokenKind::Name && !peek(1).starts_line &&
+         (!is_keyword(peek(1).span.text()) || peek(1).is("out") || peek(1).is("param"));
+}
+
+Syntax Parser::marked_binding() {
+  const Span mark = next().span;
+  Syntax bound = binding(take("out") ? Form::Output : (take("param") ? Form::Param : Form::Binding));
+  Syntax marked = {Form::Marked, bound[0].span, mark};
+  marked.children.push_back(std::move(bound.children[0]));
+  bound.children[0] = std::move(marked);
   return bound;
 }
 

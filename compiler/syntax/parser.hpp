@@ -57,6 +57,8 @@ class Parser {
   Syntax declaration();
   Syntax statement();
   Syntax binding(Form form);
+  [[nodiscard]] bool starts_marked_binding() const;
+  Syntax marked_binding();
   Syntax quota();
   Syntax import();
   Syntax function();

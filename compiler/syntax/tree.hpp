@@ -14,6 +14,7 @@ enum class Form : uint8_t {
   Text,       // its letters
   Name,       // itself
   Prefix,     // + - not                     operand
+  Marked,     // structural or incidental    the value of a Binding
   Infix,      //                             first operand, Operand...
   Operand,    // the operator                right operand
   Range,      //                             one end, other end

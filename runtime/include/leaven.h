@@ -318,6 +318,53 @@ const leaven_frame* leaven_atlas_turned_frame(const leaven_atlas* atlas, uint32_
 /* The asset's export_count values, as they are on the item's first frame. */
 const leaven_value* leaven_atlas_exports(const leaven_atlas* atlas, uint32_t item);
 
+/* ---- Tile sets: docs/tiles.md is the guide ---- */
+
+typedef struct leaven_tileset_request {
+  uint32_t asset; /* a texture */
+  uint64_t seed;
+  uint32_t width, height; /* of a tile, as in a request */
+  const leaven_setting* settings;
+  uint32_t setting_count;
+  uint32_t corner_kinds; /* 1, the default, lets any two tiles join; 2 to 4 give a Wang set */
+  uint32_t variants;     /* for each choice of four corners; default 8 with one kind, 4 with `into`, and else 1 */
+  const char* into;      /* null, or a second texture by name. There are then two kinds, and it is the second */
+  const char* const* layers; /* outputs by name; all of them, or all that both textures have, by default */
+  uint32_t layer_count;
+} leaven_tileset_request;
+
+/* All that choosing a tile needs. It is plain data, so a game may keep it after the set is destroyed. */
+typedef struct leaven_tiling {
+  uint64_t seed; /* change it for another map of the same tiles */
+  uint32_t corner_kinds, variants;
+  uint32_t terrain; /* 1 if the kinds are two materials, which then lie in patches */
+} leaven_tiling;
+
+typedef struct leaven_tileset {
+  leaven_tiling tiling;
+  uint32_t tile_count, width, height;
+  uint32_t layer_count;
+  const char* const* layers; /* their names, which live as long as the pack */
+} leaven_tileset;
+
+/* Makes every tile on the context's workers. The set may outlive the context. Returns null on failure. */
+const leaven_tileset* leaven_tileset_create(leaven_context* context, const leaven_pack* pack,
+                                            const leaven_tileset_request* request, leaven_error* error);
+void leaven_tileset_destroy(const leaven_tileset* set);
+
+/* LEAVEN_RGBA8 with no gap, or null for an index out of range. A layer's tiles follow one another, as an array
+ * texture's do. */
+const uint8_t* leaven_tile_pixels(const leaven_tileset* set, uint32_t layer, uint32_t tile);
+
+/* Corners are in the order top left, top right, bottom left, bottom right. Tiles join where theirs agree. */
+void leaven_tile_corners(const leaven_tiling* tiling, uint32_t tile, uint8_t corners[4]);
+
+/* The tile for a cell of an endless map, in constant time. y runs down. */
+uint32_t leaven_tile_at(const leaven_tiling* tiling, int32_t x, int32_t y);
+
+/* The same, where the game has its own kind for each corner. A kind out of range counts as the last. */
+uint32_t leaven_tile_with(const leaven_tiling* tiling, int32_t x, int32_t y, const uint8_t corners[4]);
+
 /* ---- Meshes: docs/exporting.md is the guide ---- */
 
 /* Space is glTF's: y is up, +z is the front, and faces run counter-clockwise. Colours are sRGB, from 0 to 1. */

@@ -119,6 +119,18 @@ class Atlas : public Handle<leaven_atlas, leaven_atlas_destroy> {
   [[nodiscard]] const leaven_value* exports(uint32_t item) const { return leaven_atlas_exports(get(), item); }
 };
 
+class Tileset : public Handle<const leaven_tileset, leaven_tileset_destroy> {
+ public:
+  Tileset(Context& context, const Pack& pack, const leaven_tileset_request& request, leaven_error* error = nullptr)
+      : Handle(leaven_tileset_create(context.get(), pack.get(), &request, error)) {}
+
+  [[nodiscard]] std::span<const char* const> layers() const { return {get()->layers, get()->layer_count}; }
+  [[nodiscard]] const uint8_t* pixels(uint32_t layer, uint32_t tile) const {
+    return leaven_tile_pixels(get(), layer, tile);
+  }
+  [[nodiscard]] uint32_t tile_at(int32_t x, int32_t y) const { return leaven_tile_at(&get()->tiling, x, y); }
+};
+
 class MeshBuffers : public Handle<const leaven_mesh, leaven_mesh_destroy> {
  public:
   MeshBuffers(Context& context, const Pack& pack, const leaven_request& request,

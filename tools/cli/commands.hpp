@@ -54,6 +54,12 @@ struct MotionArguments {
   bool meshes = false;
 };
 
+struct TileArguments {
+  uint32_t corners = 0;   // 0 for a Wang set, unless `variants` is given
+  uint32_t variants = 0;  // 0 for the runtime's default
+  std::string into;
+};
+
 struct Arguments {
   std::vector<std::string> paths;
   std::vector<std::string> seeds;
@@ -97,6 +103,7 @@ struct Arguments {
   AtlasArguments atlas;
   PopulationArguments population;
   MotionArguments motion;
+  TileArguments tiles;
 
   std::string topic;
   bool markdown = false;
@@ -106,6 +113,7 @@ int compile(const Arguments& arguments);
 int render(const Arguments& arguments);
 int sheet(const Arguments& arguments);
 int atlas(const Arguments& arguments);
+int tiles(const Arguments& arguments);
 int export_mesh(const Arguments& arguments);
 int simulate(const Arguments& arguments);
 int variety(const Arguments& arguments);

@@ -95,6 +95,7 @@ Entry entry_of(const OperatorInfo& op) {
   }
   std::vector<std::string> names;
   for (const manifest::Param& param : op.params) {
+    if (param.unit == manifest::Unit::Stored) continue;
     entry.params.push_back(row_of(param));
     names.emplace_back(param.name);
   }

@@ -27,6 +27,7 @@ class CommandLine {
     add_render();
     add_sheet();
     add_atlas();
+    add_tiles();
     add_export();
     add_simulate();
     add_variety();
@@ -285,6 +286,26 @@ class CommandLine {
     command.add_flag("--split-animations", given.split_animations, "Let an animation span pages, for Phaser");
     command.add_flag("--json", arguments_.json, "Print a JSON object for each file, in place of its path");
     add_selection(command);
+  }
+
+  void add_tiles() {
+    CLI::App& command = add("tiles", "Write tiles that join, with a tileset for Tiled and a preview of a field", tiles);
+    TileArguments& given = arguments_.tiles;
+    add_path_and_seeds(command);
+    command.get_option("SEED")->description("One seed; 0 if left out");
+    command.add_option("-o", arguments_.destination, "The folder to write in")->required()->type_name("DIR");
+    command.add_option("--variants", given.variants, "N tiles of which any two join, or N for each choice of corners")
+        ->check(CLI::Range(1, 1024))
+        ->type_name("N");
+    command.add_option("--corners", given.corners, "Kinds of corner in the Wang set; 2 if left out, or 1 with --variants")
+        ->check(CLI::Range(1, 4))
+        ->type_name("K");
+    command.add_option("--into", given.into, "A second texture, which the first gives way to along a natural border")
+        ->excludes("--corners")
+        ->type_name("ASSET");
+    add_selection(command);
+    command.get_option("--asset")->description("Which texture, if there are several");
+    command.get_option("--size")->description("The width of a tile, or both its sides");
   }
 
   void add_export() {

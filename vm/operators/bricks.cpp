@@ -39,7 +39,7 @@ Scalar bond(Scalar course, int32_t rows, float offset) {
 
 Value build_bricks(Call& call) {
   const auto [rows, columns, gap, offset, jitter, vary, round] = call.arguments(params::of_bricks);
-  const uint64_t seed = call.drawn_bits();
+  const uint64_t seed = call.layout_bits();
   const float count = columns.number();
   const float stray = vary.number();
 
@@ -65,7 +65,7 @@ Value build_bricks(Call& call) {
   const Scalar joint = coverage(call, 0 - border, 0) * thinness(call, gap.scalar());
   return call.give({{Field::mask, 1 - joint},
                     {Field::border, border},
-                    {Field::random, random(key_of(brick.index), combine(seed, 2))},
+                    {Field::random, random(key_of(brick.index), combine(call.drawn_bits(), 2))},
                     {Field::u, brick.along},
                     {Field::v, course.along}});
 }

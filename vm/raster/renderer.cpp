@@ -96,21 +96,22 @@ void run_sweeps(void* data, uint32_t worker, uint32_t task) {
 
 }  // namespace
 
+bool within_budget(const Budget& budget, uint64_t bytes, uint64_t work, Error& error) {
+  if (bytes > budget.memory) {
+    return error.fail(Status::OverMemoryBudget, "this needs % bytes of memory, over the budget of %", digits(bytes),
+                      digits(budget.memory));
+  }
+  return work <= budget.work || error.fail(Status::OverWorkBudget, "this needs % units of work, over the budget of %",
+                                           digits(work), digits(budget.work));
+}
+
 bool Renderer::render(const Graph& graph, const Domain& domain, const Sink* sinks, uint32_t sink_count,
                       const Options& options, uint64_t& spent) {
   if (!plan_.build(graph, domain, sinks, sink_count, options.simd, options.fuse)) return false;
 
   const uint64_t frame_bytes = plan_.frame_floats() * sizeof(float);
   const uint64_t needed = plan_.plane_floats() * sizeof(float) + frame_bytes;
-  if (needed > options.budget.memory) {
-    return heap_.error.fail(Status::OverMemoryBudget, "this needs % bytes of memory, over the budget of %",
-                            digits(needed), digits(options.budget.memory));
-  }
-  spent += plan_.work();
-  if (spent > options.budget.work) {
-    return heap_.error.fail(Status::OverWorkBudget, "this needs % units of work, over the budget of %", digits(spent),
-                            digits(options.budget.work));
-  }
+  if (!within_budget(options.budget, needed, spent += plan_.work(), heap_.error)) return false;
 
   // Further workers join as far as the budget has room for their registers, so they never cause a refusal.
   const uint64_t wanted = options.observer.working != nullptr ? 0 : options.jobs.workers - 1;

@@ -12,6 +12,9 @@ struct Budget {
   uint64_t steps = 10'000'000;          // instructions run and nodes made, over all attempts
 };
 
+// Sets the error if not.
+bool within_budget(const Budget& budget, uint64_t bytes, uint64_t work, Error& error);
+
 // One entry of the list that `modified` draws. A twin has the same place in it.
 struct DrawnModifier {
   uint32_t place;
@@ -35,6 +38,9 @@ struct Observer {
 
   // Each time a modifier is drawn. `offset` is that of its `modified`.
   void (*modified)(void* user, uint32_t offset, const DrawnModifier& drawn) = nullptr;
+
+  // After each search for patches whose picks may be stored: a hash of all that it read, and x and y for each.
+  void (*picked)(void* user, uint32_t offset, uint64_t fingerprint, const uint16_t* places, uint32_t count) = nullptr;
 };
 
 struct Options {

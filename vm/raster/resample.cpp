@@ -327,6 +327,30 @@ Scalar with_pixel(Graph& graph, Scalar source, Scalar pixel) {
   return {&graph, resampler.moved(source.term)};
 }
 
+OwnSize own_size_of(Graph& graph, const Color& color, bool& whole_pixels) {
+  enum Reach : uint8_t { kUnreached, kInner, kOutermost };
+  Array<Reach> reached(graph.heap());
+  if (!reached.assign(graph.size(), kUnreached)) return {};
+  graph.add_effort(graph.size() / 16);
+  for (const Scalar channel : {color.rgb[0], color.rgb[1], color.rgb[2], color.alpha}) {
+    if (!channel.constant()) reached[channel.term.node()] = kOutermost;
+  }
+  for (uint32_t index = graph.size(); index-- > 0;) {
+    const Node& node = graph[index];
+    if (reached[index] == kUnreached || node.kernel->role == Role::Shelf) continue;
+    const int32_t* size = node.settings.whole;
+    if ((node.kernel == &kResize || node.kernel == &kNearest) && size[0] != 0) {
+      if (size[2] == 0 && reached[index] == kInner) continue;
+      whole_pixels = node.kernel == &kNearest;
+      return {static_cast<uint32_t>(size[0]), static_cast<uint32_t>(size[1]), size[2] != 0};
+    }
+    for (const Term input : node.in) {
+      if (!input.constant() && reached[input.node()] == kUnreached) reached[input.node()] = kInner;
+    }
+  }
+  return {};
+}
+
 Scalar stretch(Graph& graph, Scalar source, const OwnSize& size, bool nearest) {
   if (!source.varies()) return source;
   const Settings settings = {

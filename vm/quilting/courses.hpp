@@ -1,0 +1,36 @@
+// Lines that cross the whole donor, such as courses of bricks or the gaps between planks.
+//
+// A patch sees only its neighbours, so courses would drift and fail to meet where the quilt wraps. They are therefore
+// laid first, as a quilt in one dimension, and a patch may then come only from where the donor has its lines alike.
+#pragma once
+
+#include "vm/quilting/guide.hpp"
+
+namespace leaven::vm::quilting {
+
+class Courses {
+ public:
+  // Those that are met in turn along an axis.
+  Courses(Heap& heap, int axis) : heap_(heap), axis_(axis), edges_(heap), laid_(heap) {}
+
+  // Says whether the donor has any to lay.
+  bool find(const Guide& guide);
+  bool lay(const Guide& guide, const Grid& grid, uint64_t seed);
+
+  // Sets kBarred for each of the donor's places that does not suit a patch from `first` of the quilt.
+  void bar(int32_t first, int32_t length, uint32_t* places, int32_t place_count) const;
+
+ private:
+  void step(const Axis& axis, int32_t index, int32_t places, const int64_t* before, int64_t* after,
+            uint16_t* from) const;
+  [[nodiscard]] int32_t edge(int32_t line) const { return edges_[wrapped(line, static_cast<int32_t>(edges_.size()))]; }
+
+  Heap& heap_;
+  int axis_;
+  bool tiles_ = false;
+  int64_t mean_square_ = 0;
+  Array<int32_t> edges_;  // for each line of the donor, how much the tone rises across it on average
+  Array<int32_t> laid_;   // the same for the quilt
+};
+
+}  // namespace leaven::vm::quilting

@@ -1,0 +1,30 @@
+// Picks a piece of the donor for each patch of a grid.
+#pragma once
+
+#include "vm/call.hpp"
+#include "vm/quilting/matcher.hpp"
+
+namespace leaven::vm::quilting {
+
+// Holds work that is about to be done to the budgets.
+bool afford(Workshop& workshop, uint64_t bytes, uint64_t work);
+
+class Search {
+ public:
+  // The guide must have its tones.
+  Search(Workshop& workshop, const Guide& guide, float tolerance)
+      : workshop_(workshop), guide_(guide), tolerance_(tolerance), courses_{{workshop.heap, 0}, {workshop.heap, 1}} {}
+
+  // Every later run keeps to them, whatever its grid.
+  bool lay_courses(const Grid& grid, uint64_t seed);
+
+  bool run(const Grid& grid, const Wish& wish, uint64_t seed, Array<Pick>& picks);
+
+ private:
+  Workshop& workshop_;
+  const Guide& guide_;
+  float tolerance_;
+  Courses courses_[2];
+};
+
+}  // namespace leaven::vm::quilting
