@@ -7,13 +7,13 @@ find_library(OPENCV_CORE opencv_core REQUIRED)
 find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
 
 # The peers that are built here get every optimisation that this machine offers.
-add_library(leaven_bench_peers OBJECT boids_peer.cpp stb_peers.cpp)
+add_library(leaven_bench_peers OBJECT boids_peer.cpp quilt_peer.cpp stb_peers.cpp)
 target_include_directories(leaven_bench_peers PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(leaven_bench_peers SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_options(leaven_bench_peers PRIVATE -O3 -march=native -fno-math-errno)
 
 add_executable(leaven-bench atlas.cpp crowds.cpp harness.cpp main.cpp materials.cpp mesa_peer.cpp meshes.cpp
-  motion.cpp operators.cpp $<TARGET_OBJECTS:leaven_bench_peers>)
+  motion.cpp operators.cpp quilting.cpp $<TARGET_OBJECTS:leaven_bench_peers>)
 leaven_target(leaven-bench)
 target_compile_definitions(leaven-bench PRIVATE LEAVEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(leaven-bench SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})

@@ -35,6 +35,7 @@ void add_material_benchmarks(Comparisons& comparisons);
 void add_mesh_benchmarks(Comparisons& comparisons);
 void add_motion_benchmarks(Comparisons& comparisons);
 void add_operator_benchmarks(Comparisons& comparisons);
+void add_quilting_benchmarks(Comparisons& comparisons);
 
 void add(const std::string& name, const std::function<void(State&)>& body);
 

@@ -95,6 +95,7 @@ int main(int argc, char** argv) try {
   leaven::bench::add_mesh_benchmarks(comparisons);
   leaven::bench::add_crowd_benchmarks(comparisons);
   leaven::bench::add_motion_benchmarks(comparisons);
+  leaven::bench::add_quilting_benchmarks(comparisons);
   leaven::bench::BestTimes reporter(comparisons);
   benchmark::RunSpecifiedBenchmarks(&reporter);
   return 0;

@@ -1,5 +1,6 @@
 #include "compiler/disassembler.hpp"
 
+#include "compiler/lower/embedding.hpp"
 #include "formats/picture_data.hpp"
 
 #include <fmt/format.h>
@@ -27,6 +28,18 @@ std::string_view mnemonic(const vm::Instruction& instruction) {
     case Code::Operator: return find_operator(instruction.op->opcode)->name;
     default: return kControl[static_cast<int>(instruction.code) - static_cast<int>(Code::List)];
   }
+}
+
+std::string given_params(const vm::Instruction& instruction) {
+  const OperatorInfo& op = *find_operator(instruction.op->opcode);
+  std::vector<std::string_view> names;
+  uint32_t mask = instruction.index;
+  for (const manifest::Param& param : op.params) {
+    const bool required = param.spec.presence == Presence::Required;
+    if (required || (mask & 1) != 0) names.emplace_back(param.name);
+    if (!required) mask >>= 1;
+  }
+  return op.has(kSyntax) || names.empty() ? "" : fmt::format("({})", fmt::join(names, ", "));
 }
 
 class Listing {
@@ -106,18 +119,6 @@ class Listing {
     return text;
   }
 
-  static std::string given_params(const vm::Instruction& instruction) {
-    const OperatorInfo& op = *find_operator(instruction.op->opcode);
-    std::vector<std::string_view> names;
-    uint32_t mask = instruction.index;
-    for (const manifest::Param& param : op.params) {
-      const bool required = param.spec.presence == Presence::Required;
-      if (required || (mask & 1) != 0) names.emplace_back(param.name);
-      if (!required) mask >>= 1;
-    }
-    return op.has(kSyntax) || names.empty() ? "" : fmt::format("({})", fmt::join(names, ", "));
-  }
-
   [[nodiscard]] std::string operands(const vm::Instruction& instruction) const {
     const auto channel = [&](int c) { return std::lround(instruction.value[c] * 255); };
     const std::string site = fmt::format(" @{:04x}", instruction.site);
@@ -182,7 +183,50 @@ class Listing {
   std::string text_;
 };
 
+bool reads_stored_picks(const vm::Instruction& instruction) {
+  if (instruction.code != Code::Operator) return false;
+  const auto& params = find_operator(instruction.op->opcode)->params;
+  return !params.empty() && params.back().unit == manifest::Unit::Stored &&
+         given_params(instruction).ends_with(params.back().name + std::string(")"));
+}
+
+// `rest` is the code that follows it.
+std::string kind_of_data(const vm::Program& program, const vm::Instruction& data, ByteReader rest) {
+  if (data.code == Code::Model) return "a model";
+  if (!rest.done() && reads_stored_picks(program.decode(rest))) return "stored picks";
+  const PictureData picture = PictureData::read(data.second);
+  const std::string form = picture.colors > 0 ? fmt::format("a palette of {}", picture.colors) : "plain";
+  return fmt::format("{}x{}, {}", picture.width, picture.height, picture.predicted ? "predicted" : form);
+}
+
+void add_costs(const vm::Program& program, const Compilation* source, Bytes code, std::string& text) {
+  for (ByteReader reader(code); !reader.done();) {
+    const vm::Instruction instruction = program.decode(reader);
+    if (instruction.code == Code::Switch) {
+      for (ByteReader bodies(instruction.second); !bodies.done();) add_costs(program, source, bodies.body(), text);
+    } else if (instruction.code == Code::Data || instruction.code == Code::Model) {
+      const std::string_view bytes(reinterpret_cast<const char*>(instruction.second.begin), instruction.second.size());
+      const Span* span = source == nullptr ? nullptr : &source->note_at(instruction.offset)->span;
+      text += fmt::format("{:8}{:11}  {:<26} {}\n", bytes.size(), std::min(compressed_size(bytes), bytes.size()),
+                          kind_of_data(program, instruction, reader),
+                          span == nullptr ? fmt::format("at byte {}", instruction.offset)
+                                          : fmt::format("{}:{}", span->source->name(), span->line()));
+    } else if (instruction.code != Code::Use) {
+      add_costs(program, source, instruction.body, text);
+      if (instruction.code == Code::If) add_costs(program, source, instruction.second, text);
+    }
+  }
+}
+
 }  // namespace
+
+std::string embedded_costs(const vm::Program& program, const Compilation* source) {
+  std::string rows;
+  for (const vm::Routine& routine : program.routines()) {
+    if (!routine.is_kept()) add_costs(program, source, routine.code, rows);
+  }
+  return rows.empty() ? "" : "\nEmbedded data\n   bytes  with zstd\n" + rows;
+}
 
 std::string disassemble(const vm::Program& program, const Compilation* source) {
   return Listing(program, source).run();

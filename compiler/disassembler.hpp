@@ -8,6 +8,9 @@ namespace leaven::compiler {
 // A line for each instruction: its offset, its bytes and their meaning. With `source`, functions and fields have names.
 std::string disassemble(const vm::Program& program, const Compilation* source);
 
+// What each embedded picture, model and list of stored picks costs. Empty if there are none.
+std::string embedded_costs(const vm::Program& program, const Compilation* source);
+
 // What the instruction at this offset is called.
 std::string instruction_name(const vm::Program& program, uint32_t offset);
 

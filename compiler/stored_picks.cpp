@@ -54,7 +54,8 @@ Searches searches_in(vm::Machine& machine, const vm::Program& program, uint32_t 
   vm::Options options;
   options.simd = vm::best_simd();
   options.observer.user = &found;
-  options.observer.picked = [](void* user, uint32_t offset, uint64_t fingerprint, const uint16_t* places, uint32_t count) {
+  options.observer.picked = [](void* user, uint32_t offset, uint64_t fingerprint, const uint16_t* places,
+                               uint32_t count) {
     (*static_cast<Searches*>(user))[{offset, fingerprint}] = pack_picks(fingerprint, {places, count});
   };
   machine.expand(program, {asset, seed}, 0, 0, nullptr, 0, options);  // a failure is reported when it is rendered
@@ -89,7 +90,8 @@ bool store_picks(Modules& modules, const Linked& linked) {
         Node& call = routine.nodes[i];
         const auto found = fixed.find(&call);
         if (found == fixed.end()) continue;
-        Node picks = {Code::Data, call.span, {}, Origin::Instruction, static_cast<uint32_t>(routine.nodes.size()), call.home, call.statement};
+        Node picks = {Code::Data, call.span,     {}, Origin::Instruction, static_cast<uint32_t>(routine.nodes.size()),
+                      call.home,  call.statement};
         picks.bytes = found->second;
         call.in.push_back(&routine.nodes.emplace_back(std::move(picks)));
         call.params.push_back(static_cast<uint32_t>(call.op->params.size() - 1));

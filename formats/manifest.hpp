@@ -210,7 +210,8 @@ constexpr Param donor_size() {
       .pixels();
 }
 constexpr Param replay() {
-  return toggle("replay", "Lets the compiler store the picks, where no seed changes them, so that loading skips the search")
+  return toggle("replay",
+                "Lets the compiler store the picks, where no seed changes them, so that loading skips the search")
       .is(1);
 }
 constexpr Param stored_picks() { return typed(ParamType::Data, "picks", "").optional().as(Unit::Stored); }

@@ -39,19 +39,20 @@ uint32_t main_output(const leaven_pack& pack, uint32_t asset) {
   return output == LEAVEN_NOT_FOUND ? 0 : output;
 }
 
-void Worker::expand(const leaven_pack* pack, leaven_request request, const vm::Options& options, bool settled, uint32_t tile) {
+void Worker::expand(const leaven_pack* pack, leaven_request request, const vm::Options& options, bool settled,
+                    uint32_t tile) {
   error() = {};
   if (!resolve_size(pack, request, error()) || !check_frame(*pack, request) || !take_settings(*pack, request) ||
       !take_targets(*pack, request))
     return;
   vm::Variant variant = {pack->program.assets()[request.asset],
-                               request.seed,
-                               settings_.begin(),
-                               settings_.size(),
-                               request.animation,
-                               request.frame,
-                               request.direction,
-                               settled};
+                         request.seed,
+                         settings_.begin(),
+                         settings_.size(),
+                         request.animation,
+                         request.frame,
+                         request.direction,
+                         settled};
   variant.tile = tile;
   if (machine_.expand(pack->program, variant, request.width, request.height, targets_.begin(), targets_.size(),
                       options))

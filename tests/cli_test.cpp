@@ -231,7 +231,7 @@ TEST_F(Cli, TheCExampleGivesTheSamePixels) {
 
 TEST(Docs, TheirRecipesCompileAndExpand) {
   for (const char* page : {"README.md", "docs/language.md", "docs/tutorial.md", "docs/bytecode.md", "docs/exporting.md",
-                           "docs/keeping.md"}) {
+                           "docs/keeping.md", "docs/quilting.md", "docs/tiles.md"}) {
     const std::string text = read_file(kSourceDir / page, 1 << 20);
     int found = 0;
     for (size_t at = 0; (at = text.find("```recipe\n", at)) != std::string::npos; ++found) {

@@ -27,13 +27,6 @@ Picture random_picture(Size size, uint32_t channels, uint32_t depth, uint32_t co
   return picture;
 }
 
-Bytecode compile_with(const std::string& recipe, Files files) {
-  files.insert(files.begin(), {"t.recipe", recipe});
-  const auto compilation = compilation_of(files);
-  if (!compilation->ok()) throw Failure(compilation->diagnostics().render());
-  return compilation->pack();
-}
-
 Size size_of(const Bytecode& bytecode) {
   const Pack pack(bytecode);
   return {int(pack.asset(0).width), int(pack.asset(0).height)};
@@ -84,6 +77,20 @@ TEST(Image, ComesBackUnchangedHoweverItIsPacked) {
   }
   for (const Size size : {Size{1}, {2, 70}, {70, 1}}) add(size, 4, 8, 70);
   expect_unchanged(files);
+}
+
+TEST(Image, SmoothPicturesArePredictedAndPackFarSmaller) {
+  for (const uint32_t channels : {3, 4}) {
+    Picture picture(150, 21, channels, 8);
+    std::mt19937 random(channels);
+    for (size_t at = 0; at < picture.size(); ++at) {
+      const size_t pixel = at / channels;
+      picture.bytes()[at] = uint8_t(pixel % 150 * (at % channels + 1) + pixel / 150 * 7 + random() % 3);
+    }
+    const Files files = {{"smooth.png", png_of(picture)}};
+    expect_unchanged(files);
+    EXPECT_LT(compile_with(texture("out color = image(\"smooth.png\")"), files).size(), picture.size() / 2);
+  }
 }
 
 TEST(Image, AllOfPngSuiteComesBackUnchanged) {

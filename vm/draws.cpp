@@ -78,7 +78,8 @@ void Draws::constrain(Sources sources, uint64_t pin, bool held) {
 
 void Draws::redraw_failed_groups() {
   for (const Set& set : sets_) {
-    if (set.first == 0 && set.second >= held_ && set.group != kNone && groups_[root_of(set.group)].failed) ++keys_[set.second].attempt;
+    if (set.first == 0 && set.second >= held_ && set.group != kNone && groups_[root_of(set.group)].failed)
+      ++keys_[set.second].attempt;
   }
 }
 

@@ -46,7 +46,7 @@ struct Verifier {
       case Code::Repeat: return body(instruction.body, height + 2, height, 1, depth);
       case Code::Collect: return body(instruction.body, height + 1, height, 1, depth);
       case Code::Pin:
-    case Code::Share:
+      case Code::Share:
       case Code::Offset: return body(instruction.body, height, height, 1, depth);
       case Code::Block: return body(instruction.body, instruction.pops + instruction.index, 0, 1, depth);
       case Code::Require: routine.constrained = true; return true;

@@ -11,7 +11,7 @@
 namespace leaven::compiler::keep {
 
 inline constexpr vm::Allocator kMalloc = {[](void*, size_t size) { return std::malloc(size); },
-                                   [](void*, void* block, size_t) { std::free(block); }};
+                                          [](void*, void* block, size_t) { std::free(block); }};
 
 struct Choice {
   uint64_t seed = 0;

@@ -84,7 +84,8 @@ const Node* first_image(const Routine& routine, std::map<const Routine*, const N
 
 }  // namespace
 
-std::string pack_samples(const PictureData& layout, std::span<const uint8_t> palette, std::span<const uint8_t> samples) {
+std::string pack_samples(const PictureData& layout, std::span<const uint8_t> palette,
+                         std::span<const uint8_t> samples) {
   Chunk out;
   for (const size_t number : {layout.width, layout.height, layout.channels}) out.varint(number);
   out.byte(layout.predicted ? PictureData::kPredicted : layout.depth);

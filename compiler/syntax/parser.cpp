@@ -20,9 +20,10 @@ bool names_asset_kind(const Token& token) {
 std::string statement_advice(std::string_view word) {
   if (word == "return") return "; a function gives the value of its last line";
   if (word == "for" || word == "while") return "; write `repeat 8 as i { ... }` or `repeat item in list { ... }`";
-  const std::string hint = did_you_mean(word == "output" ? "out" : word,
-                                        {"out", "require", "size", "param", "repeat", "export", "quota", "animation",
-                                         "anchor", "directions", "group", "member", "target", "trigger", "structural", "incidental"});
+  const std::string hint =
+      did_you_mean(word == "output" ? "out" : word,
+                   {"out", "require", "size", "param", "repeat", "export", "quota", "animation", "anchor", "directions",
+                    "group", "member", "target", "trigger", "structural", "incidental"});
   return hint.empty() ? "; to name a value, write name = value" : hint;
 }
 
@@ -257,8 +258,8 @@ Syntax Parser::binding(Form form) {
 }
 
 bool Parser::starts_marked_binding() const {
-  return (peek().is("structural") || peek().is("incidental")) && peek(1).kind == TokenKind::Name && !peek(1).starts_line &&
-         (!is_keyword(peek(1).span.text()) || peek(1).is("out") || peek(1).is("param"));
+  return (peek().is("structural") || peek().is("incidental")) && peek(1).kind == TokenKind::Name &&
+         !peek(1).starts_line && (!is_keyword(peek(1).span.text()) || peek(1).is("out") || peek(1).is("param"));
 }
 
 Syntax Parser::marked_binding() {

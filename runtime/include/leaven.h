@@ -326,9 +326,9 @@ typedef struct leaven_tileset_request {
   uint32_t width, height; /* of a tile, as in a request */
   const leaven_setting* settings;
   uint32_t setting_count;
-  uint32_t corner_kinds; /* 1, the default, lets any two tiles join; 2 to 4 give a Wang set */
-  uint32_t variants;     /* for each choice of four corners; default 8 with one kind, 4 with `into`, and else 1 */
-  const char* into;      /* null, or a second texture by name. There are then two kinds, and it is the second */
+  uint32_t corner_kinds;     /* 1, the default, lets any two tiles join; 2 to 4 give a Wang set */
+  uint32_t variants;         /* for each choice of four corners; default 8 with one kind or with `into`, and else 1 */
+  const char* into;          /* null, or a second texture by name. There are then two kinds, and it is the second */
   const char* const* layers; /* outputs by name; all of them, or all that both textures have, by default */
   uint32_t layer_count;
 } leaven_tileset_request;

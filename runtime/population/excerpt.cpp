@@ -53,7 +53,7 @@ class Readings {
       case Code::Ref: return read(height - 1 - instruction.index);
       case Code::If: read_body(instruction.second, height); [[fallthrough]];
       case Code::Pin:
-    case Code::Share:
+      case Code::Share:
       case Code::Offset: return read_body(instruction.body, height);
       case Code::Collect: return read_body(instruction.body, height + 1);
       case Code::Repeat: return read_body(instruction.body, height + 2);

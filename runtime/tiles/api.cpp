@@ -29,9 +29,11 @@ class Maker {
   bool make() {
     if (!choose_assets() || !choose_tiling() || !choose_layers()) return false;
     const uint64_t tile_bytes = uint64_t{shape_.pixels()} * sizeof(Pixel);
-    const uint64_t swatches = Joiner::swatches_for(set_.tiling.corner_kinds) + (terrain() ? 2 * set_.tiling.variants : 0);
+    const uint64_t swatches =
+        Joiner::swatches_for(set_.tiling.corner_kinds) + (terrain() ? 2 * set_.tiling.variants : 0);
     const uint64_t set_bytes = tile_bytes * shape_.layers * set_.tile_count;
-    const uint64_t working = tile_bytes * (shape_.layers + 1) * swatches + uint64_t{Inlayer::kBytesForPixel} * shape_.pixels();
+    const uint64_t working =
+        tile_bytes * (shape_.layers + 1) * swatches + uint64_t{Inlayer::kBytesForPixel} * shape_.pixels();
     if (!vm::within_budget(context_.options.budget, set_bytes + working, 0, error_) || !set_.pixels.fit(set_bytes, 0))
       return false;
     const Swatch tiles = {static_cast<Pixel*>(set_.pixels.data()), size_t{set_.tile_count} * shape_.pixels()};
@@ -50,7 +52,8 @@ class Maker {
       return error_.fail(Status::BadArgument, "the pack has no asset `%`", word(request_.into));
     for (uint32_t side = 0; side < sides(); ++side) {
       const leaven_asset_info asset = leaven_asset(&pack_, assets_[side]);
-      if (asset.sprite != 0) return error_.fail(Status::BadArgument, "`%` is not a `texture`, so it has no tiles", word(asset.name));
+      if (asset.sprite != 0)
+        return error_.fail(Status::BadArgument, "`%` is not a `texture`, so it has no tiles", word(asset.name));
     }
     shape_ = {static_cast<int32_t>(set_.width = size.width), static_cast<int32_t>(set_.height = size.height)};
     return std::min(size.width, size.height) >= kSmallestTile ||
@@ -60,12 +63,14 @@ class Maker {
   bool choose_tiling() {
     const uint32_t kinds = terrain() ? 2 : std::max(request_.corner_kinds, 1U);
     if (request_.corner_kinds > (terrain() ? 2 : kMostKinds) || (terrain() && request_.corner_kinds == 1))
-      return error_.fail(Status::BadArgument, "a set has 1 to % kinds of corner, and 2 if it has two materials", digits(kMostKinds));
-    const uint32_t variants = request_.variants != 0 ? request_.variants : (terrain() ? 4 : (kinds == 1 ? 8 : 1));
+      return error_.fail(Status::BadArgument, "a set has 1 to % kinds of corner, and 2 if it has two materials",
+                         digits(kMostKinds));
+    const uint32_t variants = request_.variants != 0 ? request_.variants : (terrain() || kinds == 1 ? 8 : 1);
     const uint64_t count = uint64_t{variants} * kinds * kinds * kinds * kinds;
     set_.tiling = {request_.seed, kinds, variants, terrain() ? 1U : 0U};
     set_.tile_count = static_cast<uint32_t>(count);
-    return count <= kMostTiles || error_.fail(Status::BadArgument, "that is % tiles, and a set may have %", digits(count), digits(kMostTiles));
+    return count <= kMostTiles ||
+           error_.fail(Status::BadArgument, "that is % tiles, and a set may have %", digits(count), digits(kMostTiles));
   }
 
   bool choose_layers() {
@@ -75,12 +80,15 @@ class Maker {
     for (uint32_t i = 0; i < (named ? request_.layer_count : leaven_asset(&pack_, assets_[0]).output_count); ++i) {
       const char* name = named ? request_.layers[i] : leaven_output(&pack_, assets_[0], i).name;
       uint32_t side = 0;
-      while (side < sides() && (outputs_[side][shape_.layers] = leaven_find_output(&pack_, assets_[side], name)) != LEAVEN_NOT_FOUND) ++side;
+      while (side < sides() &&
+             (outputs_[side][shape_.layers] = leaven_find_output(&pack_, assets_[side], name)) != LEAVEN_NOT_FOUND)
+        ++side;
       if (side == sides()) {
         set_.names[shape_.layers] = leaven_output(&pack_, assets_[0], outputs_[0][shape_.layers]).name;
         ++shape_.layers;
       } else if (named) {
-        return error_.fail(Status::BadArgument, "`%` has no output `%`", word(leaven_asset(&pack_, assets_[side]).name), word(name == nullptr ? "" : name));
+        return error_.fail(Status::BadArgument, "`%` has no output `%`", word(leaven_asset(&pack_, assets_[side]).name),
+                           word(name == nullptr ? "" : name));
       }
     }
     set_.layers = set_.names;
@@ -93,10 +101,13 @@ class Maker {
     vm::Array<leaven_setting> settings(set_.heap);
     for (uint32_t i = 0; i < request_.setting_count; ++i) {
       const leaven_setting setting = request_.settings == nullptr ? leaven_setting{} : request_.settings[i];
-      const auto has = [&](uint32_t asset) { return leaven_find_param(&pack_, asset, setting.name) != LEAVEN_NOT_FOUND; };
+      const auto has = [&](uint32_t asset) {
+        return leaven_find_param(&pack_, asset, setting.name) != LEAVEN_NOT_FOUND;
+      };
       if ((!terrain() || has(assets_[side]) || !has(assets_[1 - side])) && !settings.push(setting)) return false;
     }
-    const leaven_request request = {assets_[side], request_.seed, set_.width, set_.height, nullptr, 0, settings.begin(), settings.size()};
+    const leaven_request request = {assets_[side],    request_.seed,  set_.width, set_.height, nullptr, 0,
+                                    settings.begin(), settings.size()};
     Worker& worker = *context_.workers[0];
     worker.expand(&pack_, request, context_.options);
     if ((error_ = worker.error()).failed()) return false;

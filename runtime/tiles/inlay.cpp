@@ -26,8 +26,8 @@ void for_each_beside(const Shape& shape, uint32_t pixel, Visit visit) {
 bool Inlayer::prepare(const Shape& shape) {
   shape_ = shape;
   const uint32_t pixels = shape.pixels();
-  return errors_.assign(pixels, 0) && spare_.assign(pixels, 0) && next_.assign(pixels, 0) && sides_.assign(pixels, kOpen) &&
-         covered_.assign(pixels, 0) && steps_.assign(5 * kGrid, 0);
+  return errors_.assign(pixels, 0) && spare_.assign(pixels, 0) && next_.assign(pixels, 0) &&
+         sides_.assign(pixels, kOpen) && covered_.assign(pixels, 0) && steps_.assign(5 * kGrid, 0);
 }
 
 int32_t Inlayer::feather() const { return shape_.crisp ? 0 : (std::min(shape_.width, shape_.height) + 96) / 192; }
@@ -37,7 +37,8 @@ void Inlayer::rank(const Swatch& ground, const Swatch& piece, Kept kept) {
   for (uint32_t layer = 0; layer < shape_.layers; ++layer) {
     const Pixel* under = ground.layer(layer);
     const Pixel* over = piece.layer(layer);
-    for (uint32_t i = 0; i < errors_.size(); ++i) errors_[i] += 16 * static_cast<int32_t>(difference(under[i], over[i]));
+    for (uint32_t i = 0; i < errors_.size(); ++i)
+      errors_[i] += 16 * static_cast<int32_t>(difference(under[i], over[i]));
   }
   box_blur(errors_.begin(), spare_.begin(), shape_.width, shape_.height, feather());
   int64_t mean = 0;
@@ -92,9 +93,12 @@ void Inlayer::measure_steps(const Pixel* ground, const Pixel* piece) {
   std::fill(steps_.begin(), steps_.end(), 0.0F);
   float* counts = &steps_[3 * kGrid];
   for (uint32_t pixel = 0; pixel < sides_.size() && !shape_.crisp; ++pixel) {
-    if (errors_[pixel] == 0 || errors_[pixel] == 255 || ground[pixel].channels[3] == 0 || piece[pixel].channels[3] == 0) continue;
-    const uint32_t cell = pixel / shape_.width * kCells / shape_.height * kCells + pixel % shape_.width * kCells / shape_.width;
-    for (int c = 0; c < 3; ++c) steps_[c * kGrid + cell] += static_cast<float>(ground[pixel].channels[c] - piece[pixel].channels[c]);
+    if (errors_[pixel] == 0 || errors_[pixel] == 255 || ground[pixel].channels[3] == 0 || piece[pixel].channels[3] == 0)
+      continue;
+    const uint32_t cell =
+        pixel / shape_.width * kCells / shape_.height * kCells + pixel % shape_.width * kCells / shape_.width;
+    for (int c = 0; c < 3; ++c)
+      steps_[c * kGrid + cell] += static_cast<float>(ground[pixel].channels[c] - piece[pixel].channels[c]);
     counts[cell] += 1;
   }
   for (int plane = 0; plane < 4; ++plane) {
@@ -120,7 +124,8 @@ void Inlayer::blend(Pixel* ground, const Pixel* piece) const {
     float line[3][kCells];
     for (int32_t at = 0; at < 3 * kCells; ++at) {
       const float* column = &steps_[at / kCells * kGrid + at % kCells];
-      line[at / kCells][at % kCells] = column[rows.first * kCells] * (1 - rows.share) + column[rows.second * kCells] * rows.share;
+      line[at / kCells][at % kCells] =
+          column[rows.first * kCells] * (1 - rows.share) + column[rows.second * kCells] * rows.share;
     }
     for (int32_t x = 0; x < shape_.width; ++x, ++i) {
       if (errors_[i] == 0) continue;
@@ -128,7 +133,8 @@ void Inlayer::blend(Pixel* ground, const Pixel* piece) const {
       Pixel toned = piece[i];
       for (int c = 0; c < 3; ++c) {
         const float step = line[c][columns.first] * (1 - columns.share) + line[c][columns.second] * columns.share;
-        toned.channels[c] = static_cast<uint8_t>(std::clamp(static_cast<float>(toned.channels[c]) + step + 0.5F, 0.0F, 255.0F));
+        toned.channels[c] =
+            static_cast<uint8_t>(std::clamp(static_cast<float>(toned.channels[c]) + step + 0.5F, 0.0F, 255.0F));
       }
       ground[i] = mixed(ground[i], toned, errors_[i]);
     }

@@ -12,7 +12,8 @@ class Inlayer {
  public:
   static constexpr uint32_t kBytesForPixel = 14;
 
-  explicit Inlayer(vm::Heap& heap) : errors_(heap), spare_(heap), next_(heap), sides_(heap), covered_(heap), steps_(heap) {}
+  explicit Inlayer(vm::Heap& heap)
+      : errors_(heap), spare_(heap), next_(heap), sides_(heap), covered_(heap), steps_(heap) {}
 
   bool prepare(const Shape& shape);
 

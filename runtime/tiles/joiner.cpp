@@ -105,7 +105,8 @@ bool Joiner::for_each(uint32_t count, void (Joiner::*work)(Bench& bench, uint32_
 // A picture that does not tile is made to: its middle is laid into a copy whose seam has been rolled there.
 bool Joiner::expand(Bench& bench, uint32_t draws, const Swatch& into) const {
   leaven_target targets[kMaxOutputs];
-  for (uint32_t layer = 0; layer < shape_.layers; ++layer) targets[layer] = {outputs_[layer], LEAVEN_RGBA8, into.layer(layer)};
+  for (uint32_t layer = 0; layer < shape_.layers; ++layer)
+    targets[layer] = {outputs_[layer], LEAVEN_RGBA8, into.layer(layer)};
   leaven_request request = request_;
   request.targets = targets;
   request.target_count = shape_.layers;
@@ -131,7 +132,8 @@ void Joiner::make_edge(Bench& bench, uint32_t index) {
   for (uint32_t layer = 0; layer < shape_.layers; ++layer) {
     for (int32_t y = 0, i = 0; y < shape_.height; ++y) {
       for (int32_t x = 0; x < shape_.width; ++x, ++i)
-        made.layer(layer)[i] = corners[ends == Kept::LeftAndRight ? 2 * x / shape_.width : 2 * y / shape_.height].layer(layer)[i];
+        made.layer(layer)[i] =
+            corners[ends == Kept::LeftAndRight ? 2 * x / shape_.width : 2 * y / shape_.height].layer(layer)[i];
     }
   }
   bench.inlayer.inlay(made, bench.piece, ends);
@@ -154,7 +156,8 @@ void Joiner::make_tile(Bench& bench, uint32_t tile) {
         const Pixel& of_upright = upright[2 * x / width].layer(layer)[i];
         const int32_t lead = std::min(x, width - 1 - x) * height - std::min(y, height - 1 - y) * width;
         made.layer(layer)[i] = lead > 0 ? of_level : of_upright;
-        if (std::max(lead, -lead) <= std::max(width, height) && difference(of_level, of_upright) > 0) bench.inlayer.cover(i);
+        if (std::max(lead, -lead) <= std::max(width, height) && difference(of_level, of_upright) > 0)
+          bench.inlayer.cover(i);
       }
     }
   }
@@ -166,7 +169,8 @@ bool Joiner::make(const Swatch& tiles, uint32_t count) {
   const uint32_t kinds = tiling_.corner_kinds;
   const uint32_t edges = kinds == 1 ? 0 : 2 * kinds * kinds;
   return frames_.fit(uint64_t{kinds + edges} * shape_.layers * shape_.pixels() * sizeof(Pixel), 0) &&
-         for_each(kinds, &Joiner::make_corner) && for_each(edges, &Joiner::make_edge) && for_each(count, &Joiner::make_tile);
+         for_each(kinds, &Joiner::make_corner) && for_each(edges, &Joiner::make_edge) &&
+         for_each(count, &Joiner::make_tile);
 }
 
 }  // namespace leaven::runtime::tiles

@@ -14,7 +14,14 @@ class Joiner {
   // `outputs` has one for each layer.
   Joiner(leaven_context& context, const leaven_pack& pack, const leaven_request& request, const uint32_t* outputs,
          const Shape& shape, const leaven_tiling& tiling, vm::Heap& heap)
-      : context_(context), pack_(pack), request_(request), outputs_(outputs), shape_(shape), tiling_(tiling), heap_(heap), frames_(heap) {}
+      : context_(context),
+        pack_(pack),
+        request_(request),
+        outputs_(outputs),
+        shape_(shape),
+        tiling_(tiling),
+        heap_(heap),
+        frames_(heap) {}
 
   // Swatches that it holds at once, on one worker.
   static uint32_t swatches_for(uint32_t kinds) { return kinds + 2 * kinds * kinds + 2; }

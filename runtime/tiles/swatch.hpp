@@ -28,12 +28,14 @@ struct Swatch {
 };
 
 inline void copy(const Shape& shape, const Swatch& from, const Swatch& to) {
-  for (uint32_t layer = 0; layer < shape.layers; ++layer) std::copy_n(from.layer(layer), shape.pixels(), to.layer(layer));
+  for (uint32_t layer = 0; layer < shape.layers; ++layer)
+    std::copy_n(from.layer(layer), shape.pixels(), to.layer(layer));
 }
 
 inline uint32_t difference(const Pixel& a, const Pixel& b) {
   uint32_t sum = 0;
-  for (int c = 0; c < 4; ++c) sum += a.channels[c] > b.channels[c] ? a.channels[c] - b.channels[c] : b.channels[c] - a.channels[c];
+  for (int c = 0; c < 4; ++c)
+    sum += a.channels[c] > b.channels[c] ? a.channels[c] - b.channels[c] : b.channels[c] - a.channels[c];
   return sum;
 }
 
@@ -44,7 +46,8 @@ inline Pixel mixed(const Pixel& a, const Pixel& b, uint32_t share) {
   const uint32_t of_b = b.channels[3] * share;
   Pixel result = a;
   for (int c = 0; c < 3 && of_a + of_b > 0; ++c)
-    result.channels[c] = static_cast<uint8_t>((a.channels[c] * of_a + b.channels[c] * of_b + (of_a + of_b) / 2) / (of_a + of_b));
+    result.channels[c] =
+        static_cast<uint8_t>((a.channels[c] * of_a + b.channels[c] * of_b + (of_a + of_b) / 2) / (of_a + of_b));
   result.channels[3] = static_cast<uint8_t>((of_a + of_b + 127) / 255);
   return result;
 }
@@ -60,7 +63,8 @@ void box_blur(Value* values, Value* spare, int32_t width, int32_t height, int32_
       for (int32_t x = -reach; x <= reach; ++x) sum += row[x < 0 ? x + width : x];
       for (int32_t x = 0; x < width; ++x) {
         spare[x * height + y] = sum / static_cast<Value>(2 * reach + 1);
-        sum += row[x + reach + 1 < width ? x + reach + 1 : x + reach + 1 - width] - row[x < reach ? x - reach + width : x - reach];
+        sum += row[x + reach + 1 < width ? x + reach + 1 : x + reach + 1 - width] -
+               row[x < reach ? x - reach + width : x - reach];
       }
     }
   }

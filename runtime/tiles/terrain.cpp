@@ -30,7 +30,8 @@ class Bends {
         const int32_t y = point / (cells + 1);
         const int32_t left = x / cells;
         const int32_t top = y / cells;
-        const uint32_t ends = 2 * corners[2 * top + left] + corners[2 * (y % cells == 0 ? top : 1) + (x % cells == 0 ? left : 1)];
+        const uint32_t ends =
+            2 * corners[2 * top + left] + corners[2 * (y % cells == 0 ? top : 1) + (x % cells == 0 ? left : 1)];
         const uint32_t owner = x % cells == 0 || y % cells == 0 ? ends : 4 + tile;
         const uint64_t drawn = combine(combine(seed + octave, owner), x % cells * kMostPoints + y % cells);
         points_[octave][y][x] = static_cast<float>(drawn >> 48) / 32768 - 1;
@@ -46,7 +47,9 @@ class Bends {
       const auto x = static_cast<int32_t>(u * cells);
       const auto y = static_cast<int32_t>(v * cells);
       const float across = eased(u * cells - static_cast<float>(x));
-      const auto row = [&](int32_t line) { return between(points_[octave][line][x], points_[octave][line][x + 1], across); };
+      const auto row = [&](int32_t line) {
+        return between(points_[octave][line][x], points_[octave][line][x + 1], across);
+      };
       sum += gain * between(row(y), row(y + 1), eased(v * cells - static_cast<float>(y)));
     }
     return sum;
@@ -90,15 +93,21 @@ void blend_tile(void* data, uint32_t /*worker*/, uint32_t tile) {
   leaven_tile_corners(&terrain.tiling, tile, corners);
   const Bends bends(terrain.tiling.seed, corners, tile);
   const size_t from = size_t{(tile + tile / terrain.tiling.variants) % terrain.tiling.variants} * shape.pixels();
-  const auto pixel = [&](int side, uint32_t layer, uint32_t at) { return terrain.grounds[side].tiles.layer(layer)[from + at]; };
-  const auto standing = [&](int side, uint32_t at) { return terrain.standings[side].at(pixel(side, terrain.grounds[side].relief, at)); };
+  const auto pixel = [&](int side, uint32_t layer, uint32_t at) {
+    return terrain.grounds[side].tiles.layer(layer)[from + at];
+  };
+  const auto standing = [&](int side, uint32_t at) {
+    return terrain.standings[side].at(pixel(side, terrain.grounds[side].relief, at));
+  };
   for (uint32_t at = 0; at < shape.pixels(); ++at) {
     const uint32_t row = at / shape.width;
     const float u = (static_cast<float>(at % shape.width) + 0.5F) / static_cast<float>(shape.width);
     const float v = (static_cast<float>(row) + 0.5F) / static_cast<float>(shape.height);
-    const float field = 2 * between(between(corners[0], corners[1], eased(u)), between(corners[2], corners[3], eased(u)), eased(v)) - 1;
+    const float field = 2 * between(between(corners[0], corners[1], u), between(corners[2], corners[3], u), v) - 1;
     const float freedom = vm::sqrt(1 - field * field).number();  // none at a corner, or along an edge of one material
-    const float lead = freedom == 0 ? field : field + freedom * (kBend * bends.at(u, v) + kRelief * (standing(1, at) - standing(0, at)));
+    const float lead = freedom == 0
+                           ? field
+                           : field + freedom * (kBend * bends.at(u, v) + kRelief * (standing(1, at) - standing(0, at)));
     const float share = shape.crisp ? (lead > 0 ? 1.0F : 0.0F) : std::clamp(0.5F + lead / (2 * kFade), 0.0F, 1.0F);
     for (uint32_t layer = 0; layer < shape.layers; ++layer) {
       terrain.tiles.layer(layer)[size_t{tile} * shape.pixels() + at] =
@@ -112,7 +121,9 @@ void blend_tile(void* data, uint32_t /*worker*/, uint32_t tile) {
 void blend_terrain(const vm::Jobs& jobs, const Shape& shape, const leaven_tiling& tiling, const Ground (&grounds)[2],
                    const Swatch& tiles) {
   const vm::StandardFloats floats;
-  const auto standing = [&](const Ground& ground) { return Standing::of(ground.tiles.layer(ground.relief), shape.pixels()); };
+  const auto standing = [&](const Ground& ground) {
+    return Standing::of(ground.tiles.layer(ground.relief), shape.pixels());
+  };
   Terrain terrain = {shape, tiling, grounds, tiles, {standing(grounds[0]), standing(grounds[1])}};
   vm::for_each_item(jobs, jobs.workers, 16 * tiling.variants, blend_tile, &terrain);
 }

@@ -17,7 +17,8 @@ uint32_t smooth_at(uint64_t seed, uint32_t x, uint32_t y, int shift) {
   for (uint32_t corner = 0; corner < 4; ++corner) {
     const uint32_t across = corner % 2 == 0 ? pitch - x % pitch : x % pitch;
     const uint32_t down = corner / 2 == 0 ? pitch - y % pitch : y % pitch;
-    sum += across * down * (hash_at(seed, x - x % pitch + corner % 2 * pitch, y - y % pitch + corner / 2 * pitch) >> 48);
+    sum +=
+        across * down * (hash_at(seed, x - x % pitch + corner % 2 * pitch, y - y % pitch + corner / 2 * pitch) >> 48);
   }
   return sum >> (2 * shift);
 }
@@ -49,7 +50,8 @@ uint32_t leaven_tile_with(const leaven_tiling* tiling, int32_t x, int32_t y, con
   for (int corner = 3; corner >= 0; --corner) choice = choice * kinds + std::min<uint32_t>(corners[corner], kinds - 1);
   const uint64_t drawn = hash_at(~tiling->seed, x, y);
   const uint32_t odd = static_cast<uint32_t>(x ^ y) & 1;
-  return choice * variants + static_cast<uint32_t>(variants < 4 ? drawn % variants : drawn % ((variants + 1 - odd) / 2) * 2 + odd);
+  return choice * variants +
+         static_cast<uint32_t>(variants < 4 ? drawn % variants : drawn % ((variants + 1 - odd) / 2) * 2 + odd);
 }
 
 uint32_t leaven_tile_at(const leaven_tiling* tiling, int32_t x, int32_t y) {

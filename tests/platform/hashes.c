@@ -167,6 +167,28 @@ static uint64_t hash_populations(leaven_context* context, const leaven_pack* pac
   return hash;
 }
 
+/* A Wang set and a terrain, with a map of each. */
+static uint64_t hash_tiles(leaven_context* context, const leaven_pack* pack) {
+  const leaven_tileset_request requests[] = {
+      {.asset = leaven_find_asset(pack, "bricks"), .seed = 1, .width = 40, .corner_kinds = 2},
+      {.asset = leaven_find_asset(pack, "cobbles"), .seed = 2, .width = 100, .variants = 2, .into = "sand"}};
+  uint64_t hash = kEmptyHash;
+  for (int i = 0; i < 2; ++i) {
+    leaven_error error;
+    const leaven_tileset* set = leaven_tileset_create(context, pack, &requests[i], &error);
+    if (set == NULL) fail("a tile set", error.message);
+    const size_t layer_bytes = (size_t)4 * set->width * set->height * set->tile_count;
+    for (uint32_t layer = 0; layer < set->layer_count; ++layer)
+      hash = hash_bytes(hash, leaven_tile_pixels(set, layer, 0), layer_bytes);
+    for (int32_t cell = -200; cell < 200; ++cell) {
+      const uint32_t tile = leaven_tile_at(&set->tiling, cell % 20, cell / 20);
+      hash = hash_bytes(hash, &tile, sizeof tile);
+    }
+    leaven_tileset_destroy(set);
+  }
+  return hash;
+}
+
 /* The only crowd that is large enough for threads. */
 static uint64_t hash_throng(leaven_context* context, const leaven_pack* pack) {
   return hash_motion(kEmptyHash, context, pack, leaven_find_asset(pack, "throng"), kManySteps);
@@ -217,6 +239,7 @@ int main(void) {
   compare("an atlas", hash_atlas, contexts, count, pack);
   compare("a throng", hash_throng, contexts, count, pack);
   compare("two populations", hash_populations, contexts, count, pack);
+  compare("two tile sets", hash_tiles, contexts, count, pack);
 
   while (count > 0) leaven_context_destroy(contexts[--count]);
 #ifdef LEAVEN_WITH_POOL

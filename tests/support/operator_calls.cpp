@@ -13,6 +13,8 @@ std::string further_arguments(const OperatorInfo& op) {
       {"automaton", R"(rule: "B5678/S45678", cells: 16)"},
       {"reaction_diffusion", "steps: 20, cells: 16"},
       {"scatter", "count: 9, size: 0.4, angle: 0..6"},
+      {"quilt", "size: 32"},
+      {"transfer", "size: 32, patch: 16, passes: 1"},
       {"quantize", "colors: [#000, #c84, #48c, #fff]"},
       {"ramp", "stops: [#123, other]"},
       {"fill", "color: other"},

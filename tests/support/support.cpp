@@ -30,11 +30,14 @@ std::string diagnostics_of(const std::string& recipe) {
   return compilation_of({{"t.recipe", recipe}})->diagnostics().render();
 }
 
-Bytecode compile(const std::string& recipe) {
-  const auto compilation = compilation_of({{"t.recipe", recipe}});
+Bytecode compile_with(const std::string& recipe, Files files) {
+  files.insert(files.begin(), {"t.recipe", recipe});
+  const auto compilation = compilation_of(files);
   if (!compilation->ok()) throw Failure(compilation->diagnostics().render());
   return compilation->pack();
 }
+
+Bytecode compile(const std::string& recipe) { return compile_with(recipe, {}); }
 
 Bytecode compile_file(const std::filesystem::path& path) {
   const compiler::Compilation compilation({path});

@@ -28,6 +28,7 @@ std::string diagnostics_of(const std::string& recipe);
 
 // These throw on an error.
 Bytecode compile(const std::string& recipe);
+Bytecode compile_with(const std::string& recipe, Files files);
 Bytecode compile_file(const std::filesystem::path& path);
 
 std::string texture(const std::string& body);

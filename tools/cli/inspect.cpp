@@ -181,6 +181,7 @@ int inspect(const Arguments& arguments) {
   }
   print('\n' + compiler::disassemble(program, input.source()));
   if (input.source() != nullptr) print(bytes_by_statement(*input.source()));
+  print(compiler::embedded_costs(program, input.source()));
   if (failure) std::rethrow_exception(failure);
   for (; seed; seed = seeds.next()) {
     for (const Job& job : jobs) print(time_by_operator(input, arguments, job, *seed));

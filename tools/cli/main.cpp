@@ -297,7 +297,8 @@ class CommandLine {
     command.add_option("--variants", given.variants, "N tiles of which any two join, or N for each choice of corners")
         ->check(CLI::Range(1, 1024))
         ->type_name("N");
-    command.add_option("--corners", given.corners, "Kinds of corner in the Wang set; 2 if left out, or 1 with --variants")
+    command
+        .add_option("--corners", given.corners, "Kinds of corner in the Wang set; 2 if left out, or 1 with --variants")
         ->check(CLI::Range(1, 4))
         ->type_name("K");
     command.add_option("--into", given.into, "A second texture, which the first gives way to along a natural border")

@@ -15,7 +15,8 @@ TiledJson wang_set(const TiledSet& set) {
   TiledJson colors = TiledJson::array();
   TiledJson tiles = TiledJson::array();
   for (size_t kind = 0; kind < set.kinds.size(); ++kind) {
-    const size_t pure = set.kinds.size() == 1 ? 0 : kind * (set.tiles.tile_count - set.tiles.tiling.variants) / (set.kinds.size() - 1);
+    const size_t pure =
+        set.kinds.size() == 1 ? 0 : kind * (set.tiles.tile_count - set.tiles.tiling.variants) / (set.kinds.size() - 1);
     colors.push_back({{"name", set.kinds[kind]}, {"color", kMarkers[kind]}, {"probability", 1}, {"tile", pure}});
   }
   for (uint32_t tile = 0; tile < set.tiles.tile_count; ++tile) {
@@ -53,8 +54,9 @@ std::string encode_map(const TiledSet& set, std::span<const uint32_t> cells, uin
   embedded["firstgid"] = 1;
   std::vector<uint32_t> ids(cells.begin(), cells.end());
   for (uint32_t& id : ids) ++id;
-  const TiledJson layer = {{"type", "tilelayer"}, {"id", 1},        {"name", "ground"}, {"x", 0},          {"y", 0},
-                           {"width", side},       {"height", side}, {"opacity", 1},     {"visible", true}, {"data", ids}};
+  const TiledJson layer = {
+      {"type", "tilelayer"}, {"id", 1},        {"name", "ground"}, {"x", 0},          {"y", 0},
+      {"width", side},       {"height", side}, {"opacity", 1},     {"visible", true}, {"data", ids}};
   const TiledJson file = {{"type", "map"},
                           {"version", kTiledVersion},
                           {"orientation", "orthogonal"},

@@ -23,7 +23,8 @@ std::string tiled_texture(const Input& input, const Arguments& arguments) {
     const leaven_asset_info info = input.pack().asset(asset);
     if (info.sprite == 0 && info.name != arguments.tiles.into) return info.name;
   }
-  throw Failure(fmt::format("{} has no {}`texture` of its own", arguments.paths[0], arguments.tiles.into.empty() ? "" : "other "));
+  throw Failure(fmt::format("{} has no {}`texture` of its own", arguments.paths[0],
+                            arguments.tiles.into.empty() ? "" : "other "));
 }
 
 // A last row that is not full stays clear.
@@ -62,7 +63,8 @@ void write_tiles(Expander& expander, const Job& job, const Tileset& set) {
   const Arguments& arguments = expander.arguments();
   const leaven_tileset& tiles = *set.get();
   const std::span<const char* const> layers = set.layers();
-  const auto shown = static_cast<uint32_t>((std::find(layers.begin(), layers.end(), std::string_view("color")) - layers.begin()) % layers.size());
+  const auto shown = static_cast<uint32_t>(
+      (std::find(layers.begin(), layers.end(), std::string_view("color")) - layers.begin()) % layers.size());
   const std::string name = arguments.tiles.into.empty() ? job.name : job.name + "-" + arguments.tiles.into;
   const auto sheet_name = [&](uint32_t layer) { return fmt::format("{}-{}.png", name, layers[layer]); };
   TiledSet tiled = {tiles, name, sheet_name(shown), sheet_columns(tiles.tile_count), {job.name}};
@@ -72,11 +74,14 @@ void write_tiles(Expander& expander, const Job& job, const Tileset& set) {
   std::vector<uint32_t> all(tiles.tile_count);
   std::iota(all.begin(), all.end(), 0);
   std::vector<uint32_t> field;
-  for (uint32_t cell = 0; cell < kFieldSide * kFieldSide; ++cell) field.push_back(set.tile_at(cell % kFieldSide, cell / kFieldSide));
-  expander.require_room(job, uint64_t{4} * tiles.width * tiles.height * (field.size() + 2 * all.size() * layers.size()));
+  for (uint32_t cell = 0; cell < kFieldSide * kFieldSide; ++cell)
+    field.push_back(set.tile_at(cell % kFieldSide, cell / kFieldSide));
+  expander.require_room(job,
+                        uint64_t{4} * tiles.width * tiles.height * (field.size() + 2 * all.size() * layers.size()));
   std::vector<std::vector<uint8_t>> pictures(layers.size() + 1);
   expander.in_parallel(pictures.size(), [&](size_t index) {
-    pictures[index] = encode_png(index == 0 ? laid_out(set, shown, field, kFieldSide) : laid_out(set, index - 1, all, tiled.columns));
+    pictures[index] =
+        encode_png(index == 0 ? laid_out(set, shown, field, kFieldSide) : laid_out(set, index - 1, all, tiled.columns));
   });
 
   std::list<StagedFile> files;
@@ -94,14 +99,18 @@ void write_tiles(Expander& expander, const Job& job, const Tileset& set) {
   for (StagedFile& file : files) file.commit();
   print(lines);
   if (all_alike(set, shown))
-    fmt::print(stderr, "leaven: warning: every tile of `{}` is the same; add noise or `.quilt()`, or mark a draw `incidental`\n", job.name);
+    fmt::print(
+        stderr,
+        "leaven: warning: every tile of `{}` is the same; add noise or `.quilt()`, or mark a draw `incidental`\n",
+        job.name);
 }
 
 }  // namespace
 
 int tiles(const Arguments& arguments) {
   const std::string& folder = arguments.destination;
-  if (format_named_by(folder) && !std::filesystem::is_directory(folder)) throw BadUsage("-o names a folder, for the sheets, the tileset and the preview");
+  if (format_named_by(folder) && !std::filesystem::is_directory(folder))
+    throw BadUsage("-o names a folder, for the sheets, the tileset and the preview");
   const Seed seed = only_seed(arguments.seeds, "tiles");
   const Input input(arguments.paths[0]);
   const TileArguments& given = arguments.tiles;
@@ -109,7 +118,8 @@ int tiles(const Arguments& arguments) {
   chosen.assets = {tiled_texture(input, arguments)};
   if (!given.into.empty()) chosen.assets.push_back(given.into);
   const std::vector<Job> jobs = input.jobs(chosen);
-  const auto first = std::find_if(jobs.begin(), jobs.end(), [&](const Job& job) { return job.name == chosen.assets[0]; });
+  const auto first =
+      std::find_if(jobs.begin(), jobs.end(), [&](const Job& job) { return job.name == chosen.assets[0]; });
   if (first == jobs.end()) throw Failure(fmt::format("`{}` has none of those outputs", chosen.assets[0]));
 
   std::vector<leaven_setting> settings;

@@ -43,7 +43,9 @@ class Sewing {
 
   void read_patch(int32_t column, int32_t row, int32_t x, int32_t y, int32_t count, float* out) const {
     const float* origin = table_ + Patchwork::origin(work_.grid.patch_at(column, row));
-    const float* from = donor_.data + ptrdiff_t{wrapped(static_cast<int32_t>(origin[1]) * work_.grain + y, donor_.height)} * donor_.stride;
+    const float* from =
+        donor_.data +
+        ptrdiff_t{wrapped(static_cast<int32_t>(origin[1]) * work_.grain + y, donor_.height)} * donor_.stride;
     for (x += static_cast<int32_t>(origin[0]) * work_.grain; count > 0;) {
       x = wrapped(x, donor_.width);
       const int32_t run = std::min(count, donor_.width - x);

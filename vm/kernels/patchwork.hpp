@@ -24,7 +24,8 @@ struct Patchwork {
   }
   [[nodiscard]] int32_t lines() const { return grid.axes[1].length / grid.axes[1].count + 1 + grid.axes[1].band(); }
   [[nodiscard]] uint64_t floats() const {
-    return kHeadFloats + uint64_t{grid.patches()} * (2 + lines()) + uint64_t{1} * grid.axes[1].count * grid.axes[0].length;
+    return kHeadFloats + uint64_t{grid.patches()} * (2 + lines()) +
+           uint64_t{1} * grid.axes[1].count * grid.axes[0].length;
   }
 };
 static_assert(sizeof(Patchwork) == Patchwork::kHeadFloats * sizeof(float));

@@ -39,14 +39,16 @@ class Quilter {
 
   // `share` is how many default patches fit along the donor.
   bool read_donor(int32_t share) {
-    const Color shown = workshop_.store.color(layer(Field::color).given() ? layer(Field::color)
-                                                                          : first_field(workshop_, given_.donor.value()));
+    const Color shown = workshop_.store.color(
+        layer(Field::color).given() ? layer(Field::color) : first_field(workshop_, given_.donor.value()));
     if (!measure(shown, share)) return false;
     const Scalar height = layer(Field::height).given() ? luminance(workshop_.store.color(layer(Field::height))) : 0;
     const Color weighted = map_rgb(shown, [&](Scalar channel) { return channel * shown.alpha; });
     brightness_ = luminance(weighted);
     Array<float> channels(workshop_.heap);
-    if (!render(donor_, {weighted.rgb[0], weighted.rgb[1], weighted.rgb[2], shown.alpha.varies() ? shown.alpha : height}, 4, channels))
+    if (!render(donor_,
+                {weighted.rgb[0], weighted.rgb[1], weighted.rgb[2], shown.alpha.varies() ? shown.alpha : height}, 4,
+                channels))
       return false;
     const auto sides = static_cast<int32_t>(std::gcd(call_.declared().width, call_.declared().height));
     if (!guide_.read(channels.begin(), donor_.width, donor_.height, sides, patch_.side / 3)) return false;
@@ -90,7 +92,8 @@ class Quilter {
     const Observer& observer = workshop_.options.observer;
     if (observer.working != nullptr) observer.working(observer.user, call_.graph().origin());
     const uint64_t pixels = uint64_t{1} * size_[0] * size_[1];
-    if (!afford(workshop_, work.floats() * sizeof(float) + 6 * uint64_t{1} * size_[0] * last.side, 100 * pixels)) return {};
+    if (!afford(workshop_, work.floats() * sizeof(float) + 6 * uint64_t{1} * size_[0] * last.side, 100 * pixels))
+      return {};
     const uint32_t table = call_.graph().add_table(static_cast<uint32_t>(std::min<uint64_t>(work.floats(), kNone)));
     if (table == kNone) return {};
     if (!replay(work.grid)) {
@@ -138,8 +141,9 @@ class Quilter {
     const uint64_t values = uint64_t{count} * domain.width * domain.height;
     if (!afford(workshop_, 2 * values * sizeof(float), 32 * values) || !pixels.assign(static_cast<uint32_t>(values), 0))
       return false;
-    const Sink sink = {{channels[0].term, channels[1].term, channels[2].term, channels[3].term},
-                       {reinterpret_cast<uint8_t*>(pixels.begin()), sizeof(float) * domain.width * count, SampleType::F32, count}};
+    const Sink sink = {
+        {channels[0].term, channels[1].term, channels[2].term, channels[3].term},
+        {reinterpret_cast<uint8_t*>(pixels.begin()), sizeof(float) * domain.width * count, SampleType::F32, count}};
     return workshop_.render(domain, &sink, 1);
   }
 
@@ -182,7 +186,9 @@ class Quilter {
     const bool hard = whole_pixels_ || guide_.grain > 1;
     const float soft = given_.soft.given() ? given_.soft.number() : (hard ? 0 : 0.5F + static_cast<float>(overlap) / 8);
     const Settings settings = {0, {donor_.width, donor_.height}, {soft, donor_.aspect}, table};
-    const auto quilted = [&](Scalar plane) { return plane.varies() ? make_node(graph, kPatchwork, settings, plane) : plane; };
+    const auto quilted = [&](Scalar plane) {
+      return plane.varies() ? make_node(graph, kPatchwork, settings, plane) : plane;
+    };
     return call_.map_layers(given_.donor.value(), [&](const Color& layer) {
       return stretch(graph, filter_weighted(layer, quilted), {call_.declared().width, call_.declared().height, true},
                      whole_pixels_);
@@ -208,9 +214,10 @@ Value build_quilt(Call& call) {
   const auto [donor, patch, overlap, tolerance, soft, size, replay, picks] = call.arguments(params::of_quilt);
   Quilter quilter(call, {donor, patch, overlap, tolerance, soft, size, replay, picks});
   if (!quilter.read_donor(3)) return {};
-  return quilter.sew(1, [&call](Search& search, const Guide& /*guide*/, const int32_t(&sides)[2], Patch first, Array<Pick>& found) {
-    return search.run(first.over(sides), {}, call.drawn_bits(), found);
-  });
+  return quilter.sew(
+      1, [&call](Search& search, const Guide& /*guide*/, const int32_t(&sides)[2], Patch first, Array<Pick>& found) {
+        return search.run(first.over(sides), {}, call.drawn_bits(), found);
+      });
 }
 
 Value build_transfer(Call& call) {
@@ -221,9 +228,10 @@ Value build_transfer(Call& call) {
   maps.weight = weight.number();
   maps.passes = passes.whole();
   if (!quilter.read_donor(8) || !quilter.read_maps(target, by, maps)) return {};
-  return quilter.sew(maps.passes, [&](Search& search, const Guide& guide, const int32_t(&sides)[2], Patch first, Array<Pick>& found) {
-    return transfer(call.workshop(), search, guide, maps, sides, first, call.drawn_bits(), found);
-  });
+  return quilter.sew(
+      maps.passes, [&](Search& search, const Guide& guide, const int32_t(&sides)[2], Patch first, Array<Pick>& found) {
+        return transfer(call.workshop(), search, guide, maps, sides, first, call.drawn_bits(), found);
+      });
 }
 
 }  // namespace leaven::vm

@@ -11,7 +11,7 @@ namespace leaven::vm::quilting {
 class Courses {
  public:
   // Those that are met in turn along an axis.
-  Courses(Heap& heap, int axis) : heap_(heap), axis_(axis), edges_(heap), laid_(heap) {}
+  Courses(Heap& heap, int axis) : heap_(heap), axis_(axis), edges_(heap), nearness_(heap), laid_(heap) {}
 
   // Says whether the donor has any to lay.
   bool find(const Guide& guide);
@@ -21,6 +21,8 @@ class Courses {
   void bar(int32_t first, int32_t length, uint32_t* places, int32_t place_count) const;
 
  private:
+  bool spread_lines(int32_t reach);
+  [[nodiscard]] int64_t unlikeness(int32_t line, int32_t other) const;
   void step(const Axis& axis, int32_t index, int32_t places, const int64_t* before, int64_t* after,
             uint16_t* from) const;
   [[nodiscard]] int32_t edge(int32_t line) const { return edges_[wrapped(line, static_cast<int32_t>(edges_.size()))]; }
@@ -29,8 +31,10 @@ class Courses {
   int axis_;
   bool tiles_ = false;
   int64_t mean_square_ = 0;
-  Array<int32_t> edges_;  // for each line of the donor, how much the tone rises across it on average
-  Array<int32_t> laid_;   // the same for the quilt
+  int64_t nearness_weight_ = 0;
+  Array<int32_t> edges_;     // for each line of the donor, how much the tone rises across it on average
+  Array<int32_t> nearness_;  // their strength, blurred
+  Array<int32_t> laid_;      // the edges of the quilt
 };
 
 }  // namespace leaven::vm::quilting

@@ -10,7 +10,14 @@ constexpr uint64_t kImpassable = uint64_t{1} << 62;
 class Cutter {
  public:
   Cutter(Heap& heap, const Guide& guide, const Patchwork& work, float* table)
-      : guide_(guide), work_(work), table_(table), errors_(heap), turns_(heap), costs_(heap), above_(heap), below_(heap) {}
+      : guide_(guide),
+        work_(work),
+        table_(table),
+        errors_(heap),
+        turns_(heap),
+        costs_(heap),
+        above_(heap),
+        below_(heap) {}
 
   bool reserve() {
     const Axis(&axes)[2] = work_.grid.axes;
@@ -27,7 +34,8 @@ class Cutter {
     const Source later = source(column, row, 0);
     const Source earlier = source(across.before(column), row, across.cell(across.before(column)));
     for (int32_t y = 0; y < lines; ++y) {
-      for (int32_t x = 0; x < band; ++x) errors_[y * band + x] = squared_distance(pixel(earlier, x, y), pixel(later, x, y));
+      for (int32_t x = 0; x < band; ++x)
+        errors_[y * band + x] = squared_distance(pixel(earlier, x, y), pixel(later, x, y));
     }
     trace(lines, band, 0, -1, table_ + work_.cut_down(column, row));
   }

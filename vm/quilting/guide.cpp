@@ -91,7 +91,8 @@ bool Guide::find_tones() {
   float squares = 1;
   for (int c = 0; c < kChannels; ++c) squares += covariance(widest, c) * covariance(widest, c);
   int32_t weights[kChannels];
-  for (int c = 0; c < kChannels; ++c) weights[c] = static_cast<int32_t>(256 * covariance(widest, c) / sqrt(squares).number());
+  for (int c = 0; c < kChannels; ++c)
+    weights[c] = static_cast<int32_t>(256 * covariance(widest, c) / sqrt(squares).number());
 
   if (!tones.assign(pixels.size(), 0)) return false;
   for (uint32_t i = 0; i < pixels.size(); ++i) {

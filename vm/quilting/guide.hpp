@@ -17,7 +17,9 @@ struct Guide {
   bool find_tones();
 
   // Both wrap.
-  [[nodiscard]] uint32_t index(int32_t x, int32_t y) const { return wrapped(y, size[1]) * size[0] + wrapped(x, size[0]); }
+  [[nodiscard]] uint32_t index(int32_t x, int32_t y) const {
+    return wrapped(y, size[1]) * size[0] + wrapped(x, size[0]);
+  }
   [[nodiscard]] uint32_t index_along(int axis, int32_t along, int32_t across) const {
     return axis == 0 ? index(along, across) : index(across, along);
   }

@@ -98,7 +98,8 @@ uint32_t Matcher::word_of(const Level& level, int plane, int32_t x, int32_t y) c
   const uint32_t at = guide_.index(x, y);
   if (plane == kWishPlane) return wish_.donor[at];
   if (&level == &fine_) return guide_.pixels[at] >> (8 * plane) & 0xFF00FFU;
-  return soft_[at] | uint32_t{soft_[plane == 0 ? guide_.index(x, y + level.scale) : guide_.index(x + level.scale, y)]} << 16;
+  return soft_[at] | uint32_t{soft_[plane == 0 ? guide_.index(x, y + level.scale) : guide_.index(x + level.scale, y)]}
+                         << 16;
 }
 
 bool Matcher::fill_levels() {
@@ -122,7 +123,8 @@ bool Matcher::fill_levels() {
     uint32_t* word = level->words.begin();
     for (int plane = 0; plane < planes(); ++plane) {
       for (int32_t y = 0; y < level->size[1]; ++y) {
-        for (int32_t x = 0; x < level->size[0]; ++x) *word++ = word_of(*level, plane, x * level->scale, y * level->scale);
+        for (int32_t x = 0; x < level->size[0]; ++x)
+          *word++ = word_of(*level, plane, x * level->scale, y * level->scale);
       }
     }
   }
@@ -188,8 +190,9 @@ uint32_t Matcher::taps_for(const Level& level, const Query& query, Tap* taps) co
   if (wish_.donor == nullptr) return list.count();
   const int32_t first[2] = {axes[0].first(query.index[0]), axes[1].first(query.index[1])};
   list.add(patch, {scale, scale}, [&](int32_t x, int32_t y) -> Tap {
-    return {level.offset(kWishPlane, x >> (scale / 2), y >> (scale / 2)),
-            wish_.quilt[wrapped(first[1] + y, axes[1].length) * axes[0].length + wrapped(first[0] + x, axes[0].length)]};
+    return {
+        level.offset(kWishPlane, x >> (scale / 2), y >> (scale / 2)),
+        wish_.quilt[wrapped(first[1] + y, axes[1].length) * axes[0].length + wrapped(first[0] + x, axes[0].length)]};
   });
   return list.count();
 }
@@ -261,7 +264,8 @@ Shortlist Matcher::survey(const Query& query, Tap* taps) const {
   Shortlist list;
   for (uint32_t first = 0; first < open; first += stride) {
     const uint32_t block = stride == 1 ? first : first + scramble(query.seed + first) % std::min(stride, open - first);
-    const int32_t corner[2] = {columns[1 + block % columns[0]] * kBlockColumns, rows[1 + block / columns[0]] * kBlockRows};
+    const int32_t corner[2] = {columns[1 + block % columns[0]] * kBlockColumns,
+                               rows[1 + block / columns[0]] * kBlockRows};
     try_block(coarse_, query, scan, corner, toll_at(corner[0], corner[1]), list);
   }
   return list;

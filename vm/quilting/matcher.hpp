@@ -96,9 +96,9 @@ class Matcher {
   int32_t blocks_[2];  // of the coarse level
   Level coarse_;
   Level fine_;
-  Array<uint16_t> soft_;   // the mean tone of the coarse cell that starts at each pixel
-  Array<uint32_t> uses_;   // for each block
-  Array<uint16_t> open_;   // for each column and then each row of patches: how many blocks are open, and which
+  Array<uint16_t> soft_;  // the mean tone of the coarse cell that starts at each pixel
+  Array<uint32_t> uses_;  // for each block
+  Array<uint16_t> open_;  // for each column and then each row of patches: how many blocks are open, and which
   uint64_t all_uses_ = 0;
   uint32_t aversion_ = 0;
 };

@@ -27,8 +27,10 @@ Query query_for(const Diagonal& diagonal, int32_t column, int32_t row) {
     const Axis& along = diagonal.grid.axes[axis];
     const int32_t own = query.index[axis];
     const auto add = [&](int32_t other, int32_t overlap_from, int32_t shift) {
-      const Pick pick = diagonal.picks[axis == 0 ? diagonal.grid.patch_at(other, row) : diagonal.grid.patch_at(column, other)];
-      Neighbour& neighbour = query.neighbours[query.neighbour_count++] = {axis, overlap_from, pick, {pick.at[0], pick.at[1]}};
+      const Pick pick =
+          diagonal.picks[axis == 0 ? diagonal.grid.patch_at(other, row) : diagonal.grid.patch_at(column, other)];
+      Neighbour& neighbour =
+          query.neighbours[query.neighbour_count++] = {axis, overlap_from, pick, {pick.at[0], pick.at[1]}};
       neighbour.runs_on[axis] += shift;
     };
     if (own > 0) add(own - 1, 0, along.cell(own - 1));
@@ -61,7 +63,8 @@ bool Search::lay_courses(const Grid& grid, uint64_t seed) {
   for (int axis = 0; axis < 2; ++axis) {
     if (!courses_[axis].find(guide_)) continue;
     const uint64_t steps = uint64_t{1} * grid.axes[axis].count * guide_.places(grid, axis);
-    if (!afford(workshop_, 2 * steps, 64 * steps * guide_.size[axis]) || !courses_[axis].lay(guide_, grid, seed)) return false;
+    if (!afford(workshop_, 2 * steps, 64 * steps * guide_.size[axis]) || !courses_[axis].lay(guide_, grid, seed))
+      return false;
   }
   return !workshop_.heap.error.failed();
 }

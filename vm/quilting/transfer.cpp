@@ -65,7 +65,8 @@ bool transfer(Workshop& workshop, Search& search, const Guide& guide, const Corr
   const auto gain = static_cast<uint32_t>(std::min(3 * spread_of(guide.tones) * sqrt(odds).number(), 1024.0F));
   Grid last = {};
   for (int32_t pass = 0; pass < maps.passes; ++pass, patch = patch.shrunk()) {
-    for (uint32_t i = 0; i < donor.size(); ++i) donor[i] = maps.donor[i] * gain / 256 << 16 | (pass == 0 ? 0 : guide.tones[i] / 2);
+    for (uint32_t i = 0; i < donor.size(); ++i)
+      donor[i] = maps.donor[i] * gain / 256 << 16 | (pass == 0 ? 0 : guide.tones[i] / 2);
     for (uint32_t i = 0; i < quilt.size(); ++i) quilt[i] = maps.target[i] * gain / 256 << 16;
     if (pass > 0) add_last_pass(guide, last, picks, quilt.begin());
     last = patch.over(size);

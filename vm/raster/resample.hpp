@@ -73,7 +73,8 @@ struct OwnSize {
   float scale = 1;
 };
 
-// Of the image or asset that a colour is made from, or of the `resample` that it ends in. Its width is 0 if it has none.
+// Of the image or asset that a colour is made from, or of the `resample` that it ends in. Its width is 0 if it has
+// none.
 OwnSize own_size_of(Graph& graph, const Color& color, bool& whole_pixels);
 
 // Stretches over the canvas: by area going down and bilinearly going up, or by whole pixels.
