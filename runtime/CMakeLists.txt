@@ -4,7 +4,7 @@ add_library(leaven_runtime STATIC context.cpp crowd.cpp pack.cpp worker.cpp
   instances/api.cpp instances/coats.cpp instances/morphs.cpp instances/wiring.cpp
   mesh/api.cpp mesh/baking.cpp mesh/charts.cpp mesh/flatten.cpp mesh/job.cpp mesh/paints.cpp mesh/search.cpp
   mesh/contents.cpp mesh/roster.cpp mesh/shapes.cpp mesh/swatches.cpp
-  tiles/api.cpp tiles/inlay.cpp tiles/joiner.cpp tiles/terrain.cpp tiles/tiling.cpp)
+  tiles/api.cpp tiles/inlay.cpp tiles/joiner.cpp tiles/salience.cpp tiles/terrain.cpp tiles/tiling.cpp)
 add_library(leaven::runtime ALIAS leaven_runtime)
 leaven_game_target(leaven_runtime)
 target_include_directories(leaven_runtime PUBLIC include)
@@ -15,7 +15,7 @@ if(LEAVEN_GNU_LIKE)
   set_source_files_properties(atlas/pixels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
   # And these every texel of a mesh's maps, or every vertex of every member, or every pixel of a tile.
   set_source_files_properties(mesh/baking.cpp mesh/search.cpp instances/morphs.cpp tiles/inlay.cpp tiles/joiner.cpp
-    tiles/terrain.cpp
+    tiles/salience.cpp tiles/terrain.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   set_source_files_properties(population/glance.cpp PROPERTIES COMPILE_DEFINITIONS LEAVEN_SIMD=baseline
     COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -158,6 +158,14 @@ TEST(TileSet, AConstraintHoldsInEachTileAndLeavesWhatTheyShare) {
   }
 }
 
+TEST(TileSet, KeepsWhatStandsOutAwayFromTheRimThatAllShare) {
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    const Tiles tiles("out p = 0.2 * noise(cells: 16) + scatter(circle(), 2, size: 0.15, layout: random)",
+                      {.seed = seed, .width = 48, .variants = 2});
+    for (int i = 0; i < 48; ++i) EXPECT_LT(std::max(tiles.at(0, i, 0), tiles.at(0, 0, i)), 128) << seed;
+  }
+}
+
 TEST(TileSet, PixelArtKeepsItsColours) {
   const Tiles tiles("size 32\nout p = (noise(cells: 6) > 0.5).resample(32, nearest: true)", {.corner_kinds = 2});
   const Bytecode all = tiles.pixels(0, 16);

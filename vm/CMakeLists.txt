@@ -26,7 +26,7 @@ add_library(leaven_vm STATIC
   crowd/feeler.cpp crowd/grid.cpp crowd/groups.cpp crowd/motion.cpp crowd/placement.cpp crowd/simulation.cpp
   crowd/snapshot.cpp crowd/steering.cpp crowd/zone.cpp
 
-  operators/quilting.cpp quilting/courses.cpp quilting/cuts.cpp quilting/guide.cpp quilting/matcher.cpp
+  operators/quilting.cpp quilting/bond.cpp quilting/courses.cpp quilting/cuts.cpp quilting/guide.cpp quilting/matcher.cpp
   quilting/search.cpp quilting/transfer.cpp
 
   operators/bricks.cpp operators/color.cpp operators/descriptors.cpp operators/filters.cpp operators/font.cpp
@@ -52,7 +52,7 @@ if(LEAVEN_GNU_LIKE)
     mesh/drawing/extents.cpp mesh/drawing/projection.cpp mesh/drawing/stage.cpp mesh/drawing/sun.cpp
     mesh/drawing/survey.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   # These loop over a donor's pixels, or over the places of its patches.
-  set_source_files_properties(quilting/courses.cpp quilting/cuts.cpp quilting/guide.cpp quilting/matcher.cpp
+  set_source_files_properties(quilting/bond.cpp quilting/courses.cpp quilting/cuts.cpp quilting/guide.cpp quilting/matcher.cpp
     quilting/transfer.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   # These run for each member of a crowd at each step.
   set_source_files_properties(crowd/blueprint.cpp crowd/collision.cpp crowd/courtesy.cpp crowd/feeler.cpp crowd/grid.cpp crowd/motion.cpp

@@ -1,11 +1,11 @@
 #include "runtime/tiles/joiner.hpp"
 
-#include <cstring>
+#include "runtime/tiles/salience.hpp"
 
 namespace leaven::runtime::tiles {
 namespace {
 
-// Where the draws of each sort of swatch start. The first corner is the variant that the seed gives alone.
+// Where the draws of each sort of swatch start. Those of the corners start at 0.
 constexpr uint32_t kEdgeDraws = 16;
 constexpr uint32_t kTileDraws = 64;
 
@@ -121,7 +121,29 @@ bool Joiner::expand(Bench& bench, uint32_t draws, const Swatch& into) const {
   return true;
 }
 
-void Joiner::make_corner(Bench& bench, uint32_t kind) { expand(bench, kind, frame(kind)); }
+void Joiner::judge(Bench& bench, uint32_t candidate) {
+  vm::Array<Pixel> pixels(bench.worker.machine().heap());
+  if (!pixels.assign(kJudgedSide * kJudgedSide, {})) return;
+  const leaven_target target = {main_output(pack_, request_.asset), LEAVEN_RGBA8, pixels.begin()};
+  leaven_request request = request_;
+  request.width = request.height = kJudgedSide;
+  request.targets = &target;
+  request.target_count = 1;
+  bench.worker.expand(&pack_, request, bench.options, false, candidate);
+  const vm::StandardFloats floats;
+  saliences_[candidate] = salience_of_rim(pixels.begin());
+}
+
+// Ties go to the earlier.
+uint32_t Joiner::plainest(uint32_t rank) const {
+  for (const float* own = saliences_;; ++own) {
+    const auto is_plainer = [&](const float& other) { return other < *own || (other == *own && &other < own); };
+    if (static_cast<uint32_t>(std::count_if(saliences_, saliences_ + kCandidates, is_plainer)) == rank)
+      return static_cast<uint32_t>(own - saliences_);
+  }
+}
+
+void Joiner::make_corner(Bench& bench, uint32_t kind) { expand(bench, plainest(kind), frame(kind)); }
 
 void Joiner::make_edge(Bench& bench, uint32_t index) {
   const uint32_t kinds = tiling_.corner_kinds;
@@ -169,8 +191,8 @@ bool Joiner::make(const Swatch& tiles, uint32_t count) {
   const uint32_t kinds = tiling_.corner_kinds;
   const uint32_t edges = kinds == 1 ? 0 : 2 * kinds * kinds;
   return frames_.fit(uint64_t{kinds + edges} * shape_.layers * shape_.pixels() * sizeof(Pixel), 0) &&
-         for_each(kinds, &Joiner::make_corner) && for_each(edges, &Joiner::make_edge) &&
-         for_each(count, &Joiner::make_tile);
+         for_each(kCandidates, &Joiner::judge) && for_each(kinds, &Joiner::make_corner) &&
+         for_each(edges, &Joiner::make_edge) && for_each(count, &Joiner::make_tile);
 }
 
 }  // namespace leaven::runtime::tiles

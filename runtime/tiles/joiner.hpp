@@ -32,8 +32,13 @@ class Joiner {
  private:
   struct Bench;
 
+  // The corners of a field recur, and with one kind so does the whole rim. So the plainest of these many are taken.
+  static constexpr uint32_t kCandidates = 10;
+
   bool for_each(uint32_t count, void (Joiner::*work)(Bench& bench, uint32_t index));
   bool expand(Bench& bench, uint32_t draws, const Swatch& into) const;
+  void judge(Bench& bench, uint32_t candidate);
+  [[nodiscard]] uint32_t plainest(uint32_t rank) const;
   void make_corner(Bench& bench, uint32_t kind);
   void make_edge(Bench& bench, uint32_t index);
   void make_tile(Bench& bench, uint32_t tile);
@@ -49,6 +54,7 @@ class Joiner {
   vm::Heap& heap_;
   vm::Storage frames_;  // the corners, and then the edges
   Swatch tiles_;
+  float saliences_[kCandidates] = {};
 };
 
 }  // namespace leaven::runtime::tiles

@@ -8,12 +8,12 @@
 namespace leaven::runtime::tiles {
 namespace {
 
-constexpr float kBend = 0.6F;     // of the field, which runs from -1 to 1
-constexpr float kRelief = 0.22F;  // for each standard deviation of height
+constexpr float kBend = 0.75F;    // of the field, which runs from -1 to 1
+constexpr float kRelief = 0.18F;  // for each standard deviation of height
 constexpr float kFade = 0.07F;
 
 constexpr int kOctaves = 4;
-constexpr int32_t kFirstCells = 3;
+constexpr int32_t kFirstCells = 2;
 constexpr int32_t kMostPoints = (kFirstCells << (kOctaves - 1)) + 1;
 
 float eased(float share) { return share * share * (3 - 2 * share); }

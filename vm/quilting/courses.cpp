@@ -19,11 +19,11 @@ int64_t squared(int64_t value) { return value * value; }
 
 }  // namespace
 
-bool Courses::find(const Guide& guide) {
+Lines Courses::find(const Guide& guide) {
   tiles_ = guide.tiles[axis_];
   const int32_t lines = guide.size[axis_];
   const int32_t breadth = guide.size[1 - axis_];
-  if (!edges_.assign(lines, 0)) return false;
+  if (!edges_.assign(lines, 0)) return Lines::None;
   int64_t all = 0;
   int64_t shared = 0;
   int64_t unison = 0;
@@ -47,7 +47,8 @@ bool Courses::find(const Guide& guide) {
   }
   mean_square_ = mean_square_ / lines + 1;
   const int64_t by_chance = 2 * all / breadth;
-  return (shared - by_chance) * 100 > kLeastShare * all && unison > kLeastUnison * shared;
+  if ((shared - by_chance) * 100 <= kLeastShare * all) return Lines::None;
+  return unison > kLeastUnison * shared ? Lines::Whole : Lines::Staggered;
 }
 
 // To the edges alone, a line that is two pixels off is as bad as one that leaves a sliver of a course.

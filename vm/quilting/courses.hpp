@@ -8,13 +8,16 @@
 
 namespace leaven::vm::quilting {
 
+// Staggered lines, such as the upright joints of a wall, recur at the same places but do not cross the donor.
+enum class Lines : uint8_t { None, Staggered, Whole };
+
 class Courses {
  public:
   // Those that are met in turn along an axis.
   Courses(Heap& heap, int axis) : heap_(heap), axis_(axis), edges_(heap), nearness_(heap), laid_(heap) {}
 
-  // Says whether the donor has any to lay.
-  bool find(const Guide& guide);
+  // Only whole lines are laid.
+  Lines find(const Guide& guide);
   bool lay(const Guide& guide, const Grid& grid, uint64_t seed);
 
   // Sets kBarred for each of the donor's places that does not suit a patch from `first` of the quilt.

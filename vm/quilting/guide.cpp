@@ -103,4 +103,13 @@ bool Guide::find_tones() {
   return true;
 }
 
+float Guide::spread() const {
+  int64_t sum = 0;
+  for (const uint16_t tone : tones) sum += tone;
+  const int64_t mean = sum / tones.size();
+  int64_t squares = 0;
+  for (const uint16_t tone : tones) squares += (tone - mean) * (tone - mean);
+  return sqrt(static_cast<float>(squares) / static_cast<float>(tones.size()) + 1).number();
+}
+
 }  // namespace leaven::vm::quilting

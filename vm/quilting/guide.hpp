@@ -16,6 +16,9 @@ struct Guide {
   // Fills `tones`, which only a search needs.
   bool find_tones();
 
+  // The standard deviation of the tones.
+  [[nodiscard]] float spread() const;
+
   // Both wrap.
   [[nodiscard]] uint32_t index(int32_t x, int32_t y) const {
     return wrapped(y, size[1]) * size[0] + wrapped(x, size[0]);

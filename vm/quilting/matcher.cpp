@@ -93,11 +93,14 @@ uint64_t Matcher::work() const {
 }
 
 // The fine planes hold the channels in pairs. The coarse ones hold two tones along an overlap: one above the other for
-// the overlap with a neighbour across, and side by side for one above or below.
+// the overlap with a neighbour across, and side by side for one above or below. A bond adds to the last channel, and
+// takes the second tone's place.
 uint32_t Matcher::word_of(const Level& level, int plane, int32_t x, int32_t y) const {
   const uint32_t at = guide_.index(x, y);
   if (plane == kWishPlane) return wish_.donor[at];
-  if (&level == &fine_) return guide_.pixels[at] >> (8 * plane) & 0xFF00FFU;
+  const uint32_t bond = bond_ == nullptr ? 0 : uint32_t{bond_[at]} << 16;
+  if (&level == &fine_) return (guide_.pixels[at] >> (8 * plane) & 0xFF00FFU) + (plane == 0 ? 0 : bond);
+  if (bond_ != nullptr) return soft_[at] | bond;
   return soft_[at] | uint32_t{soft_[plane == 0 ? guide_.index(x, y + level.scale) : guide_.index(x + level.scale, y)]}
                          << 16;
 }
@@ -155,7 +158,8 @@ bool Matcher::bar_places(const Courses& courses, int axis) {
   return true;
 }
 
-bool Matcher::prepare(const Courses (&courses)[2]) {
+bool Matcher::prepare(const Courses (&courses)[2], const uint16_t* bond) {
+  bond_ = bond;
   return fill_levels() && bar_places(courses[0], 0) && bar_places(courses[1], 1) &&
          uses_.assign(blocks_[0] * blocks_[1], 0);
 }

@@ -48,7 +48,8 @@ class Matcher {
  public:
   Matcher(Heap& heap, const Guide& guide, const Grid& grid, const Wish& wish, Simd simd);
 
-  bool prepare(const Courses (&courses)[2]);
+  // `bond` is null, or a further value to compare for each pixel of the guide.
+  bool prepare(const Courses (&courses)[2], const uint16_t* bond);
 
   // Never empty. `taps` has room for kMostTaps. Any number of threads may call this at once.
   [[nodiscard]] Shortlist find(const Query& query, Tap* taps) const;
@@ -91,6 +92,7 @@ class Matcher {
   const Guide& guide_;
   Grid grid_;
   Wish wish_;
+  const uint16_t* bond_ = nullptr;
   BlockMatch (*scan_)(const BlockScan&);
   int32_t places_[2];
   int32_t blocks_[2];  // of the coarse level

@@ -3,6 +3,7 @@
 #include "vm/quilting/search.hpp"
 
 #include "formats/hash.hpp"
+#include "vm/quilting/bond.hpp"
 
 namespace leaven::vm::quilting {
 namespace {
@@ -60,8 +61,12 @@ bool afford(Workshop& workshop, uint64_t bytes, uint64_t work) {
 }
 
 bool Search::lay_courses(const Grid& grid, uint64_t seed) {
+  const Lines lines[2] = {courses_[0].find(guide_), courses_[1].find(guide_)};
   for (int axis = 0; axis < 2; ++axis) {
-    if (!courses_[axis].find(guide_)) continue;
+    if (lines[axis] != Lines::Whole) continue;
+    if (lines[1 - axis] == Lines::Staggered &&
+        !measure_bond(guide_, 1 - axis, grid.axes[1 - axis].longest_patch(), bond_))
+      return false;
     const uint64_t steps = uint64_t{1} * grid.axes[axis].count * guide_.places(grid, axis);
     if (!afford(workshop_, 2 * steps, 64 * steps * guide_.size[axis]) || !courses_[axis].lay(guide_, grid, seed))
       return false;
@@ -75,7 +80,8 @@ bool Search::run(const Grid& grid, const Wish& wish, uint64_t seed, Array<Pick>&
   Matcher matcher(workshop_.heap, guide_, grid, wish, options.simd);
   Array<Tap> taps(workshop_.heap);
   if (!afford(workshop_, matcher.bytes() + sizeof(Pick) * uint64_t{grid.patches()}, matcher.work()) ||
-      !matcher.prepare(courses_) || !picks.assign(grid.patches(), {}) || !taps.assign(workers * kMostTaps, {}))
+      !matcher.prepare(courses_, bond_.size() == 0 ? nullptr : bond_.begin()) || !picks.assign(grid.patches(), {}) ||
+      !taps.assign(workers * kMostTaps, {}))
     return false;
   matcher.set_aversion(wish.donor == nullptr ? kAversion * tolerance_ : tolerance_);
 

@@ -13,7 +13,11 @@ class Search {
  public:
   // The guide must have its tones.
   Search(Workshop& workshop, const Guide& guide, float tolerance)
-      : workshop_(workshop), guide_(guide), tolerance_(tolerance), courses_{{workshop.heap, 0}, {workshop.heap, 1}} {}
+      : workshop_(workshop),
+        guide_(guide),
+        tolerance_(tolerance),
+        courses_{{workshop.heap, 0}, {workshop.heap, 1}},
+        bond_(workshop.heap) {}
 
   // Every later run keeps to them, whatever its grid.
   bool lay_courses(const Grid& grid, uint64_t seed);
@@ -25,6 +29,7 @@ class Search {
   const Guide& guide_;
   float tolerance_;
   Courses courses_[2];
+  Array<uint16_t> bond_;  // empty unless the donor is laid like bricks
 };
 
 }  // namespace leaven::vm::quilting

@@ -19,15 +19,6 @@ void stretch_to_full_range(Array<uint8_t>& values, uint32_t outliers) {
   for (uint8_t& value : values) value = static_cast<uint8_t>(std::clamp((value - low) * 255 / (high - low), 0, 255));
 }
 
-float spread_of(const Array<uint16_t>& tones) {
-  int64_t sum = 0;
-  for (const uint16_t tone : tones) sum += tone;
-  const int64_t mean = sum / tones.size();
-  int64_t squares = 0;
-  for (const uint16_t tone : tones) squares += (tone - mean) * (tone - mean);
-  return sqrt(static_cast<float>(squares) / static_cast<float>(tones.size()) + 1).number();
-}
-
 // The tone that the last pass left at each pixel, without its cuts.
 void add_last_pass(const Guide& guide, const Grid& grid, const Array<Pick>& picks, uint32_t* word) {
   const Axis(&axes)[2] = grid.axes;
@@ -62,7 +53,7 @@ bool transfer(Workshop& workshop, Search& search, const Guide& guide, const Corr
 
   // At a weight of a half, the maps' whole range counts as much as three standard deviations of tone.
   const float odds = maps.weight / std::max(1 - maps.weight, 0.02F);
-  const auto gain = static_cast<uint32_t>(std::min(3 * spread_of(guide.tones) * sqrt(odds).number(), 1024.0F));
+  const auto gain = static_cast<uint32_t>(std::min(3 * guide.spread() * sqrt(odds).number(), 1024.0F));
   Grid last = {};
   for (int32_t pass = 0; pass < maps.passes; ++pass, patch = patch.shrunk()) {
     for (uint32_t i = 0; i < donor.size(); ++i)
