@@ -87,9 +87,10 @@ TEST(Image, SmoothPicturesArePredictedAndPackFarSmaller) {
       const size_t pixel = at / channels;
       picture.bytes()[at] = uint8_t(pixel % 150 * (at % channels + 1) + pixel / 150 * 7 + random() % 3);
     }
-    const Files files = {{"smooth.png", png_of(picture)}};
+    Files files = {{"smooth.png", png_of(picture)}};
     expect_unchanged(files);
-    EXPECT_LT(compile_with(texture("out color = image(\"smooth.png\")"), files).size(), picture.size() / 2);
+    files.insert(files.begin(), {"t.recipe", texture("out color = image(\"smooth.png\")")});
+    EXPECT_LT(compilation_of(files)->pack(compiler::Compression::Zstd).size(), picture.size() / 2);
   }
 }
 

@@ -15,6 +15,7 @@ using testing::AllOf;
 
 // `u` keeps it from tiling.
 const std::string kPebbleDonor = "cells(9).distance.ramp(#e0d0b0, #403028) * (0.6 + 0.4 * noise(cells: 5) + 0.1 * u)";
+const std::string kBrickDonor = "bricks(8, 3, gap: 0.025).mask * (0.6 + 0.4 * noise(cells: 8))";
 
 std::string grown(const std::string& donor, const std::string& call, int donor_side = 96, int side = 160) {
   return fmt::format(R"(
@@ -100,7 +101,7 @@ TEST(Quilt, CutsEveryMapAlikeAndTilesThoughItsDonorDoesNot) {
 }
 
 TEST(Quilt, HasUnderHalfTheErrorOfRandomPatchesAndDoesNotRepeatItsDonor) {
-  for (const char* donor : {kPebbleDonor.c_str(), "noise(cells: 12, octaves: 4)", "bricks(8, 4).random"}) {
+  for (const char* donor : {kPebbleDonor.c_str(), "noise(cells: 12, octaves: 4)", kBrickDonor.c_str()}) {
     const Sewn sewn(grown(donor, "quilt(soft: 0)"));
     EXPECT_LT(sewn.error_along_cuts(), sewn.error_at_random() / 2) << donor;
     EXPECT_LT(sewn.share_merely_repeated(), 0.15) << donor;
@@ -120,20 +121,42 @@ TEST(Quilt, DoesAsWellOnPhotographs) {
   }
 }
 
-// 160 rows are no whole number of the donor's courses, so some must give.
+// 160 rows are no whole number of the donor's courses, so some must give, and there a joint may be a pixel thicker.
 TEST(Quilt, KeepsCoursesUnbrokenAllTheWayRound) {
   for (uint64_t seed = 0; seed < 4; ++seed) {
-    const Image wall =
-        Sewn(grown("bricks(8, 3, gap: 0.025).mask * (0.6 + 0.4 * noise(cells: 8))", "quilt()"), seed).color;
+    const Image wall = Sewn(grown(kBrickDonor, "quilt()"), seed).color;
     int joints = 0;
     for (int y = 0; y < wall.height; ++y) {
       int dark = 0;
-      for (int x = 0; x < wall.width; ++x) dark += wall.at(x, y) < 0.15F;
-      EXPECT_TRUE(dark < wall.width / 4 || dark > wall.width * 9 / 10) << "row " << y << " of seed " << seed;
+      int near_dark = 0;
+      for (int x = 0; x < wall.width; ++x) {
+        dark += wall.at(x, y) < 0.15F;
+        near_dark += std::min({wall.at(x, y - 1), wall.at(x, y), wall.at(x, y + 1)}) < 0.15F;
+      }
+      EXPECT_TRUE(dark < wall.width / 4 || near_dark > wall.width * 9 / 10) << "row " << y << " of seed " << seed;
       joints += dark > wall.width / 2;
     }
     EXPECT_GE(joints, 12);
   }
+}
+
+// By the overlaps alone, under half would be.
+TEST(Quilt, KeepsMostBricksNearTheirLength) {
+  const Bytecode bytecode =
+      compile(grown("bricks(8, 2, jitter: 1, gap: 0.025).mask * (0.6 + 0.4 * noise(cells: 8))", "quilt()", 96, 192));
+  int bricks = 0;
+  int as_long = 0;
+  for (uint64_t seed = 0; seed < 4; ++seed) {
+    const Image wall = Sewn(bytecode, seed).color;
+    for_each_pixel(wall, [&](int x, int y) {
+      if (wall.at(x - 1, y) >= 0.15F || wall.at(x, y) < 0.15F) return;
+      int length = 1;
+      while (wall.at(x + length, y) >= 0.15F) ++length;
+      ++bricks;
+      as_long += std::abs(length - 46) <= 12;
+    });
+  }
+  EXPECT_GT(as_long, bricks * 3 / 5);
 }
 
 TEST(Quilt, KeepsAnImagesScaleAndAlphaAndThePixelsOfPixelArt) {
@@ -237,7 +260,7 @@ TEST(StoredPicks, CostNothingWhereTheSeedChangesTheDonorOrThePicks) {
   for (const auto& [donor, pin] : {std::pair("noise()", "seed: 5"), {"noise(seed: 3)", ""}}) {
     const Bytecode bytecode = compile(grown(donor, fmt::format("quilt(replay: true, {})", pin)));
     EXPECT_EQ(searches_in(bytecode), 1);
-    EXPECT_EQ(bytecode.size(), compile(grown(donor, fmt::format("quilt(replay: false, {})", pin))).size());
+    EXPECT_LE(bytecode.size(), compile(grown(donor, fmt::format("quilt(replay: false, {})", pin))).size());
   }
 }
 

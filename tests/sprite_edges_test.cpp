@@ -50,9 +50,9 @@ std::string before_and_after(const OperatorInfo& op) {
 TEST(SpriteEdges, NoOperatorCarriesAChangeRoundToTheOppositeEdge) {
   std::vector<std::string_view> wrap_in_a_texture;
   for (const OperatorInfo& op : all_operators()) {
-    // A stamp is meant to be copied all over the canvas, and parts are not rasters.
-    if (!op.makes_rasters() || !op.has(kStep) || op.name == "scatter" || op.params[0].spec.type == ParamType::Parts)
-      continue;
+    // Stamps and donors are meant to be copied all over the canvas, and parts are not rasters.
+    const bool copies = op.name == "scatter" || op.name == "quilt" || op.name == "transfer";
+    if (!op.makes_rasters() || !op.has(kStep) || copies || op.params[0].spec.type == ParamType::Parts) continue;
     const Bytecode bytecode = compile("sprite s " + before_and_after(op) + "texture t " + before_and_after(op));
     const auto leaks = [&](uint32_t asset, leaven_simd simd) {
       Outputs got = render(bytecode, {.width = 67, .asset = asset, .options = {.simd = simd}});

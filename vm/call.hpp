@@ -117,7 +117,7 @@ class Call {
   [[nodiscard]] ModifierList* list() const { return list_; }
   void fix(ModifierList* list) { list_ = list; }
   void fix(uint64_t bits) {
-    fixed_bits_ = bits;
+    drawn_ = fixed_bits_ = bits;
     fixed_ = true;
   }
 

@@ -8,9 +8,16 @@ namespace {
 // Where the draws of each sort of swatch start. Those of the corners start at 0.
 constexpr uint32_t kEdgeDraws = 16;
 constexpr uint32_t kTileDraws = 64;
+constexpr uint32_t kRetryDraws = 8192;
 
-// Whether the step where a swatch wraps stands out from every step inside it.
-bool has_seam(const Shape& shape, const Swatch& swatch, Kept edges) {
+// A field's hardest line would mark the grid if it lay on it, so an edge or a tile that has it there is drawn again.
+constexpr uint32_t kTries = 4;
+constexpr uint64_t kHardEdge = 100;
+constexpr uint64_t kHardTile = 108;
+constexpr uint64_t kSeam = 110;
+
+// Whether the step where `rim` wraps is over `limit` hundredths of every step inside `swatch`.
+bool stands_out(uint64_t limit, const Shape& shape, const Swatch& rim, const Swatch& swatch, Kept edges) {
   const bool across = edges == Kept::LeftAndRight;
   const int32_t lines = across ? shape.width : shape.height;
   const int32_t length = across ? shape.height : shape.width;
@@ -18,15 +25,15 @@ bool has_seam(const Shape& shape, const Swatch& swatch, Kept edges) {
   const int32_t step = across ? shape.width : 1;
   for (uint32_t layer = 0; layer < shape.layers; ++layer) {
     const auto step_before = [&](int32_t line) {
-      const Pixel* after = swatch.layer(layer) + line * pitch;
-      const Pixel* before = swatch.layer(layer) + (line == 0 ? lines - 1 : line - 1) * pitch;
+      const Pixel* after = (line == 0 ? rim : swatch).layer(layer) + line * pitch;
+      const Pixel* before = after + (line == 0 ? lines - 1 : -1) * pitch;
       uint64_t sum = 0;
       for (int32_t i = 0; i < length; ++i) sum += difference(before[i * step], after[i * step]);
       return sum;
     };
     const uint64_t wrap = step_before(0);
     int32_t line = 1;
-    while (line < lines && 11 * step_before(line) < 10 * wrap) ++line;
+    while (line < lines && limit * step_before(line) < 100 * wrap) ++line;
     if (line == lines) return true;
   }
   return false;
@@ -113,7 +120,7 @@ bool Joiner::expand(Bench& bench, uint32_t draws, const Swatch& into) const {
   bench.worker.expand(&pack_, request, bench.options, false, draws);
   if (bench.worker.error().failed()) return false;
   for (const Kept edges : {Kept::LeftAndRight, Kept::TopAndBottom}) {
-    if (!has_seam(shape_, into, edges)) continue;
+    if (!stands_out(kSeam, shape_, into, into, edges)) continue;
     roll_by_half(shape_, into, bench.spare, edges);
     bench.inlayer.inlay(bench.spare, into, edges);
     copy(shape_, bench.spare, into);
@@ -150,25 +157,23 @@ void Joiner::make_edge(Bench& bench, uint32_t index) {
   const auto ends = static_cast<Kept>(index / (kinds * kinds));
   const Swatch corners[2] = {frame(index / kinds % kinds), frame(index % kinds)};
   const Swatch made = frame(kinds + index);
-  if (!expand(bench, kEdgeDraws + index, bench.piece)) return;
-  for (uint32_t layer = 0; layer < shape_.layers; ++layer) {
-    for (int32_t y = 0, i = 0; y < shape_.height; ++y) {
-      for (int32_t x = 0; x < shape_.width; ++x, ++i)
-        made.layer(layer)[i] =
-            corners[ends == Kept::LeftAndRight ? 2 * x / shape_.width : 2 * y / shape_.height].layer(layer)[i];
+  const Kept joined = ends == Kept::LeftAndRight ? Kept::TopAndBottom : Kept::LeftAndRight;
+  for (uint32_t tries = 0; tries < kTries; ++tries) {
+    if (!expand(bench, kEdgeDraws + index + tries * kRetryDraws, bench.piece)) return;
+    for (uint32_t layer = 0; layer < shape_.layers; ++layer) {
+      for (int32_t y = 0, i = 0; y < shape_.height; ++y) {
+        for (int32_t x = 0; x < shape_.width; ++x, ++i)
+          made.layer(layer)[i] =
+              corners[ends == Kept::LeftAndRight ? 2 * x / shape_.width : 2 * y / shape_.height].layer(layer)[i];
+      }
     }
+    bench.inlayer.inlay(made, bench.piece, ends);
+    if (!stands_out(kHardEdge, shape_, made, made, joined)) return;
   }
-  bench.inlayer.inlay(made, bench.piece, ends);
 }
 
 // The four edges meet along the diagonals. Where they differ there, the middle must cover them.
-void Joiner::make_tile(Bench& bench, uint32_t tile) {
-  uint8_t at[4];
-  leaven_tile_corners(&tiling_, tile, at);
-  const Swatch level[2] = {edge(Kept::LeftAndRight, at[0], at[1]), edge(Kept::LeftAndRight, at[2], at[3])};
-  const Swatch upright[2] = {edge(Kept::TopAndBottom, at[0], at[2]), edge(Kept::TopAndBottom, at[1], at[3])};
-  const Swatch made = {tiles_.first + size_t{tile} * shape_.pixels(), tiles_.pitch};
-  if (!expand(bench, kTileDraws + tile, bench.piece)) return;
+void Joiner::lay_edges(Bench& bench, const Swatch (&level)[2], const Swatch (&upright)[2], const Swatch& made) const {
   const int32_t width = shape_.width;
   const int32_t height = shape_.height;
   for (uint32_t layer = 0; layer < shape_.layers; ++layer) {
@@ -183,7 +188,24 @@ void Joiner::make_tile(Bench& bench, uint32_t tile) {
       }
     }
   }
-  bench.inlayer.inlay(made, bench.piece, Kept::All);
+}
+
+void Joiner::make_tile(Bench& bench, uint32_t tile) {
+  uint8_t at[4];
+  leaven_tile_corners(&tiling_, tile, at);
+  const Swatch level[2] = {edge(Kept::LeftAndRight, at[0], at[1]), edge(Kept::LeftAndRight, at[2], at[3])};
+  const Swatch upright[2] = {edge(Kept::TopAndBottom, at[0], at[2]), edge(Kept::TopAndBottom, at[1], at[3])};
+  const Swatch made = {tiles_.first + size_t{tile} * shape_.pixels(), tiles_.pitch};
+  const auto is_hard = [&](int side) {
+    return stands_out(kHardTile, shape_, level[side], made, Kept::TopAndBottom) ||
+           stands_out(kHardTile, shape_, upright[side], made, Kept::LeftAndRight);
+  };
+  for (uint32_t tries = 0; tries < kTries; ++tries) {
+    if (!expand(bench, kTileDraws + tile + tries * kRetryDraws, bench.piece)) return;
+    lay_edges(bench, level, upright, made);
+    bench.inlayer.inlay(made, bench.piece, Kept::All);
+    if (!is_hard(0) && !is_hard(1)) return;
+  }
 }
 
 bool Joiner::make(const Swatch& tiles, uint32_t count) {

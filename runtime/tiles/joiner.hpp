@@ -41,6 +41,7 @@ class Joiner {
   [[nodiscard]] uint32_t plainest(uint32_t rank) const;
   void make_corner(Bench& bench, uint32_t kind);
   void make_edge(Bench& bench, uint32_t index);
+  void lay_edges(Bench& bench, const Swatch (&level)[2], const Swatch (&upright)[2], const Swatch& made) const;
   void make_tile(Bench& bench, uint32_t tile);
   [[nodiscard]] Swatch frame(uint32_t index) const;
   [[nodiscard]] Swatch edge(Kept ends, uint32_t first, uint32_t second) const;
