@@ -1,6 +1,7 @@
 // The search as Efros and Freeman describe it: the squared error over the overlap, at every place in the donor.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -32,7 +33,13 @@ class ExhaustiveSearch {
                                 const std::function<bool(DonorPlace)>& allowed) const;
 
  private:
-  std::vector<uint8_t> pixels_;
+  template <int kPlaces>
+  [[nodiscard]] std::array<uint32_t, kPlaces> errors_from(DonorPlace place, const std::vector<Overlap>& overlaps) const;
+  [[nodiscard]] const int16_t* at(int channel, int x, int y) const {
+    return &planes_[(channel * side_ + y) * side_ + x];
+  }
+
+  std::vector<int16_t> planes_;  // so that a row of places can be summed on vectors
   int side_;
   int patch_;
 };

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <cstring>
 
 namespace leaven::bench {
@@ -40,7 +41,7 @@ Bytecode quilt_of(const Picture& donor, int side, const std::string& arguments =
                        kQuiltPatch.side, arguments);
   });
   if (!compilation.ok()) throw Failure(compilation.diagnostics().render());
-  return compilation.pack(Compression::None);
+  return compilation.pack();
 }
 
 using Places = std::vector<DonorPlace>;
@@ -121,7 +122,27 @@ void grow(State& state, int side, const std::string& arguments = "") {
   state.counters["area"] = static_cast<double>(side) * side / (kQuiltSide * kQuiltSide);
 }
 
-// The search alone: it makes no cuts and no pixels.
+// From the donor's pixels to the picks, with building the index. The VM reports just before and just after that.
+void search_alone(State& state) {
+  using Clock = std::chrono::steady_clock;
+  struct Watch {
+    State& state;
+    Clock::time_point started;
+  } watch = {state};
+  const Pack pack(quilt_of(donor_from("gravel"), kQuiltSide));
+  Context context;
+  vm::Observer& observer = runtime::options_of(context.get()).observer;
+  observer.user = &watch;
+  observer.working = [](void* user, uint32_t) { static_cast<Watch*>(user)->started = Clock::now(); };
+  observer.picked = [](void* user, uint32_t, uint64_t, const uint16_t*, uint32_t) {
+    const Watch& own = *static_cast<Watch*>(user);
+    own.state.SetIterationTime(std::chrono::duration<double>(Clock::now() - own.started).count());
+  };
+  for (uint64_t seed = 0; state.KeepRunning(); ++seed) {
+    if (context.expand(pack, {0, seed}) != LEAVEN_OK) throw Failure("an expansion failed");
+  }
+}
+
 void search_exhaustively(State& state) {
   const ExhaustiveSearch search = search_in(donor_from("gravel"));
   const int columns = quilt_grid().axes[0].count;
@@ -145,7 +166,9 @@ void add_quilting_benchmarks(Comparisons& comparisons) {
   add("quilt/2048", [](State& state) { grow(state, 4 * kQuiltSide); });
   add("quilt/replayed", [](State& state) { grow(state, kQuiltSide, ", seed: 1"); });
   add("quilt/exhaustive", search_exhaustively);
-  comparisons.push_back({"a quilt of 512, against an exhaustive search", "quilt/512", "quilt/exhaustive", 40});
+  benchmark::RegisterBenchmark("quilt/search", search_alone)->Unit(benchmark::kMillisecond)->UseManualTime();
+  comparisons.push_back({"the search for 512, against an exhaustive", "quilt/search", "quilt/exhaustive", 40});
+  comparisons.push_back({"the whole quilt, against that search alone", "quilt/512", "quilt/exhaustive"});
   comparisons.push_back({"a quilt of 1024, for each 512x512", "quilt/1024", "quilt/512"});
   comparisons.push_back({"a quilt of 2048, for each 512x512", "quilt/2048", "quilt/512"});
   comparisons.push_back({"stored picks, against searching", "quilt/replayed", "quilt/512"});

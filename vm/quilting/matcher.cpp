@@ -186,8 +186,9 @@ uint32_t Matcher::taps_for(const Level& level, const Query& query, Tap* taps) co
       list.add(size, step, [&](int32_t x, int32_t y) -> Tap {
         x += from[0];
         y += from[1];
-        return {level.offset(plane, x >> (scale / 2), y >> (scale / 2)),
-                word_of(level, plane, other->runs_on[0] + x, other->runs_on[1] + y)};
+        const uint32_t offset = level.offset(plane, x >> (scale / 2), y >> (scale / 2));
+        if (fine) return {offset, fine_.words[offset + fine_.offset(0, other->runs_on[0], other->runs_on[1])]};
+        return {offset, word_of(level, plane, other->runs_on[0] + x, other->runs_on[1] + y)};
       });
     }
   }
@@ -248,7 +249,7 @@ void Matcher::try_block(const Level& level, const Query& query, BlockScan scan, 
   scan.stride = level.size[0];
   scan.columns = level.barred_for(0, query.index[0]) + corner[0];
   scan.rows = level.barred_for(1, query.index[1]) + corner[1];
-  scan.limit = static_cast<uint32_t>(std::min<uint64_t>((list.cost_to_beat() >> kTieBits) / kNoToll + 1, kBarred));
+  scan.limit = static_cast<uint32_t>(std::min<uint64_t>((list.cost_to_beat() >> kTieBits) / toll + 1, kBarred));
   const BlockMatch best = scan_(scan);
   if (best.cost == scan.limit) return;
   Match match = {(uint64_t{best.cost} + 1) * toll << kTieBits,

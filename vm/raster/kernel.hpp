@@ -30,6 +30,8 @@ struct Domain {
   int32_t height;
   float aspect;
   int32_t samples;  // unless it is 0, this many across and down will be averaged into one pixel
+
+  bool operator==(const Domain&) const = default;
 };
 
 // Its rows are padded to whole batches, and their number to whole strips.
@@ -135,6 +137,7 @@ enum KernelTrait : uint16_t {
   kAnyOrder = 1 << 10,   // never looks at the batch's position, so its lanes may come from anywhere
   kOfPayload = 1 << 11,  // its `data` is a place in the pack, and not in the tables
   kOfArchive = 1 << 12,  // its table points to a mesh, and so does not tell what is drawn
+  kResizes = 1 << 13,    // gives its input as it is where that has the same domain
 };
 
 class Plan;

@@ -23,9 +23,7 @@ uint32_t Placement::find(uint32_t node, uint32_t domain) const {
 
 uint32_t Placement::domain_index(const Domain& domain) {
   for (uint32_t index = 0; index < domains_.size(); ++index) {
-    const Domain& known = domains_[index];
-    const bool same_size = known.width == domain.width && known.height == domain.height;
-    if (same_size && known.aspect == domain.aspect && known.samples == domain.samples) return index;
+    if (domains_[index] == domain) return index;
   }
   if (domains_.size() == kMaxDomains) {
     heap_.error.fail(Status::OverWorkBudget, "the recipe works at more than % different sizes", digits(kMaxDomains));
@@ -60,7 +58,7 @@ void Placement::request_inputs(const Graph& graph, uint32_t index, bool fuse) {
   const Instance user = instances_[index];
   const Node& node = graph[user.node];
   for (int i = 0; i < node.kernel->inputs; ++i) {
-    const bool as_plane = reads_plane(*node.kernel, i) && !passes_through(*node.kernel, domains_[user.domain]);
+    const bool as_plane = reads_plane(*node.kernel, i) && !passes_through(node, domains_[user.domain]);
     const bool own_domain = as_plane && node.kernel->source_domain != nullptr;
     const uint32_t domain =
         own_domain ? domain_index(node.kernel->source_domain(node.settings, domains_[user.domain])) : user.domain;

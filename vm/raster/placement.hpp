@@ -14,7 +14,9 @@ struct Sink {
 // Loading a plane costs about this much work a pixel, and so does storing one.
 inline constexpr uint32_t kTransferCost = 4;
 
-inline bool passes_through(const Kernel& kernel, const Domain& domain) {
+inline bool passes_through(const Node& node, const Domain& domain) {
+  const Kernel& kernel = *node.kernel;
+  if ((kernel.traits & kResizes) != 0) return kernel.source_domain(node.settings, domain) == domain;
   return (kernel.traits & kAverages) != 0 && domain.samples != 0;
 }
 

@@ -172,7 +172,7 @@ void Plan::compute(uint32_t index) {
   const Kernel& kernel = *node.kernel;
   const bool times_one =  // such as the aspect of a square
       (kernel.traits & kProduct) != 0 && instance.in[1] != kNone && placement_.instances()[instance.in[1]].value == 1;
-  if (times_one || passes_through(kernel, tape_.domain)) {
+  if (times_one || passes_through(node, tape_.domain)) {
     const uint32_t same = value_of(instance.in[0], node.in[0].output());
     home_in_this_pass(index).registers[0] = same;
     return;

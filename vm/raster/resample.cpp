@@ -51,6 +51,7 @@ const Kernel kNearest = {.role = Role::Gather,
                          .source_domain = source_domain};
 const Kernel kResize = {.role = Role::Gather,
                         .inputs = 1,
+                        .traits = kResizes,
                         .cost = 60,
                         .run = LEAVEN_PER_SIMD(run_resize),
                         .source_domain = resized_domain,
