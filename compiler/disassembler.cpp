@@ -199,32 +199,49 @@ std::string kind_of_data(const vm::Program& program, const vm::Instruction& data
   return fmt::format("{}x{}, {}", picture.width, picture.height, picture.predicted ? "predicted" : form);
 }
 
-void add_costs(const vm::Program& program, const Compilation* source, Bytes code, std::string& text) {
+// `rest` reads on from the instruction.
+using InstructionVisitor = std::function<void(const vm::Instruction& instruction, const ByteReader& rest)>;
+
+void visit_code(const vm::Program& program, Bytes code, const InstructionVisitor& visit) {
   for (ByteReader reader(code); !reader.done();) {
     const vm::Instruction instruction = program.decode(reader);
+    visit(instruction, reader);
     if (instruction.code == Code::Switch) {
-      for (ByteReader bodies(instruction.second); !bodies.done();) add_costs(program, source, bodies.body(), text);
-    } else if (instruction.code == Code::Data || instruction.code == Code::Model) {
-      const std::string_view bytes(reinterpret_cast<const char*>(instruction.second.begin), instruction.second.size());
-      const Span* span = source == nullptr ? nullptr : &source->note_at(instruction.offset)->span;
-      text += fmt::format("{:8}{:11}  {:<26} {}\n", bytes.size(), std::min(compressed_size(bytes), bytes.size()),
-                          kind_of_data(program, instruction, reader),
-                          span == nullptr ? fmt::format("at byte {}", instruction.offset)
-                                          : fmt::format("{}:{}", span->source->name(), span->line()));
+      for (ByteReader bodies(instruction.second); !bodies.done();) visit_code(program, bodies.body(), visit);
     } else if (instruction.code != Code::Use) {
-      add_costs(program, source, instruction.body, text);
-      if (instruction.code == Code::If) add_costs(program, source, instruction.second, text);
+      visit_code(program, instruction.body, visit);
+      if (instruction.code == Code::If) visit_code(program, instruction.second, visit);
     }
+  }
+}
+
+void for_each_instruction(const vm::Program& program, const InstructionVisitor& visit) {
+  for (const vm::Routine& routine : program.routines()) {
+    if (!routine.is_kept()) visit_code(program, routine.code, visit);
   }
 }
 
 }  // namespace
 
+std::set<std::string_view> operators_in(const vm::Program& program) {
+  std::set<std::string_view> names;
+  for_each_instruction(program, [&](const vm::Instruction& instruction, const ByteReader& /*rest*/) {
+    if (instruction.code == Code::Operator) names.insert(mnemonic(instruction));
+  });
+  return names;
+}
+
 std::string embedded_costs(const vm::Program& program, const Compilation* source) {
   std::string rows;
-  for (const vm::Routine& routine : program.routines()) {
-    if (!routine.is_kept()) add_costs(program, source, routine.code, rows);
-  }
+  for_each_instruction(program, [&](const vm::Instruction& instruction, const ByteReader& rest) {
+    if (instruction.code != Code::Data && instruction.code != Code::Model) return;
+    const std::string_view bytes(reinterpret_cast<const char*>(instruction.second.begin), instruction.second.size());
+    const Span* span = source == nullptr ? nullptr : &source->note_at(instruction.offset)->span;
+    rows += fmt::format("{:8}{:11}  {:<26} {}\n", bytes.size(), std::min(compressed_size(bytes), bytes.size()),
+                        kind_of_data(program, instruction, rest),
+                        span == nullptr ? fmt::format("at byte {}", instruction.offset)
+                                        : fmt::format("{}:{}", span->source->name(), span->line()));
+  });
   return rows.empty() ? "" : "\nEmbedded data\n   bytes  with zstd\n" + rows;
 }
 

@@ -18,13 +18,16 @@ bool configure(leaven_context& context, const leaven_options& given) {
     options.jobs = {given.jobs.run, given.jobs.user,
                     given.jobs.workers < kMaxWorkers ? given.jobs.workers : kMaxWorkers};
   }
+  context.progress.report = given.progress.report;
+  context.progress.user = given.progress.user;
+  options.progress = &context.progress;
   if (given.max_memory != 0) options.budget.memory = given.max_memory;
   if (given.max_work != 0) options.budget.work = given.max_work;
   if (given.max_steps != 0) options.budget.steps = given.max_steps;
   options.simd = vm::best_simd();
   if (given.simd != LEAVEN_SIMD_BEST) {
     const uint32_t asked = static_cast<uint32_t>(given.simd) - LEAVEN_SIMD_NONE;
-    if (asked > static_cast<uint32_t>(options.simd)) {
+    if (asked > static_cast<uint32_t>(options.simd) || vm::kSimdCount == 1) {
       return context.heap.error.fail(Status::Unsupported,
                                      "this processor or build lacks the instruction set asked for");
     }
@@ -52,9 +55,21 @@ void expand_one_of(void* data, uint32_t worker_index, uint32_t index) {
   Many& many = *static_cast<Many*>(data);
   Worker& worker = *many.context->workers[worker_index];
   worker.expand(many.pack, many.requests[index], many.options);
+  many.context->progress.count_one();
   const leaven_status status = report(worker.error(), many.errors == nullptr ? nullptr : many.errors + index);
   const uint64_t failure = uint64_t{index} << 8 | status;
   if (status != LEAVEN_OK && failure < many.first_failure[worker_index]) many.first_failure[worker_index] = failure;
+}
+
+leaven_status expand_at(vm::Pace pace, leaven_context* context, const leaven_pack* pack, const leaven_request* request,
+                        leaven_error* error) {
+  if (context == nullptr || request == nullptr) return refuse("the context or the request is null", error);
+  vm::Options options = context->options;
+  options.pace = pace;
+  Worker& worker = *context->workers[0];
+  worker.machine().workshop().renderer.abandon();
+  worker.expand(pack, *request, options);
+  return report(worker.error(), error);
 }
 
 }  // namespace
@@ -92,9 +107,21 @@ leaven_status leaven_resolve_size(const leaven_pack* pack, leaven_request* reque
 
 leaven_status leaven_expand(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
                             leaven_error* error) {
-  if (context == nullptr || request == nullptr) return refuse("the context or the request is null", error);
-  context->workers[0]->expand(pack, *request, context->options);
-  return report(context->workers[0]->error(), error);
+  return expand_at(vm::Pace::Whole, context, pack, request, error);
+}
+
+leaven_status leaven_begin(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
+                           leaven_error* error) {
+  return expand_at(vm::Pace::Sliced, context, pack, request, error);
+}
+
+leaven_status leaven_resume(leaven_context* context, float* done, leaven_error* error) {
+  if (context == nullptr || done == nullptr) return refuse("the context or `done` is null", error);
+  vm::Workshop& workshop = context->workers[0]->machine().workshop();
+  if (!workshop.renderer.resumable()) return refuse("nothing has been begun, or other work has abandoned it", error);
+  workshop.heap.error = {};
+  *done = workshop.renderer.resume(workshop.options);
+  return report(workshop.heap.error, error);
 }
 
 leaven_status leaven_expand_many(leaven_context* context, const leaven_pack* pack, const leaven_request* requests,
@@ -104,6 +131,7 @@ leaven_status leaven_expand_many(leaven_context* context, const leaven_pack* pac
   constexpr uint64_t kNoFailure = ~uint64_t{0xFF};
   Many many = {context, pack, requests, errors, context->options, {}};
   for (uint64_t& failure : many.first_failure) failure = kNoFailure;
+  const vm::Progress::Tally tally(context->progress, count);
 
   // Whole variants share nothing, so they go first. The few left over would leave workers idle, so they go by tiles.
   const vm::Jobs jobs = context->options.jobs;

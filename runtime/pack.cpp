@@ -42,7 +42,7 @@ bool unpack(Bytes /*packed*/, leaven_pack& pack, size_t& /*size*/) {
 }
 #endif
 
-bool load(Bytes file, leaven_pack& pack) {
+bool load(Bytes file, const vm::OperatorTable& table, leaven_pack& pack) {
   vm::Error& error = pack.heap.error;
   if (file.begin == nullptr || !has_magic(file)) return error.fail(Status::BadBytecode, "this is not Leaven bytecode");
   if (file.size() < kHeaderBytes) return error.fail(Status::BadBytecode, "the bytecode is truncated");
@@ -67,7 +67,7 @@ bool load(Bytes file, leaven_pack& pack) {
   }
   const vm::StandardFloats floats;
   const auto* begin = static_cast<const uint8_t*>(pack.payload.data());
-  return pack.program.load({begin, begin + size}, vm::kOperatorTable);
+  return pack.program.load({begin, begin + size}, table);
 }
 
 template <class NameAt>
@@ -92,8 +92,7 @@ vm::Allocator allocator_or_default(const leaven_allocator* allocator) {
 }
 
 leaven_status report(const vm::Error& from, leaven_error* to) {
-  static_assert(static_cast<int>(Status::OutOfMemory) == LEAVEN_OUT_OF_MEMORY &&
-                sizeof to->message == sizeof from.message);
+  static_assert(static_cast<int>(Status::Cancelled) == LEAVEN_CANCELLED && sizeof to->message == sizeof from.message);
   const auto status = static_cast<leaven_status>(from.status);
   if (to != nullptr) {
     to->status = status;
@@ -108,9 +107,16 @@ leaven_status report(const vm::Error& from, leaven_error* to) {
 using namespace leaven::runtime;
 
 leaven_pack* leaven_load(const void* bytes, size_t size, const leaven_allocator* allocator, leaven_error* error) {
+  const leaven::vm::OperatorTable& all = leaven::vm::kOperatorTable;
+  return leaven_load_with(bytes, size, all.operators, all.count, allocator, error);
+}
+
+leaven_pack* leaven_load_with(const void* bytes, size_t size, const leaven_operator* const* operators,
+                              uint32_t operator_count, const leaven_allocator* allocator, leaven_error* error) {
+  const leaven::vm::OperatorTable table = {operators, operators == nullptr ? 0 : operator_count};
   auto* pack = create<leaven_pack>(allocator_or_default(allocator), error);
   const auto* begin = static_cast<const uint8_t*>(bytes);
-  if (pack == nullptr || load({begin, begin == nullptr ? begin : begin + size}, *pack)) return pack;
+  if (pack == nullptr || load({begin, begin == nullptr ? begin : begin + size}, table, *pack)) return pack;
   report(pack->heap.error, error);
   leaven_unload(pack);
   return nullptr;

@@ -9,7 +9,7 @@ using vm::word;
 
 // Formats run through RGBA, RGB and grey for each type of sample.
 constexpr uint32_t kLayouts = 3;
-constexpr uint8_t kChannels[kLayouts] = {4, 3, 1};
+constexpr uint8_t kLayoutChannels[kLayouts] = {4, 3, 1};
 
 }  // namespace
 
@@ -107,7 +107,7 @@ bool Worker::take_targets(const leaven_pack& pack, const leaven_request& request
     if (target.stride != 0 && target.stride < row_bytes) return reject("a stride shorter than a row");
     const vm::Target layout = {static_cast<uint8_t*>(target.pixels), target.stride == 0 ? row_bytes : target.stride,
                                static_cast<vm::SampleType>(target.format / kLayouts),
-                               kChannels[target.format % kLayouts]};
+                               kLayoutChannels[target.format % kLayouts]};
     if (!targets_.push({target.output, layout})) return false;
   }
   return true;
@@ -129,5 +129,5 @@ void Worker::give_exports(const leaven_pack& pack, const leaven_request& request
 size_t leaven_pixel_bytes(leaven_format format) {
   using namespace leaven::runtime;
   const auto index = static_cast<uint32_t>(format);
-  return index > LEAVEN_GREY_FLOAT ? 0 : size_t{kChannels[index % kLayouts]} << (index / kLayouts);
+  return index > LEAVEN_GREY_FLOAT ? 0 : size_t{kLayoutChannels[index % kLayouts]} << (index / kLayouts);
 }

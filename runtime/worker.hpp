@@ -53,5 +53,6 @@ struct leaven_context {
 
   leaven::vm::Heap heap;
   leaven::vm::Options options;
+  leaven::vm::Progress progress;
   leaven::vm::Array<leaven::runtime::Worker*> workers;
 };

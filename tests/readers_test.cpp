@@ -92,7 +92,7 @@ std::string chunk(const std::string& type, const std::string& data) {
 
 enum PngType : char { kGrey = 0, kRgb = 2, kIndexed = 3, kGreyAlpha = 4, kRgba = 6 };
 
-struct Png {
+struct RawPng {
   uint32_t width;
   uint32_t height;
   char depth;
@@ -179,30 +179,31 @@ std::string with_frame(std::string jpeg, size_t offset, const std::string& bytes
 }
 
 TEST(PngReader, ScalesShallowGreyAndKeepsSixteenBits) {
-  EXPECT_THAT(samples_of(Png{3, 1, 1, kGrey, {"\xA0"}}.file()), ElementsAre(255, 0, 255));
-  EXPECT_THAT(samples_of(Png{3, 1, 2, kGrey, {"\x6C"}}.file()), ElementsAre(85, 170, 255));
-  EXPECT_THAT(samples_of(Png{1, 2, 4, kGrey, {"\x10", "\xE0"}}.file()), ElementsAre(17, 238));
-  EXPECT_THAT(samples_of(Png{1, 1, 16, kRgb, {"\1\2\3\4\5\6"}}.file()), ElementsAre(0x102, 0x304, 0x506));
+  EXPECT_THAT(samples_of(RawPng{3, 1, 1, kGrey, {"\xA0"}}.file()), ElementsAre(255, 0, 255));
+  EXPECT_THAT(samples_of(RawPng{3, 1, 2, kGrey, {"\x6C"}}.file()), ElementsAre(85, 170, 255));
+  EXPECT_THAT(samples_of(RawPng{1, 2, 4, kGrey, {"\x10", "\xE0"}}.file()), ElementsAre(17, 238));
+  EXPECT_THAT(samples_of(RawPng{1, 1, 16, kRgb, {"\1\2\3\4\5\6"}}.file()), ElementsAre(0x102, 0x304, 0x506));
 }
 
 TEST(PngReader, HasAlphaOnlyWhereAPixelIsNotOpaque) {
-  EXPECT_THAT(samples_of(Png{2, 1, 8, kGreyAlpha, {"\7\xFF\10\x80"}}.file()), ElementsAre(7, 7, 7, 255, 8, 8, 8, 128));
-  EXPECT_THAT(samples_of(Png{2, 1, 16, kGreyAlpha, {"\1\2\xFF\xFF\3\4\xFF\xFF"}}.file()), ElementsAre(0x102, 0x304));
-  EXPECT_THAT(samples_of(Png{2, 1, 8, kRgba, {"\1\2\3\xFF\4\5\6\xFF"}}.file()), ElementsAre(1, 2, 3, 4, 5, 6));
-  EXPECT_THAT(samples_of(Png{2, 1, 8, kGrey, {"\7\10"}, chunk("tRNS", "\0\10"s)}.file()),
+  EXPECT_THAT(samples_of(RawPng{2, 1, 8, kGreyAlpha, {"\7\xFF\10\x80"}}.file()),
+              ElementsAre(7, 7, 7, 255, 8, 8, 8, 128));
+  EXPECT_THAT(samples_of(RawPng{2, 1, 16, kGreyAlpha, {"\1\2\xFF\xFF\3\4\xFF\xFF"}}.file()), ElementsAre(0x102, 0x304));
+  EXPECT_THAT(samples_of(RawPng{2, 1, 8, kRgba, {"\1\2\3\xFF\4\5\6\xFF"}}.file()), ElementsAre(1, 2, 3, 4, 5, 6));
+  EXPECT_THAT(samples_of(RawPng{2, 1, 8, kGrey, {"\7\10"}, chunk("tRNS", "\0\10"s)}.file()),
               ElementsAre(7, 7, 7, 255, 8, 8, 8, 0));
 }
 
 TEST(PngReader, LooksUpAPalette) {
-  EXPECT_THAT(samples_of(Png{2, 1, 2, kIndexed, {"\x90"}, kThreeColors}.file()), ElementsAre(7, 8, 9, 4, 5, 6));
-  EXPECT_THAT(samples_of(Png{2, 1, 4, kIndexed, {"\x02"}, kThreeColors + chunk("tRNS", "\x90")}.file()),
+  EXPECT_THAT(samples_of(RawPng{2, 1, 2, kIndexed, {"\x90"}, kThreeColors}.file()), ElementsAre(7, 8, 9, 4, 5, 6));
+  EXPECT_THAT(samples_of(RawPng{2, 1, 4, kIndexed, {"\x02"}, kThreeColors + chunk("tRNS", "\x90")}.file()),
               ElementsAre(1, 2, 3, 144, 7, 8, 9, 255));
-  EXPECT_EQ(image_refusal(Png{1, 1, 8, kIndexed, {"\3"}, kThreeColors}.file()),
+  EXPECT_EQ(image_refusal(RawPng{1, 1, 8, kIndexed, {"\3"}, kThreeColors}.file()),
             "f: the PNG is damaged (it uses colour 4 of a palette of 3)");
 }
 
 TEST(PngReader, WeavesInterlacedPasses) {
-  EXPECT_THAT(samples_of(Png{3, 2, 8, kGrey, {"\1", "\3", "\2", "\4\5\6"}, "", true}.file()),
+  EXPECT_THAT(samples_of(RawPng{3, 2, 8, kGrey, {"\1", "\3", "\2", "\4\5\6"}, "", true}.file()),
               ElementsAre(1, 2, 3, 4, 5, 6));
 }
 
@@ -210,15 +211,15 @@ TEST(PngReader, IgnoresWhatDoesNotChangeStoredValues) {
   const std::string gamma = chunk("gAMA", big_endian(100000, 4)) + chunk("sBIT", "\4\4\4\4");
   for (const std::string& chunks : {gamma, chunk("iCCP", "not a profile"), chunk("tRNS", "\0\1\0\2\0\3"s),
                                     chunk("prVt", std::string(9 << 20, 'x'))}) {
-    EXPECT_THAT(samples_of(Png{1, 1, 8, kRgba, {"\x11\x40\x83\x7F"}, chunks}.file() + "trailer"),
+    EXPECT_THAT(samples_of(RawPng{1, 1, 8, kRgba, {"\x11\x40\x83\x7F"}, chunks}.file() + "trailer"),
                 ElementsAre(0x11, 0x40, 0x83, 0x7F));
   }
 }
 
 TEST(PngReader, RefusesWhatLibpngWouldPatchUp) {
-  EXPECT_THAT(image_refusal(Png{1, 1, 8, kRgb, {"\1\2\3"}, chunk("tRNS", "\1")}.file()), HasSubstr("damaged (tRNS"));
-  EXPECT_THAT(image_refusal(Png{1, 2, 8, kGrey, {"\1"}}.file()), HasSubstr("damaged"));
-  EXPECT_THAT(image_refusal(Png{0, 1, 8, kGrey, {""}}.file()), HasSubstr("width is zero"));
+  EXPECT_THAT(image_refusal(RawPng{1, 1, 8, kRgb, {"\1\2\3"}, chunk("tRNS", "\1")}.file()), HasSubstr("damaged (tRNS"));
+  EXPECT_THAT(image_refusal(RawPng{1, 2, 8, kGrey, {"\1"}}.file()), HasSubstr("damaged"));
+  EXPECT_THAT(image_refusal(RawPng{0, 1, 8, kGrey, {""}}.file()), HasSubstr("width is zero"));
 }
 
 TEST(PngReader, AgreesWithStbOnPngSuite) {
@@ -332,7 +333,7 @@ TEST(ImageReader, NamesOtherKindsOfFile) {
 // The files hold no rows, so one that passes the limits fails as damaged.
 TEST(ImageReader, LimitsTheSize) {
   const auto png = [](uint32_t width, uint32_t height, char depth, PngType type) {
-    return image_refusal(Png{width, height, depth, type}.file());
+    return image_refusal(RawPng{width, height, depth, type}.file());
   };
   EXPECT_THAT(png(16384, 4096, 8, kGrey), HasSubstr("damaged"));
   EXPECT_THAT(png(4096, 2048, 16, kRgba), HasSubstr("damaged"));
@@ -350,8 +351,8 @@ TEST(ImageReader, LimitsTheSize) {
 }
 
 std::vector<std::string> small_images() {
-  return {Png{2, 1, 4, kIndexed, {"\x02"}, kThreeColors + chunk("tRNS", "\x90")}.file(),
-          Png{3, 2, 8, kGrey, {"\1", "\3", "\2", "\4\5\6"}, chunk("tEXt", "a\0b"s), true}.file(),
+  return {RawPng{2, 1, 4, kIndexed, {"\x02"}, kThreeColors + chunk("tRNS", "\x90")}.file(),
+          RawPng{3, 2, 8, kGrey, {"\1", "\3", "\2", "\4\5\6"}, chunk("tEXt", "a\0b"s), true}.file(),
           with_orientation(Jpeg{}.file(), 6), Jpeg{JCS_YCCK, true}.file()};
 }
 
@@ -442,7 +443,7 @@ TEST(PaletteReader, GivesTheLineAndTheCause) {
       {"Colours", "f:1: expected `GIMP Palette`, `JASC-PAL` or a colour"},
       {"; paint.net Palette File\nFF102030", "f:1: this is a Paint.NET palette"},
       {"RIFF\x14\0\0\0PAL data"s, "f: this is a RIFF palette, not a GIMP .gpl, JASC .pal or .hex palette"},
-      {Png{1, 1, 8, kGrey, {"\1"}}.file(), "f: this is a PNG image"},
+      {RawPng{1, 1, 8, kGrey, {"\1"}}.file(), "f: this is a PNG image"},
       {"\0\0\0\x80\0\0"s, "f: this is not a GIMP"},
       {repeated("010203\n", 4096), "accepted"},
       {repeated("010203\n", 4097), "f:4097: a palette can have at most 4096 colours"}};

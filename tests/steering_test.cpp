@@ -172,7 +172,7 @@ TEST(Steering, WanderKeepsItsSpeedAndTurnLimitAndDiffersByMember) {
     std::vector<Place> before(crowd.size());
     double left = 0;
     double right = 0;
-    crowd.run(20, [&] {
+    crowd.run(20, [&, speed = speed] {
       for (uint32_t i = 0; i < crowd.size(); ++i) {
         ASSERT_NEAR(crowd.speed(i), speed, 0.03 * speed);
         const double rate = std::arg(crowd.velocity(i) * std::conj(before[i])) * 30 / kRadiansInDegree;

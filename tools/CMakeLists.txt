@@ -19,7 +19,10 @@ add_executable(leaven
   cli/crowd/cutout.cpp cli/crowd/figures.cpp cli/crowd/ink.cpp cli/crowd/looks.cpp cli/crowd/marks.cpp
   cli/crowd/preview.cpp cli/crowd/stage.cpp cli/crowd/tails.cpp cli/crowd/trails.cpp
   cli/crowd/gait.cpp cli/crowd/glb.cpp cli/crowd/glb_keys.cpp cli/crowd/glb_looks.cpp
+  cli/embedding.cpp cli/serve.cpp cli/serve_request.cpp cli/shared_file.cpp cli/shell_help.cpp
   cli/variants.cpp cli/views.cpp cli/watch.cpp)
+add_executable(leaven::cli ALIAS leaven)
+set_target_properties(leaven PROPERTIES EXPORT_NAME cli)
 leaven_tool_target(leaven)
 target_include_directories(leaven SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(leaven PRIVATE leaven_compiler leaven_formatter leaven_preview leaven::runtime leaven_atlas_json

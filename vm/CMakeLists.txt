@@ -35,7 +35,7 @@ add_library(leaven_vm STATIC
   operators/shapes.cpp operators/table.cpp
   raster/formula.cpp raster/graph.cpp raster/placement.cpp raster/plan.cpp raster/renderer.cpp raster/resample.cpp)
 leaven_game_target(leaven_vm)
-if(LEAVEN_GNU_LIKE)
+if(LEAVEN_GNU_LIKE AND NOT LEAVEN_SMALL)
   # This code runs once for each instruction, not for each pixel, so its size matters more than its speed.
   target_compile_options(leaven_vm PRIVATE $<$<CONFIG:Release>:-Os>)
   # These loop over edges and contacts, with arithmetic on vectors that must be inlined.
@@ -70,13 +70,20 @@ function(leaven_kernels name)
   leaven_game_target(leaven_kernels_${name})
   target_compile_options(leaven_kernels_${name} PRIVATE ${ARGN})
   # GCC interleaves independent chains of arithmetic only when asked to.
-  target_compile_options(leaven_kernels_${name} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT LEAVEN_SMALL)
+    target_compile_options(leaven_kernels_${name} PRIVATE -fschedule-insns -fsched-pressure)
+  endif()
   target_sources(leaven_vm PRIVATE $<TARGET_OBJECTS:leaven_kernels_${name}>)
 endfunction()
 
+set(laneless_kernels kernels/patchwork.cpp kernels/picture.cpp kernels/regions.cpp)
+if(LEAVEN_SMALL AND LEAVEN_GNU_LIKE)
+  leaven_kernels(baseline -DLEAVEN_SIMD=baseline)
+  target_sources(leaven_vm PRIVATE ${laneless_kernels})
+  return()
+endif()
 leaven_kernels(one_lane $<$<AND:$<BOOL:${LEAVEN_GNU_LIKE}>,$<CONFIG:Release>>:-O2>)
-# These gain nothing from lanes.
-target_sources(leaven_kernels_one_lane PRIVATE kernels/patchwork.cpp kernels/picture.cpp kernels/regions.cpp)
+target_sources(leaven_kernels_one_lane PRIVATE ${laneless_kernels})
 if(NOT LEAVEN_GNU_LIKE)
   return()
 endif()

@@ -179,6 +179,7 @@ Value Call::refuse(const char* message) const {
 bool Workshop::render(const Domain& domain, const Sink* sinks, uint32_t count) {
   Options alone = options;
   alone.jobs = {};
+  alone.pace = Pace::Part;
   const bool done = !heap.error.failed() && renderer.render(graph, domain, sinks, count, alone, work_spent);
   graph.add_effort(graph.size() / 16 + renderer.plan().effort() + domain.width * domain.height / 16);
   return done;

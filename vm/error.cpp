@@ -5,6 +5,10 @@ namespace leaven::vm {
 bool Error::fail(Status reason, const char* pattern, Detail first, Detail second, Detail third) {
   if (failed()) return false;
   status = reason;
+#if defined(LEAVEN_SMALL)  // with the arguments unread, link-time optimisation drops every other message
+  pattern = "leaven_status %: a build without LEAVEN_SMALL says more";
+  first = second = third = digits(static_cast<uint64_t>(reason));
+#endif
   size_t length = 0;
   const auto put = [&](char c) {
     if (length + 1 < sizeof message) message[length++] = c;

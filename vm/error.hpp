@@ -15,6 +15,7 @@ enum class Status : uint8_t {
   OverWorkBudget,
   OutOfMemory,
   Exhausted,
+  Cancelled,
 };
 
 inline constexpr uint32_t kNoOffset = ~0U;

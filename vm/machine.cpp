@@ -6,7 +6,8 @@ bool Machine::run(const Program& program, const Variant& variant, const Options&
   heap_.error = {};
   workshop_.options = options;
   workshop_.work_spent = 0;
-  return interpreter_.run(program, variant, only_param);
+  workshop_.renderer.abandon();
+  return still_wanted(options.progress, heap_.error) && interpreter_.run(program, variant, only_param);
 }
 
 bool Machine::expand(const Program& program, const Variant& variant, uint32_t width, uint32_t height,
@@ -20,7 +21,7 @@ bool Machine::expand(const Program& program, const Variant& variant, uint32_t wi
     if (wanted->target.channels < 4) color.alpha = 1;
     sinks_.push({{color.rgb[0].term, color.rgb[1].term, color.rgb[2].term, color.alpha.term}, wanted->target});
   }
-  if (heap_.error.failed() || target_count == 0) return !heap_.error.failed();
+  if (heap_.error.failed() || (target_count == 0 && options.pace != Pace::Sliced)) return !heap_.error.failed();
   return workshop_.renderer.render(workshop_.graph, canvas(width, height), sinks_.begin(), sinks_.size(), options,
                                    workshop_.work_spent);
 }

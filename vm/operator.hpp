@@ -4,24 +4,29 @@
 #include "formats/manifest.hpp"
 
 namespace leaven::vm {
-
 class Call;
 struct Value;
+}  // namespace leaven::vm
 
-struct Operator {
+// These have C names, so that the source which `leaven embed` writes can list them.
+struct leaven_operator {
   uint16_t opcode;
   uint8_t param_count;
   uint16_t flags;
-  const ParamSpec* params;
-  Value (*build)(Call&);
+  const leaven::ParamSpec* params;
+  leaven::vm::Value (*build)(leaven::vm::Call&);
 };
+
+namespace leaven::vm {
+
+using Operator = leaven_operator;
 
 struct OperatorTable {
   const Operator* const* operators;
   uint32_t count;
 };
 
-// Every operator. It is alone in its object file, so a program that defines a shorter one links only what that lists.
+// Every operator. The linker drops it, and all that only it reaches, from a program that brings a table of its own.
 extern const OperatorTable kOperatorTable;
 
 // Each row of the manifest gives its parameters, its builder and its descriptor.
@@ -32,10 +37,16 @@ using namespace manifest;
 #include "formats/operators.def"
 }  // namespace params
 
+#if defined(__GNUC__) && !defined(_WIN32)
+#define LEAVEN_VISIBLE __attribute__((visibility("default")))
+#else
+#define LEAVEN_VISIBLE
+#endif
+
 #define LEAVEN_GROUP(title)
 #define LEAVEN_OPERATOR(opcode, name, gives, flags, text, ...) \
   Value build_##name(Call& call);                              \
-  extern const Operator operator_##name;
+  extern "C" LEAVEN_VISIBLE const Operator leaven_operator_##name;
 #include "formats/operators.def"
 
 }  // namespace leaven::vm

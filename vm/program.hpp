@@ -112,6 +112,7 @@ class Program {
   // Fails the reader on a malformed instruction.
   Instruction decode(ByteReader& reader) const;
 
+  [[nodiscard]] Bytes payload() const { return payload_; }
   [[nodiscard]] const Array<Routine>& routines() const { return routines_; }
 
   // Those that the pack lists, and then any imported ones that give a group its look.

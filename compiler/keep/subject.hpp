@@ -88,7 +88,7 @@ class Replay : public vm::Keeper {
   std::map<uint64_t, std::pair<uint64_t, uint64_t>> timed_;  // the key and pin of what only some frames draw
 };
 
-inline bool is_modified(const vm::Call& call) { return &call.op() == &vm::operator_modified; }
+inline bool is_modified(const vm::Call& call) { return &call.op() == &vm::leaven_operator_modified; }
 
 // What is wrong, without the seed and the byte.
 std::string complaint_in(const vm::Error& error);

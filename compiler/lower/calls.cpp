@@ -246,16 +246,17 @@ Node* Lowerer::call_operator(const Callee& callee, Matched& matched) {
   if (op.acts()) check_crowd_call(node);
   draw_per_instance(node);
   if (op.has(kDraws)) assign_site(node, op.name);
-  if (op.name == "pick") {
-    const std::vector<Given>& choices = matched.slots[0];
-    for (const Given& choice : choices) {
-      const bool listed = choices.size() == 1 && choice.syntax != nullptr && choice.syntax->form == Form::List;
-      for (const Syntax& item : listed ? Statements(choice.syntax->children) : Statements())
-        node.options.push_back(item.span);
-      if (choices.size() > 1) node.options.push_back(choice.syntax == nullptr ? Span() : choice.span);
-    }
-  }
+  if (op.name == "pick") note_options(node, matched.slots[0]);
   return add(std::move(node));
+}
+
+void Lowerer::note_options(Node& pick, const std::vector<Given>& choices) {
+  for (const Given& choice : choices) {
+    const bool listed = choices.size() == 1 && choice.syntax != nullptr && choice.syntax->form == Form::List;
+    for (const Syntax& item : listed ? Statements(choice.syntax->children) : Statements())
+      pick.options.push_back(item.span);
+    if (choices.size() > 1) pick.options.push_back(choice.syntax == nullptr ? Span() : choice.span);
+  }
 }
 
 Node* Lowerer::operator_argument(const OperatorInfo& op, size_t index, std::vector<Given>& given) {

@@ -157,6 +157,7 @@ class Lowerer {
   bool match_named(const Callee& callee, const Syntax& argument, Matched& matched);
   Matched match(const Callee& callee, Node* piped, Statements arguments);
   Node* call_operator(const Callee& callee, Matched& matched);
+  static void note_options(Node& pick, const std::vector<Given>& choices);
   Node* operator_argument(const OperatorInfo& op, size_t index, std::vector<Given>& given);
   Node* embedded(const manifest::Param& param, const std::vector<Given>& given);
   Node* call_function(const Callee& callee, Matched& matched);

@@ -11,6 +11,7 @@ bool pack_frames(AtlasJob& job) {
   Collector collector(job);
   Images images(job.atlas);
   Packer packer(job, images);
+  const vm::Progress::Tally tally(job.context.progress, job.atlas.frames.size());
   for (uint32_t frame = 0; frame < job.atlas.frames.size(); ++frame) {
     const Collector::Cutout cutout = collector.take(frame);
     if (cutout.layers == nullptr) return false;

@@ -89,6 +89,7 @@ void Collector::collect(uint32_t worker_index, uint32_t index) {
   worker.error() = {};
   if (!fit_canvas(worker, desk, atlas_.frames[index]) || !expand(worker, desk, index) || !cut_out(worker, desk, index))
     desk.failed_frame = index;
+  job_.context.progress.count_one();
 }
 
 bool Collector::fit_canvas(Worker& worker, Desk& desk, const leaven_frame& frame) const {

@@ -14,6 +14,10 @@
 extern "C" {
 #endif
 
+#if defined(__GNUC__) && !defined(_WIN32)
+#pragma GCC visibility push(default) /* all else in a shared library is hidden */
+#endif
+
 #define LEAVEN_VERSION "0.1.0"
 
 typedef enum leaven_status {
@@ -25,7 +29,8 @@ typedef enum leaven_status {
   LEAVEN_OVER_MEMORY_BUDGET,
   LEAVEN_OVER_WORK_BUDGET,
   LEAVEN_OUT_OF_MEMORY,
-  LEAVEN_EXHAUSTED /* a population can find no further member */
+  LEAVEN_EXHAUSTED, /* a population can find no further member */
+  LEAVEN_CANCELLED
 } leaven_status;
 
 #define LEAVEN_NO_OFFSET 0xFFFFFFFFU
@@ -50,6 +55,11 @@ typedef struct leaven_pack leaven_pack;
 /* Verifies and copies the bytes, which may be freed afterwards. Returns null on failure. */
 leaven_pack* leaven_load(const void* bytes, size_t size, const leaven_allocator* allocator, leaven_error* error);
 void leaven_unload(leaven_pack* pack);
+
+/* The same with only these operators, so that the linker can drop the rest. `leaven embed` writes the call. */
+typedef struct leaven_operator leaven_operator;
+leaven_pack* leaven_load_with(const void* bytes, size_t size, const leaven_operator* const* operators,
+                              uint32_t operator_count, const leaven_allocator* allocator, leaven_error* error);
 
 /* The names in these live as long as the pack. For an index out of range, `name` is null. */
 typedef struct leaven_asset_info {
@@ -139,6 +149,13 @@ void leaven_pool_destroy(leaven_pool* pool);
 /* All give the same bits. */
 typedef enum leaven_simd { LEAVEN_SIMD_BEST, LEAVEN_SIMD_NONE, LEAVEN_SIMD_BASELINE, LEAVEN_SIMD_AVX2 } leaven_simd;
 
+/* `report` hears often how much of the current call is done, from 0 to 1, and cancels it by returning anything but 0.
+ * With a job system, several workers may call it at once. It must not use the context. */
+typedef struct leaven_progress {
+  int (*report)(void* user, float done);
+  void* user;
+} leaven_progress;
+
 /* Budgets are for each variant, and do not depend on threads or SIMD. */
 typedef struct leaven_options {
   leaven_allocator allocator;
@@ -147,6 +164,7 @@ typedef struct leaven_options {
   uint64_t max_work;   /* about one addition on one pixel each; default 200 billion */
   uint64_t max_steps;  /* instructions; default 10 million */
   leaven_simd simd;
+  leaven_progress progress;
 } leaven_options;
 
 /* Holds working memory, which it keeps from one expansion to the next. Returns null on failure. */
@@ -204,7 +222,8 @@ typedef struct leaven_request {
 /* Fills in the request's width and height where they are 0, and checks them. */
 leaven_status leaven_resolve_size(const leaven_pack* pack, leaven_request* request, leaven_error* error);
 
-/* Expands one variant, spreading its tiles over the workers. On failure no pixel is written. */
+/* Expands one variant, spreading its tiles over the workers. A failure writes no pixel, but cancelling may leave some.
+ */
 leaven_status leaven_expand(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
                             leaven_error* error);
 
@@ -216,6 +235,32 @@ leaven_status leaven_expand_many(leaven_context* context, const leaven_pack* pac
 /* The value that a param has when it is not set. A default may be drawn, hence the seed. */
 leaven_status leaven_param_default(leaven_context* context, const leaven_pack* pack, uint32_t asset, uint32_t param,
                                    uint64_t seed, float value[4], leaven_error* error);
+
+/* ---- Loading screens: docs/loading.md is the guide ---- */
+
+/* leaven_expand in slices. This runs the recipe and fills the exports, but computes no pixel. The pack and the targets'
+ * pixels must stay until the last slice. Any other work on the context abandons it. */
+leaven_status leaven_begin(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
+                           leaven_error* error);
+
+/* Takes one step on one tile for each worker. Sets `done` to the share that is done, which is 1 only at the end. */
+leaven_status leaven_resume(leaven_context* context, float* done, leaven_error* error);
+
+/* Calls `work` on a new thread, which has the context until leaven_background_finish. Returns null on failure. */
+typedef struct leaven_background leaven_background;
+leaven_background* leaven_background_start(leaven_context* context, void (*work)(leaven_background* self, void* user),
+                                           void* user, leaven_error* error);
+
+/* For `work`: its next call fills this part of the whole, which is 0 to 1 until it says otherwise. */
+void leaven_background_stage(leaven_background* background, float from, float to);
+
+/* These two serve any thread. Progress never falls, and is 1 only once `work` has returned. After cancelling, the call
+ * in hand and each later one fail with LEAVEN_CANCELLED. */
+float leaven_background_progress(const leaven_background* background);
+void leaven_background_cancel(leaven_background* background);
+
+/* Waits for `work` to return, and frees the handle. */
+void leaven_background_finish(leaven_background* background);
 
 /* ---- Populations: docs/populations.md is the guide ---- */
 
@@ -629,6 +674,10 @@ leaven_status leaven_crowd_start_from(leaven_crowd* crowd, const void* bytes, si
 void leaven_crowd_rewind(leaven_crowd* crowd);
 
 /* NOLINTEND(modernize-use-using, modernize-deprecated-headers) */
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#pragma GCC visibility pop
+#endif
 
 #ifdef __cplusplus
 }

@@ -30,6 +30,9 @@ class Pack : public Handle<leaven_pack, leaven_unload> {
                 const leaven_allocator* allocator = nullptr)
       : Handle(leaven_load(bytes.data(), bytes.size(), allocator, error)) {}
 
+  // Takes over what an embedded pack's load function gives.
+  explicit Pack(leaven_pack* loaded) : Handle(loaded) {}
+
   [[nodiscard]] uint32_t asset_count() const { return leaven_asset_count(get()); }
   [[nodiscard]] leaven_asset_info asset(uint32_t index) const { return leaven_asset(get(), index); }
   [[nodiscard]] leaven_output_info output(uint32_t asset, uint32_t index) const {
@@ -82,6 +85,25 @@ class Context : public Handle<leaven_context, leaven_context_destroy> {
   leaven_status expand(const Pack& pack, std::span<const leaven_request> requests, leaven_error* errors = nullptr) {
     return leaven_expand_many(get(), pack.get(), requests.data(), static_cast<uint32_t>(requests.size()), errors);
   }
+
+  leaven_status begin(const Pack& pack, const leaven_request& request, leaven_error* error = nullptr) {
+    return leaven_begin(get(), pack.get(), &request, error);
+  }
+  leaven_status resume(float& done, leaven_error* error = nullptr) { return leaven_resume(get(), &done, error); }
+};
+
+// Going out of scope waits for the work.
+class Background : public Handle<leaven_background, leaven_background_finish> {
+ public:
+  // Calls work(leaven_background*), which must outlive this.
+  template <class Work>
+  Background(Context& context, Work& work, leaven_error* error = nullptr)
+      : Handle(leaven_background_start(
+            context.get(), [](leaven_background* self, void* user) { (*static_cast<Work*>(user))(self); }, &work,
+            error)) {}
+
+  [[nodiscard]] float progress() const { return leaven_background_progress(get()); }
+  void cancel() { leaven_background_cancel(get()); }
 };
 
 class Population : public Handle<leaven_population, leaven_population_destroy> {

@@ -239,7 +239,8 @@ bool build_instances(leaven_context& context, const leaven_pack* pack, leaven_re
 
   Morphs morphs(job, options.max_targets, options.normal_tolerance);
   Members members(job, morphs, options);
-  for (uint32_t i = 0; i < seeds.count; ++i) {
+  const vm::Progress::Tally tally(context.progress, seeds.count);
+  for (uint32_t i = 0; i < seeds.count; ++i, context.progress.count_one()) {
     request.seed = seeds[i];
     if (!for_each_frame(context, pack, request, clips,
                         [&](const vm::mesh::Mesh& frame) { return members.add_frame(frame); }) ||

@@ -10,7 +10,7 @@ using vm::mesh::kBump;
 using vm::mesh::kChannels;
 
 // A texel this near to a facet is evaluated, at its nearest point. That takes in all that a bilinear read touches.
-constexpr float kReach = 1.5F;
+constexpr float kTexelReach = 1.5F;
 
 constexpr uint32_t kProbesAtOnce = 1U << 16;
 constexpr uint64_t kWorkToATexel = 200;
@@ -96,7 +96,7 @@ class Baker {
   // Each texel goes to the nearest facet of the chart that it lies in.
   bool find_owners() {
     Array<float> gaps(job_.heap);
-    if (!owners_.assign(page_.width * page_.height, kNone) || !gaps.assign(owners_.size(), kReach * kReach))
+    if (!owners_.assign(page_.width * page_.height, kNone) || !gaps.assign(owners_.size(), kTexelReach * kTexelReach))
       return false;
     for (uint32_t index = 0; index < facets_.count && !job_.failed(); ++index) {
       Facet& facet = facets_[index];
@@ -118,13 +118,13 @@ class Baker {
   void claim_texels(uint32_t index, const Chart& chart, Array<float>& gaps) {
     const Vec3(&at)[3] = facets_[index].at;
     const Box whole = part_between(at, -1, 2 * kMaxSide);
-    const uint32_t last_row = texel_within(whole.high.y + kReach, chart.y, chart.height);
-    for (uint32_t y = texel_within(whole.low.y - kReach, chart.y, chart.height); y <= last_row; ++y) {
+    const uint32_t last_row = texel_within(whole.high.y + kTexelReach, chart.y, chart.height);
+    for (uint32_t y = texel_within(whole.low.y - kTexelReach, chart.y, chart.height); y <= last_row; ++y) {
       const float middle = static_cast<float>(y) + 0.5F;
-      const Box row = part_between(at, middle - kReach, middle + kReach);
+      const Box row = part_between(at, middle - kTexelReach, middle + kTexelReach);
       if (row.empty()) continue;
-      const uint32_t first = texel_within(row.low.x - kReach, chart.x, chart.width);
-      const uint32_t last = texel_within(row.high.x + kReach, chart.x, chart.width);
+      const uint32_t first = texel_within(row.low.x - kTexelReach, chart.x, chart.width);
+      const uint32_t last = texel_within(row.high.x + kTexelReach, chart.x, chart.width);
       if (!job_.spend_work((last + 1 - first) * kWorkToATexel)) return;
       for (uint32_t x = first; x <= last; ++x) {
         const uint32_t texel = y * page_.width + x;

@@ -83,7 +83,8 @@ class Census {
 
   uint32_t next(uint64_t* seeds, uint32_t count) {
     heap_.error = {};
-    for (uint32_t given = 0; given < count; ++given, ++found_) {
+    const vm::Progress::Tally tally(context_->progress, count);
+    for (uint32_t given = 0; given < count; ++given, ++found_, context_->progress.count_one()) {
       if (candidates_.size() == 0) {
         seeds[given] = seed_of(request_.seed, found_, 0);
       } else if (!find_member(count - given, seeds[given])) {

@@ -37,6 +37,9 @@ class Maker {
     if (!vm::within_budget(context_.options.budget, set_bytes + working, 0, error_) || !set_.pixels.fit(set_bytes, 0))
       return false;
     const Swatch tiles = {static_cast<Pixel*>(set_.pixels.data()), size_t{set_.tile_count} * shape_.pixels()};
+    const vm::Progress::Tally tally(context_.progress,
+                                    terrain() ? 2 * Joiner::steps_for(1, set_.tiling.variants)
+                                              : Joiner::steps_for(set_.tiling.corner_kinds, set_.tile_count));
     return terrain() ? make_terrain(tiles) : join(0, shape_, set_.tiling, tiles, set_.tile_count);
   }
 

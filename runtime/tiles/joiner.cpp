@@ -101,6 +101,7 @@ bool Joiner::for_each(uint32_t count, void (Joiner::*work)(Bench& bench, uint32_
     for (uint32_t index = own; index < all.count && all.failed[own] == vm::kNone; index += all.workers) {
       if (!worker.error().failed()) (all.joiner.*all.work)(bench, index);
       if (worker.error().failed()) all.failed[own] = index;
+      all.joiner.context_.progress.count_one();
     }
   };
   vm::for_each_item(jobs, shared.workers, shared.workers, run, &shared);
@@ -211,7 +212,7 @@ void Joiner::make_tile(Bench& bench, uint32_t tile) {
 bool Joiner::make(const Swatch& tiles, uint32_t count) {
   tiles_ = tiles;
   const uint32_t kinds = tiling_.corner_kinds;
-  const uint32_t edges = kinds == 1 ? 0 : 2 * kinds * kinds;
+  const uint32_t edges = edges_for(kinds);
   return frames_.fit(uint64_t{kinds + edges} * shape_.layers * shape_.pixels() * sizeof(Pixel), 0) &&
          for_each(kCandidates, &Joiner::judge) && for_each(kinds, &Joiner::make_corner) &&
          for_each(edges, &Joiner::make_edge) && for_each(count, &Joiner::make_tile);

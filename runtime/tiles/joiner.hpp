@@ -26,6 +26,9 @@ class Joiner {
   // Swatches that it holds at once, on one worker.
   static uint32_t swatches_for(uint32_t kinds) { return kinds + 2 * kinds * kinds + 2; }
 
+  // What it counts toward progress.
+  static uint32_t steps_for(uint32_t kinds, uint32_t tiles) { return kCandidates + kinds + edges_for(kinds) + tiles; }
+
   // Tile i goes `i * shape.pixels()` on from `tiles`.
   bool make(const Swatch& tiles, uint32_t count);
 
@@ -34,6 +37,8 @@ class Joiner {
 
   // The corners of a field recur, and with one kind so does the whole rim. So the plainest of these many are taken.
   static constexpr uint32_t kCandidates = 10;
+
+  static uint32_t edges_for(uint32_t kinds) { return kinds == 1 ? 0 : 2 * kinds * kinds; }
 
   bool for_each(uint32_t count, void (Joiner::*work)(Bench& bench, uint32_t index));
   bool expand(Bench& bench, uint32_t draws, const Swatch& into) const;

@@ -88,9 +88,11 @@ struct Arguments {
   bool orm = false;
   bool directx = false;
   bool watch = false;
+  bool skip_existing = false;
   bool check_only = false;
   bool pairs_only = false;
   double mutation = 0.05;
+  int descriptor = -1;  // of the file that `serve` shares
 
   std::string page = "README.md";
   uint32_t picture_width = 384;  // two fit across a README, and the usual sizes of pixel art divide it
@@ -110,6 +112,8 @@ struct Arguments {
 };
 
 int compile(const Arguments& arguments);
+int embed(const Arguments& arguments);
+int serve(const Arguments& arguments);
 int render(const Arguments& arguments);
 int sheet(const Arguments& arguments);
 int atlas(const Arguments& arguments);

@@ -1,6 +1,11 @@
+// `leaven compile` and `leaven embed`.
+#include "runtime/internal.hpp"
+#include "tools/cli/embedding.hpp"
 #include "tools/cli/input.hpp"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace leaven::cli {
 namespace {
@@ -17,25 +22,74 @@ std::string escaped(const std::string& path) {
   return text;
 }
 
-}  // namespace
+struct Packed {
+  std::vector<uint8_t> bytes;
+  std::vector<std::filesystem::path> read;
+};
 
-int compile(const Arguments& arguments) {
+Packed pack_recipes(const Arguments& arguments, compiler::Compression compression) {
   const compiler::Compilation compilation({arguments.paths.begin(), arguments.paths.end()});
   report(compilation);
   if (compilation.linked().routines.empty())
     throw Failure("there is no asset to compile; add a `texture NAME { ... }` or a `sprite`");
+  return {compilation.pack(compression), compilation.files()};
+}
+
+Packed unpacked(const Arguments& arguments) {
+  if (arguments.paths.size() > 1) return pack_recipes(arguments, compiler::Compression::None);
+  const Input input(arguments.paths[0]);
+  if (input.pack().asset_count() == 0) throw Failure(fmt::format("{} has no asset of its own", arguments.paths[0]));
+  const Bytes payload = input.pack().get()->program.payload();
+  return {compiler::make_pack({payload.begin, payload.end}, compiler::Compression::None), input.files()};
+}
+
+// This comes first, so that a new pack never stands beside an old list.
+void write_depfile(const Arguments& arguments, const Packed& packed) {
+  protect_inputs(arguments.destination, packed.read);
+  protect_inputs(arguments.depfile, packed.read);
+  if (arguments.depfile.empty()) return;
+  std::string rule = escaped(arguments.destination) + ':';
+  for (const std::filesystem::path& file : packed.read) rule += ' ' + escaped(file.string());
+  write_file(arguments.depfile, bytes_of(rule + '\n'));
+}
+
+}  // namespace
+
+int compile(const Arguments& arguments) {
+  const Packed packed = pack_recipes(arguments, arguments.compression);
   if (arguments.destination.ends_with(".recipe"))
     throw BadUsage(fmt::format("-o {} names a recipe, and this writes bytecode", arguments.destination));
-  protect_inputs(arguments.destination, compilation.files());
-  protect_inputs(arguments.depfile, compilation.files());
-
-  if (!arguments.depfile.empty()) {  // first, so that a new pack never stands beside an old list
-    std::string rule = escaped(arguments.destination) + ':';
-    for (const std::filesystem::path& file : compilation.files()) rule += ' ' + escaped(file.string());
-    write_file(arguments.depfile, bytes_of(rule + '\n'));
-  }
-  write_file(arguments.destination, compilation.pack(arguments.compression));
+  write_depfile(arguments, packed);
+  write_file(arguments.destination, packed.bytes);
   print(arguments.destination + '\n');
+  return 0;
+}
+
+int embed(const Arguments& arguments) {
+  const std::filesystem::path path = arguments.destination;
+  if (!is_chosen({".c", ".cc", ".cpp"}, extension_of(path)))
+    throw BadUsage(fmt::format("-o {}: name a .c or .cpp file; its header goes beside it", arguments.destination));
+  const std::string prefix = arguments.name.empty() ? path.stem().string() : arguments.name;
+  if (!is_name_start(prefix[0]) || !std::all_of(prefix.begin(), prefix.end(), is_name_part) || prefix == "leaven")
+    throw BadUsage(fmt::format("`{}` cannot start the names in C; give another with --name", prefix));
+  if (path.stem() == "leaven")
+    throw BadUsage("that header would be leaven.h, and hide the runtime's; choose another -o");
+
+  const Packed packed = unpacked(arguments);
+  const EmbeddedSource text = embedded_source(packed.bytes, prefix);
+  const std::filesystem::path header_path = std::filesystem::path(path).replace_extension(".h");
+  protect_inputs(header_path, packed.read);
+  for (const std::filesystem::path& written : {path, header_path}) {
+    if (std::filesystem::is_regular_file(written) &&
+        !read_file(written, kEmbeddedNotice.size()).starts_with(kEmbeddedNotice))
+      throw Failure(fmt::format("{} was not written by `leaven embed`, and would be lost", written.string()));
+  }
+  write_depfile(arguments, packed);
+  StagedFile header(header_path, bytes_of(text.header));
+  StagedFile source(path, bytes_of(text.source));
+  header.commit();
+  source.commit();
+  print(fmt::format("{}\n{}\n", path.string(), header_path.string()));
   return 0;
 }
 

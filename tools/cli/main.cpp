@@ -1,5 +1,6 @@
 // Reads the command line, and turns failures into exit statuses.
 #include "tools/cli/input.hpp"
+#include "tools/cli/shell_help.hpp"
 
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
@@ -24,7 +25,9 @@ class CommandLine {
         "PATH is a recipe or bytecode. A seed is a 64-bit integer, a range such as 1..100, or - for standard input.");
     app_.require_subcommand(1);
     add_compile();
+    add_embed();
     add_render();
+    add_serve();
     add_sheet();
     add_atlas();
     add_tiles();
@@ -60,6 +63,9 @@ class CommandLine {
     CLI::App& help_command = add("help", "Describe an operator, a library function or a command", help);
     help_command.add_option("NAME", arguments_.topic, "What to describe; all are listed if left out");
     help_command.add_flag("--markdown", arguments_.markdown, "Print the whole reference as Markdown");
+    help_command.add_flag("--man", manual_, "Print the manual page");
+    help_command.add_option("--completions", shell_, "Print the completions for a shell")
+        ->check(CLI::IsMember({"bash", "zsh", "fish"}));
   }
 
   int run(std::vector<std::string> words) {
@@ -84,10 +90,30 @@ class CommandLine {
       throw BadUsage(fmt::format("{}{}", error.what(),
                                  about_seeds ? "; seeds follow the path, as in `leaven wall.recipe 1 2 3`" : ""));
     }
-    return chosen_(arguments_);
+    if (!manual_ && shell_.empty()) return chosen_(arguments_);
+    print(manual_ ? manual_page(app_.get_description() + '\n' + app_.get_footer(), described())
+                  : completions_for(shell_, described()));
+    return 0;
   }
 
  private:
+  [[nodiscard]] std::vector<CommandHelp> described() const {
+    std::vector<CommandHelp> commands;
+    for (const CLI::App* command : app_.get_subcommands({})) {
+      commands.push_back({command->get_name(), command->get_description()});
+      for (const CLI::Option* option : command->get_options()) {
+        const std::string type = option->get_type_name();  // as in TEXT:{png,tga}
+        const size_t open = type.find('{');
+        commands.back().flags.push_back(
+            {option->get_name(), option->get_items_expected_max() == 0 ? "" : type.substr(0, type.find(':')),
+             option->get_description(),
+             open == std::string::npos ? std::vector<std::string>()
+                                       : CLI::detail::split(type.substr(open + 1, type.find('}') - open - 1), ',')});
+      }
+    }
+    return commands;
+  }
+
   [[nodiscard]] bool is_command(const std::string& word) const {
     return std::find(names_.begin(), names_.end(), word) != names_.end();
   }
@@ -210,8 +236,31 @@ class CommandLine {
     command.add_option("-o", arguments_.destination, "The pack to write")->required()->type_name("OUT.lvb");
     add_choice<compiler::Compression>(command, "--compress", arguments_.compression, {"auto", "none", "zstd"},
                                       "auto, the default, uses zstd where that is smaller");
+    add_depfile(command);
+  }
+
+  void add_depfile(CLI::App& command) {
     command.add_option("--depfile", arguments_.depfile, "Also write the files that were read, as a Make rule")
         ->type_name("FILE");
+  }
+
+  void add_embed() {
+    CLI::App& command = add("embed", "Write a pack as C source, which links only the operators that it uses", embed);
+    command.add_option("PATH", arguments_.paths, "Recipes, or one pack of bytecode")->required();
+    command.add_option("-o", arguments_.destination, "The source to write; its header goes beside it")
+        ->required()
+        ->type_name("OUT.c");
+    command.add_option("--name", arguments_.name, "What the names in C start with; as the file is called if left out")
+        ->type_name("PREFIX");
+    add_depfile(command);
+  }
+
+  void add_serve() {
+    CLI::App& command = add("serve", "Answer lines of JSON on standard input with pixels in a shared file", serve);
+    command.add_option("--fd", arguments_.descriptor, "Share this inherited open file, in place of one in memory")
+        ->check(CLI::Range(3, 1 << 20))
+        ->type_name("N");
+    add_resources(command);
   }
 
   void add_render() {
@@ -232,6 +281,8 @@ class CommandLine {
         ->check(CLI::IsMember({8, 16, 32}));
     command.add_flag("--json", arguments_.json, "Print a JSON object for each file, in place of its path");
     add_view(command);
+    command.add_flag("--skip-existing", arguments_.skip_existing, "Leave a file that is there, and do not print it")
+        ->excludes("--watch");
     command.add_flag("--orm", arguments_.orm, "Pack occlusion, roughness and metallic into one output, `orm`")
         ->excludes("--lit");
     command.add_flag("--directx", arguments_.directx, "Point green down in the output `normal`")->excludes("--lit");
@@ -444,6 +495,8 @@ class CommandLine {
   Arguments arguments_;
   std::vector<std::string_view> names_;
   Command chosen_ = nullptr;
+  bool manual_ = false;
+  std::string shell_;
 };
 
 int complain(int status, const char* lead, const char* message, const char* tail) {

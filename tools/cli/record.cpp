@@ -53,7 +53,12 @@ std::string json_exports(const Pack& pack, uint32_t asset, const leaven_value* v
 }
 
 std::string json_facts(Expander& expander, const View& view, const Seed& seed) {
-  const Pack& pack = expander.pack();
+  const bool exports = expander.pack().asset(view.job.asset).export_count != 0;
+  return json_facts(expander.pack(), view, seed,
+                    exports ? expander.exports(view.job, seed) : std::vector<leaven_value>());
+}
+
+std::string json_facts(const Pack& pack, const View& view, const Seed& seed, const std::vector<leaven_value>& values) {
   const Job& job = view.job;
   const leaven_asset_info asset = pack.asset(job.asset);
   std::string facts;
@@ -64,8 +69,6 @@ std::string json_facts(Expander& expander, const View& view, const Seed& seed) {
   }
   if (asset.direction_count > 1) facts += fmt::format(R"(,"direction":{})", job.direction);
   leaven_value anchor = {{static_cast<float>(asset.width) / 2, static_cast<float>(asset.height) / 2}};
-  const std::vector<leaven_value> values =
-      asset.export_count == 0 ? std::vector<leaven_value>() : expander.exports(job, seed);
   for (uint32_t i = 0; i < values.size(); ++i) {
     if (is_anchor(pack, job.asset, i)) anchor = values[i];
   }

@@ -15,6 +15,7 @@ std::string json_exports(const Pack& pack, uint32_t asset, const leaven_value* v
 
 // What a variant says about itself, as JSON members that each start with a comma: its place in a population, the
 // animation, frame and direction, the anchor and the exports. Empty for an asset that has none.
+std::string json_facts(const Pack& pack, const View& view, const Seed& seed, const std::vector<leaven_value>& values);
 std::string json_facts(Expander& expander, const View& view, const Seed& seed);
 
 // `stored` holds the file's pictures, and `more` further members.

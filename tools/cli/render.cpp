@@ -134,20 +134,30 @@ std::vector<uint8_t> encode_clip(const Clip& clip, std::vector<Picture>& frames)
 std::string write_shot(const Input& input, Expander& expander, const View& view, const Clip& clip, const Seed& seed) {
   const Arguments& arguments = expander.arguments();
   const Job& job = view.job;
+  const auto path_of = [&](const std::string& output) {
+    return std::filesystem::path(arguments.destination) / file_name(arguments, job, clip, output, seed);
+  };
+  // A file gets its name only when it is whole.
+  const auto is_skipped = [&](const std::string& output) {
+    return arguments.skip_existing && std::filesystem::is_regular_file(path_of(output));
+  };
+  if (std::all_of(view.names.begin(), view.names.end(), is_skipped)) return "";
   std::vector<std::vector<Picture>> outputs = draw_frames(expander, view, clip, seed);
   const std::string facts = arguments.json ? json_facts(expander, view, seed) : "";
   std::vector<std::string> lines(outputs.size());
   expander.in_parallel(outputs.size(), [&](size_t i) {
     const std::string& output = view.names[i];
     std::vector<Picture>& frames = outputs[i];
-    const auto path = std::filesystem::path(arguments.destination) / file_name(arguments, job, clip, output, seed);
+    if (is_skipped(output)) return;
+    const std::filesystem::path path = path_of(output);
     protect_inputs(path, input.files());
     write_file(path, frames.size() > 1 ? encode_clip(clip, frames)
                                        : encode_as(choose_format(arguments), frames[0], content_of(arguments, output)));
     const std::string length = is_movie(arguments) ? fmt::format(",\"frames\":{}", frames.size()) : "";
     lines[i] = arguments.json ? json_line(path.string(), job, output, seed, frames, length + facts) : path.string();
+    lines[i] += '\n';
   });
-  return fmt::format("{}\n", fmt::join(lines, "\n"));
+  return fmt::format("{}", fmt::join(lines, ""));
 }
 
 void write_variants(const Input& input, const Arguments& arguments) {

@@ -13,22 +13,6 @@
 namespace leaven::cli {
 namespace {
 
-Context make_context(const Arguments& arguments, const Pool& pool) {
-  leaven_error error;
-  Context context(
-      {{}, pool.jobs(), arguments.max_memory_mib << 20, arguments.max_work, arguments.max_steps, arguments.simd},
-      &error);
-  if (!context) throw Failure(error.message);
-  return context;
-}
-
-leaven_format format_of(Layout layout) {
-  const bool grey = layout.channels == 1;
-  if (layout.depth == 8) return grey ? LEAVEN_GREY8 : LEAVEN_RGBA8;
-  if (layout.depth == 16) return grey ? LEAVEN_GREY16 : LEAVEN_RGBA16;
-  return grey ? LEAVEN_GREY_FLOAT : LEAVEN_RGBA_FLOAT;
-}
-
 // Runs `work` on this thread and on `threads - 1` more, and throws what any of them threw.
 void on_threads(size_t threads, const std::function<void()>& work) {
   std::vector<std::future<void>> others;
@@ -75,6 +59,27 @@ class InOrder {
 };
 
 }  // namespace
+
+Context make_context(const Arguments& arguments, const Pool& pool, const leaven_progress& progress) {
+  leaven_error error;
+  Context context({{},
+                   pool.jobs(),
+                   arguments.max_memory_mib << 20,
+                   arguments.max_work,
+                   arguments.max_steps,
+                   arguments.simd,
+                   progress},
+                  &error);
+  if (!context) throw Failure(error.message);
+  return context;
+}
+
+leaven_format format_of(Layout layout) {
+  const bool grey = layout.channels == 1;
+  if (layout.depth == 8) return grey ? LEAVEN_GREY8 : LEAVEN_RGBA8;
+  if (layout.depth == 16) return grey ? LEAVEN_GREY16 : LEAVEN_RGBA16;
+  return grey ? LEAVEN_GREY_FLOAT : LEAVEN_RGBA_FLOAT;
+}
 
 Expander::Expander(const Input& input, const Arguments& arguments, uint32_t threads)
     : input_(input),

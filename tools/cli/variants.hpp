@@ -13,6 +13,11 @@ struct Layout {
   uint32_t depth = 8;
 };
 
+leaven_format format_of(Layout layout);
+
+// With the budgets and the instruction set that the flags give.
+Context make_context(const Arguments& arguments, const Pool& pool, const leaven_progress& progress = {});
+
 // Throws if pictures of so many bytes are over --max-memory.
 void require_room(const Arguments& arguments, const Job& job, uint64_t bytes);
 

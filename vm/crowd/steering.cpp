@@ -282,7 +282,7 @@ class Pilot {
         if (length(offset_to(i)) < length(offset_to(next))) next = i;
       }
     }
-    const auto is_last = [&] { return loops == 0 && next + 1 == path.size(); };
+    const auto is_last = [&, ends = loops == 0] { return ends && next + 1 == path.size(); };
     if (!is_last() && length(offset_to(next)) < greater(radius, body_.max_speed * scene_.tick))
       next = (next + 1) % path.size();
     agent_.waypoint = static_cast<uint16_t>(next);

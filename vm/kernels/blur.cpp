@@ -9,7 +9,7 @@
 namespace leaven::vm::LEAVEN_SIMD {
 namespace {
 
-constexpr int kVectors = kStripLanes / kLanes;
+constexpr int kStripVectors = kStripLanes / kLanes;
 
 // Adding this to a float under 2^22 leaves its nearest integer in the low bits. Lines are kept in that form.
 constexpr float kRounder = 12582912;
@@ -39,26 +39,27 @@ Box box_for(float deviation) {
 const float* entry(const float* line, int index) { return line + ptrdiff_t{index} * kStripLanes; }
 
 // The window around entry 0. It may go round the line many times.
-void first_sums(const float* line, int length, int radius, U (&sums)[kVectors]) {
+void first_sums(const float* line, int length, int radius, U (&sums)[kStripVectors]) {
   const int window = 2 * radius + 1;
   const auto laps = static_cast<uint32_t>(window / length);
   for (U& sum : sums) sum = U{} - kRounderBits * static_cast<uint32_t>(window);
   int index = (length - radius % length) % length;
   for (int i = 0; i < (laps > 0 ? length : window); ++i, index = index + 1 == length ? 0 : index + 1) {
     const uint32_t times = laps + (i < window % length ? 1 : 0);
-    for (ptrdiff_t v = 0; v < kVectors; ++v) sums[v] += load<U>(entry(line, index) + v * kLanes) * times;
+    for (ptrdiff_t v = 0; v < kStripVectors; ++v) sums[v] += load<U>(entry(line, index) + v * kLanes) * times;
   }
 }
 
 void box_filter(const float* from, float* to, int length, const Box& box) {
-  U sums[kVectors];
+  U sums[kStripVectors];
   first_sums(from, length, box.radius, sums);
   const F inner_weight = splat(box.inner_weight);
   const F end_weight = splat(box.end_weight);
   int ahead = (box.radius + 1) % length;
   int tail = (length - box.radius % length) % length;
-  U behind[kVectors];
-  for (ptrdiff_t v = 0; v < kVectors; ++v) behind[v] = load<U>(entry(from, (tail + length - 1) % length) + v * kLanes);
+  U behind[kStripVectors];
+  for (ptrdiff_t v = 0; v < kStripVectors; ++v)
+    behind[v] = load<U>(entry(from, (tail + length - 1) % length) + v * kLanes);
 
   for (int left = length; left > 0;) {
     int run = length - (ahead > tail ? ahead : tail);  // until one of them wraps
@@ -67,7 +68,7 @@ void box_filter(const float* from, float* to, int length, const Box& box) {
     const float* leaving = entry(from, tail);
     for (ptrdiff_t at = 0; at < ptrdiff_t{run} * kStripLanes; at += kStripLanes) {
 #pragma GCC unroll 4
-      for (ptrdiff_t v = 0; v < kVectors; ++v) {
+      for (ptrdiff_t v = 0; v < kStripVectors; ++v) {
         const U next = load<U>(entering + at + v * kLanes);
         const F ends = to_float(bits_as<I>(next + behind[v] - 2 * kRounderBits));
         store(to + at + v * kLanes, (to_float(bits_as<I>(sums[v])) * inner_weight + ends * end_weight) + kRounder);
@@ -83,32 +84,33 @@ void box_filter(const float* from, float* to, int length, const Box& box) {
 }
 
 // Rewrites a line in fixed point, and gives for each lane the power of two that undoes it.
-void to_fixed_point(float* line, int length, int32_t precision, F (&units)[kVectors]) {
+void to_fixed_point(float* line, int length, int32_t precision, F (&units)[kStripVectors]) {
   const float* end = entry(line, length);
-  F scales[kVectors];
+  F scales[kStripVectors];
   for (F& largest : scales) largest = splat(1 / kLargestValue);
   for (const float* at = line; at != end; at += kStripLanes) {
-    for (ptrdiff_t v = 0; v < kVectors; ++v) {
+    for (ptrdiff_t v = 0; v < kStripVectors; ++v) {
       const F size = abs(load(at + v * kLanes));
       scales[v] = max(size <= kLargestValue ? size : F{}, scales[v]);
     }
   }
-  for (int v = 0; v < kVectors; ++v) {
+  for (int v = 0; v < kStripVectors; ++v) {
     const I exponent = bits_as<I>(scales[v]) >> 23;
     scales[v] = bits_as<F>((253 + precision - exponent) << 23);
     units[v] = 1 / scales[v];
   }
   for (float* at = line; at != end; at += kStripLanes) {
-    for (ptrdiff_t v = 0; v < kVectors; ++v) {
+    for (ptrdiff_t v = 0; v < kStripVectors; ++v) {
       const F value = load(at + v * kLanes);
       store(at + v * kLanes, (abs(value) <= kLargestValue ? value * scales[v] : F{}) + kRounder);
     }
   }
 }
 
-void from_fixed_point(const float* line, int length, const F (&units)[kVectors], float* to, ptrdiff_t to_stride) {
+void from_fixed_point(const float* line, int length, const F (&units)[kStripVectors], float* to, ptrdiff_t to_stride) {
   for (int i = 0; i < length; ++i, line += kStripLanes, to += to_stride) {
-    for (ptrdiff_t v = 0; v < kVectors; ++v) store(to + v * kLanes, (load(line + v * kLanes) - kRounder) * units[v]);
+    for (ptrdiff_t v = 0; v < kStripVectors; ++v)
+      store(to + v * kLanes, (load(line + v * kLanes) - kRounder) * units[v]);
   }
 }
 
@@ -154,7 +156,7 @@ void sweep_blur(const Sweep& sweep) {
     transpose_block(corner, stride, line, kStripLanes, padded, kStripLanes);
   }
 
-  F units[kVectors];
+  F units[kStripVectors];
   to_fixed_point(line, length, box.precision, units);
   extend_ends(line, length, margin);
   box_filter(line - lead, spare - lead, length + 2 * margin, box);

@@ -9,7 +9,7 @@ namespace leaven::vm::LEAVEN_SIMD {
 inline constexpr int kReach = 2;  // the nearest point is never more cells away than this
 inline constexpr int kAround = 2 * kReach + 1;
 inline constexpr int kWindowCells = 192;
-inline constexpr float kFarthest = 131072;  // coordinates are clamped here, where floats still resolve a cell
+inline constexpr float kFarthestCell = 131072;  // coordinates are clamped here, where floats still resolve a cell
 inline constexpr float kFar = 1e9F;
 inline constexpr float kSlack = 0.002F;  // covers rounding in the culling bounds
 
@@ -147,8 +147,8 @@ void for_each_run(const Step& step, const Batch& batch, Evaluate evaluate) {
   const float* u = batch.frame + step.in[0];
   const float* v = batch.frame + step.in[1];
   Bounds bounds = bounds_of(lanes, [&](int lane, int place) {
-    const Point at = {clamp(load(u + place) * grid.columns, -kFarthest, kFarthest),
-                      clamp(load(v + place) * grid.rows, -kFarthest, kFarthest)};
+    const Point at = {clamp(load(u + place) * grid.columns, -kFarthestCell, kFarthestCell),
+                      clamp(load(v + place) * grid.rows, -kFarthestCell, kFarthestCell)};
     store(lanes.x + lane, at.x);
     store(lanes.y + lane, at.y);
     return at;

@@ -8,7 +8,7 @@
 namespace leaven::vm::LEAVEN_SIMD {
 namespace {
 
-constexpr float kFar = 1e12F;  // so large that a step leaves it unchanged
+constexpr float kNoEdge = 1e12F;  // so large that a step leaves it unchanged
 
 // Offsets are in pixels, whose height is `tall` times their width.
 struct Offsets {
@@ -18,10 +18,10 @@ struct Offsets {
   bool bounded;
 };
 
-// How far toward a neighbour the mask crosses its middle, or kFar.
+// How far toward a neighbour the mask crosses its middle, or kNoEdge.
 F crossing(F here, F there) {
   const auto crosses = (here > 0.5F) != (there > 0.5F);
-  return crosses ? (0.5F - here) / (crosses ? there - here : splat(1)) : splat(kFar);
+  return crosses ? (0.5F - here) / (crosses ? there - here : splat(1)) : splat(kNoEdge);
 }
 
 F nearer(F forward, F backward) { return forward <= backward ? forward : -backward; }
@@ -33,7 +33,7 @@ void find_edges(const Plane& mask, const Offsets& offsets, float* scratch) {
     for (int x = 0; x < mask.width; x += kLanes) {
       const auto at = [&](int across, int down) { return clamp(around.at(x + across, down), -1e6F, 1e6F); };
       const F here = at(0, 0);
-      F to_x = splat(kFar);
+      F to_x = splat(kNoEdge);
       F to_y = {};
       const F low = min(min(min(at(-1, 0), at(1, 0)), min(at(0, -1), at(0, 1))), here);
       const F high = max(max(max(at(-1, 0), at(1, 0)), max(at(0, -1), at(0, 1))), here);
@@ -69,7 +69,7 @@ class Front {
         direction_(direction),
         along_(scratch + kMostLanes),
         ahead_(along_ + line_floats(length)) {
-    for (ptrdiff_t i = 0; i < 2 * line_floats(length); ++i) scratch[i] = kFar;
+    for (ptrdiff_t i = 0; i < 2 * line_floats(length); ++i) scratch[i] = kNoEdge;
   }
 
   // Offers each pixel of the next line the points of the three beside it, and says whether any took one.
@@ -109,7 +109,7 @@ class Front {
 
  private:
   int length_;
-  bool bounded_;  // its ends then stay at kFar
+  bool bounded_;  // its ends then stay at kNoEdge
   float weight_;
   float direction_;
   float* along_;

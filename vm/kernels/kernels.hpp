@@ -18,10 +18,18 @@
 #define LEAVEN_DECLARE_SWEEP(name) LEAVEN_DECLARE_PER_SIMD(void name(const Sweep& sweep))
 
 // For a kernel that gains nothing from lanes, and is compiled once.
+#if defined(LEAVEN_SOLE_SIMD)
+#define LEAVEN_ANY_SIMD(name) \
+  { name }
+#else
 #define LEAVEN_ANY_SIMD(name) \
   { name, name, name }
+#endif
 
-#if defined(LEAVEN_WITH_AVX2)
+#if defined(LEAVEN_SOLE_SIMD)
+#define LEAVEN_PER_SIMD(name) \
+  { LEAVEN_SOLE_SIMD::name }
+#elif defined(LEAVEN_WITH_AVX2)
 #define LEAVEN_PER_SIMD(name) \
   { one_lane::name, baseline::name, avx2::name }
 #elif defined(LEAVEN_WITH_BASELINE)

@@ -5,9 +5,9 @@
 namespace leaven::vm::LEAVEN_SIMD {
 namespace {
 
-constexpr float kFarthest = 64;
+constexpr float kPathLimit = 64;
 constexpr float kSlack = 1e-4F;  // covers rounding in the culling bound
-constexpr int kVectors = kMostLanes * kBatchHeight / kLanes;
+constexpr int kPathVectors = kMostLanes * kBatchHeight / kLanes;
 
 struct Segment {
   F start_x, start_y, end_x, end_y;
@@ -47,16 +47,16 @@ struct Segments {
 };
 
 // kMostLanes columns of a batch.
-class Square {
+class PathSquare {
  public:
-  Square(const float* x, const float* y) {
-    F low_x = splat(kFarthest);
+  PathSquare(const float* x, const float* y) {
+    F low_x = splat(kPathLimit);
     F low_y = low_x;
     F high_x = -low_x;
     F high_y = high_x;
-    for (int i = 0; i < kVectors; ++i) {
-      x_[i] = clamp(load(x + lane_of(i)), -kFarthest, kFarthest);
-      y_[i] = clamp(load(y + lane_of(i)), -kFarthest, kFarthest);
+    for (int i = 0; i < kPathVectors; ++i) {
+      x_[i] = clamp(load(x + lane_of(i)), -kPathLimit, kPathLimit);
+      y_[i] = clamp(load(y + lane_of(i)), -kPathLimit, kPathLimit);
       squared_[i] = splat(1e9F);
       side_[i] = splat(1);
       low_x = min(x_[i], low_x);
@@ -83,7 +83,8 @@ class Square {
       for (uint32_t kept = lane_bits(from_middle(first) <= limit * limit); kept != 0; kept &= kept - 1) {
         const Segment near = segments.one(first + lowest_bit(kept));
         const F inverse = near.inverse_square();
-        for (int i = 0; i < kVectors; ++i) squared_[i] = min(near.squared_distance(x_[i], y_[i], inverse), squared_[i]);
+        for (int i = 0; i < kPathVectors; ++i)
+          squared_[i] = min(near.squared_distance(x_[i], y_[i], inverse), squared_[i]);
       }
     }
   }
@@ -97,7 +98,7 @@ class Square {
       for (; kept != 0 && first + lowest_bit(kept) < segments.count; kept &= kept - 1) {
         const Segment edge = segments.one(first + lowest_bit(kept));
         const F lean = divide(edge.end_x - edge.start_x, edge.end_y - edge.start_y);
-        for (int i = 0; i < kVectors; ++i) {
+        for (int i = 0; i < kPathVectors; ++i) {
           const F beyond = x_[i] < edge.start_x + (y_[i] - edge.start_y) * lean ? -side_[i] : side_[i];
           side_[i] = (edge.start_y <= y_[i]) != (edge.end_y <= y_[i]) ? beyond : side_[i];
         }
@@ -106,7 +107,7 @@ class Square {
   }
 
   void write(float* out) const {
-    for (int i = 0; i < kVectors; ++i) store(out + lane_of(i), sqrt(squared_[i]) * side_[i]);
+    for (int i = 0; i < kPathVectors; ++i) store(out + lane_of(i), sqrt(squared_[i]) * side_[i]);
   }
 
  private:
@@ -114,10 +115,10 @@ class Square {
     return vector * kLanes / kMostLanes * kBatchWidth + vector * kLanes % kMostLanes;
   }
 
-  F x_[kVectors];
-  F y_[kVectors];
-  F squared_[kVectors];
-  F side_[kVectors];
+  F x_[kPathVectors];
+  F y_[kPathVectors];
+  F squared_[kPathVectors];
+  F side_[kPathVectors];
   float left_, top_, right_, bottom_;
 };
 
@@ -130,7 +131,7 @@ void run_path(const Step& step, const Batch& batch) {
                              static_cast<ptrdiff_t>((count + kSegmentPadding - 1) / kSegmentPadding * kSegmentPadding),
                              settings.whole[2] != 0 ? batch.domain.aspect : 1};
   for (int x = 0; x < kBatchWidth; x += kMostLanes) {
-    Square square(batch.frame + step.in[0] + x, batch.frame + step.in[1] + x);
+    PathSquare square(batch.frame + step.in[0] + x, batch.frame + step.in[1] + x);
     square.find_nearest(segments);
     if (settings.whole[1] != 0) square.find_sides(segments);
     square.write(batch.frame + step.out[0] + x);

@@ -15,7 +15,7 @@ constexpr int kFieldRows = (kBatchHeight + 2 + kRowsAtOnce - 1) / kRowsAtOnce * 
 // Keeps a hard edge that runs through a pixel's centre symmetric.
 constexpr float kNudge = 1.0F / 256;
 
-struct Span {
+struct PieceSpan {
   int first;
   int end;
 };
@@ -25,13 +25,13 @@ F value_at(const Gradient& gradient, F x, float y) {
 }
 
 // One of a paint's coordinates: the two pixels around it, and the share of the second.
-struct Taps {
+struct PaintTaps {
   I first;
   I second;
   F share;
 };
 
-Taps taps_at(F coordinate, int32_t size, bool tiles, bool hard) {
+PaintTaps taps_at(F coordinate, int32_t size, bool tiles, bool hard) {
   const auto length = static_cast<float>(size);
   F position = clamp(tiles ? coordinate - floor(coordinate) : coordinate, 0, 1) * length + 0.5F;
   if (hard) position = min(floor(position + 0.5F), splat(length));
@@ -77,7 +77,7 @@ class Canvas {
   static int in_vectors(int columns) { return (columns + kMostLanes - 1) / kMostLanes * kMostLanes; }
 
   // The pixels whose centres lie within half a pixel of the range.
-  static Span span_of(float low, float high, int size) {
+  static PieceSpan span_of(float low, float high, int size) {
     const auto limit = static_cast<float>(size);
     return {static_cast<int>(clamp(low + 0.49F, 0, limit)), static_cast<int>(clamp(high + 1.51F, 0, limit))};
   }
@@ -135,8 +135,8 @@ class Canvas {
 
   // All the planes of a paint are of one size.
   void read_paint(const Piece& piece, const Plane& plane, F x, float y, F (&color)[4]) const {
-    const Taps across = taps_at(value_at(piece.to_u, x, y), plane.width, piece.tiles != 0, hard_);
-    const Taps down = taps_at(value_at(piece.to_v, x, y), plane.height, piece.tiles != 0, hard_);
+    const PaintTaps across = taps_at(value_at(piece.to_u, x, y), plane.width, piece.tiles != 0, hard_);
+    const PaintTaps down = taps_at(value_at(piece.to_v, x, y), plane.height, piece.tiles != 0, hard_);
     const I rows[2] = {down.first * plane.stride, down.second * plane.stride};
     const bool paired = lane_bits(across.second != across.first + 1) == 0;
     for (int c = 0; c < 4; ++c) {
@@ -250,8 +250,8 @@ class Canvas {
   float left_;  // the centre of the batch's first pixel, in pixels
   float top_;
   float* out_[kPieceOutputs];
-  Span rows_ = {};
-  Span columns_ = {};
+  PieceSpan rows_ = {};
+  PieceSpan columns_ = {};
   int field_width_ = 0;
   float field_[kFieldRows * kFieldStride];
 };

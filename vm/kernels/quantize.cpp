@@ -6,7 +6,7 @@
 namespace leaven::vm::LEAVEN_SIMD {
 namespace {
 
-constexpr float kFar = 1e30F;
+constexpr float kNoColor = 1e30F;
 constexpr float kGrainCost = 1.25F;  // favours a partner that is near, whose pattern shows less
 
 // Each row twice, to fill a vector.
@@ -30,7 +30,7 @@ struct Rgb {
 
 Rgb nearest_to(const Rgb& color, const float* palette, const float* end) {
   Rgb nearest = Rgb::at(palette);
-  F least = splat(kFar);
+  F least = splat(kNoColor);
   for (const float* entry = palette; entry != end; entry += 3) {
     const Rgb apart = color - Rgb::at(entry);
     nearest.take(apart.dot(apart) < least, Rgb::at(entry));

@@ -9,7 +9,7 @@ namespace {
 constexpr ptrdiff_t kTileFloats = ptrdiff_t{kBatchWidth} * kTileHeight;
 
 // One of a stamp's own coordinates, as it runs over the canvas.
-struct Axis {
+struct StampAxis {
   float per_x;  // for each pixel
   float per_y;
   float blur;  // the width of a pixel
@@ -67,9 +67,9 @@ class Texel {
   int32_t stride_;
 };
 
-class Tile {
+class StampTile {
  public:
-  Tile(const Step& step, const Batch& batch)
+  StampTile(const Step& step, const Batch& batch)
       : batch_(batch),
         planes_(step.planes),
         sums_(batch.frame + step.scratch),
@@ -131,11 +131,11 @@ class Tile {
 
   // In the tile's pixels.
   [[gnu::flatten]] void draw(const Stamp stamp, float x, float y, float reach_y) const {
-    const Axis across = {stamp.cosine * pixel_x_ / stamp.width, stamp.sine * pixel_y_ / stamp.width,
-                         pixel_ / stamp.width};
-    const Axis down = {-stamp.sine * pixel_x_ / stamp.height, stamp.cosine * pixel_y_ / stamp.height,
-                       pixel_ / stamp.height};
-    const Tile tile = *this;  // a copy that no store can alias
+    const StampAxis across = {stamp.cosine * pixel_x_ / stamp.width, stamp.sine * pixel_y_ / stamp.width,
+                              pixel_ / stamp.width};
+    const StampAxis down = {-stamp.sine * pixel_x_ / stamp.height, stamp.cosine * pixel_y_ / stamp.height,
+                            pixel_ / stamp.height};
+    const StampTile tile = *this;  // a copy that no store can alias
     const auto end = static_cast<int>(clamp(y + reach_y + 1, 0, rows_));
     for (auto row = static_cast<int>(clamp(y - reach_y, 0, rows_)); row < end; ++row) {
       const float start_u = 0.5F - x * across.per_x + (static_cast<float>(row) - y) * across.per_y;
@@ -227,7 +227,7 @@ class Tile {
 
 void run_scatter(const Step& step, const Batch& batch) {
   const ptrdiff_t row = batch.y % kTileHeight;
-  if (row == 0) Tile(step, batch).draw_all(batch.tables.numbers + step.settings.data, step.settings.whole[0]);
+  if (row == 0) StampTile(step, batch).draw_all(batch.tables.numbers + step.settings.data, step.settings.whole[0]);
   for (int output = 0; output < kStampOutputs; ++output) {
     if ((step.wanted >> output & 1) == 0) continue;
     copy_batch(batch.frame + step.scratch + output * kTileFloats + row * kBatchWidth, batch.frame + step.out[output]);

@@ -6,7 +6,7 @@ namespace leaven::vm::LEAVEN_SIMD {
 namespace {
 
 // One coordinate among the lattice's planes.
-struct Between {
+struct LatticeStep {
   U below;  // what the plane adds to a corner's hash
   U above;
   F offset;
@@ -14,7 +14,7 @@ struct Between {
 };
 
 // The lattice is shifted by the seed, or every variant would be 0 on the same points.
-Between between(F coordinate, uint32_t seed, uint32_t multiplier) {
+LatticeStep between(F coordinate, uint32_t seed, uint32_t multiplier) {
   const F at = clamp(coordinate + static_cast<float>(hash(seed + multiplier) >> 24) / 256, -1e6F, 1e6F);
   const F cell = floor(at);
   const F t = at - cell;
@@ -34,9 +34,9 @@ void run_solid_noise(const Step& step, const Batch& batch) {
   const uint32_t seed = step.settings.seed;
   for (int lane = 0; lane < kBatchLanes; lane += kLanes) {
     const auto input = [&](int i) { return load(batch.frame + step.in[i] + lane) * step.settings.real[0]; };
-    const Between x = between(input(0), seed, 0x9E3779B1U);
-    const Between y = between(input(1), seed, 0x85EBCA77U);
-    const Between z = between(input(2), seed, 0xC2B2AE3DU);
+    const LatticeStep x = between(input(0), seed, 0x9E3779B1U);
+    const LatticeStep y = between(input(1), seed, 0x85EBCA77U);
+    const LatticeStep z = between(input(2), seed, 0xC2B2AE3DU);
     const auto row = [&](U start, F dy, F dz) {
       return mix(slope_at(start + x.below, x.offset, dy, dz), slope_at(start + x.above, x.offset - 1, dy, dz), x.share);
     };

@@ -6,13 +6,13 @@ namespace leaven::vm {
 namespace {
 
 // One axis of a wall, in bricks.
-struct Span {
+struct BrickSpan {
   Scalar index;
   Scalar along;   // from 0 to 1
   Scalar inside;  // from the nearer joint's middle
 };
 
-Span even_span(Scalar position) {
+BrickSpan even_span(Scalar position) {
   const Scalar index = floor(position);
   const Scalar along = position - index;
   return {index, along, min(along, 1 - along)};
@@ -20,7 +20,7 @@ Span even_span(Scalar position) {
 
 // Joint k stands at k, give or take, so the nearest one tells which two bound the brick.
 template <class JointAt>
-Span uneven_span(Scalar position, JointAt joint_at) {
+BrickSpan uneven_span(Scalar position, JointAt joint_at) {
   const Scalar nearest = floor(position + 0.5F);
   const Scalar index = nearest - less(position, joint_at(nearest));
   const Scalar from_left = position - joint_at(index);
@@ -48,7 +48,7 @@ Value build_bricks(Call& call) {
   const Scalar u = fract(call.leaf(kernel::u)) + lean;
   const Scalar v = fract(call.leaf(kernel::v)) + lean / call.leaf(kernel::aspect);
 
-  const Span course = even_span(v * rows.number());
+  const BrickSpan course = even_span(v * rows.number());
   const Scalar shift =
       bond(course.index, rows.whole(), offset.number()) + random(course.index, combine(seed, 0)) * jitter.number();
   const Scalar position = u * count + shift;
@@ -56,7 +56,7 @@ Value build_bricks(Call& call) {
     return index - count * floor((index + 0.5F) * (1 / count)) + course.index * count;
   };
   const auto joint_at = [&](Scalar index) { return index + (random(key_of(index), combine(seed, 1)) - 0.5F) * stray; };
-  const Span brick = stray == 0 ? even_span(position) : uneven_span(position, joint_at);
+  const BrickSpan brick = stray == 0 ? even_span(position) : uneven_span(position, joint_at);
 
   const Scalar half_gap = drawn_width(call, gap.scalar()) * 0.5F;
   const Vector inside = {brick.inside * (1 / count) - half_gap,

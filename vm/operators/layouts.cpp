@@ -10,7 +10,7 @@ namespace {
 constexpr float kRoom = 0.74F;
 constexpr uint32_t kDartsForEach = 24;
 
-Spot drawn_spot(uint64_t seed, uint32_t index) {
+StampSpot drawn_spot(uint64_t seed, uint32_t index) {
   const uint64_t bits = combine(seed, index);
   return {static_cast<float>(bits >> 40) / 16777216, static_cast<float>(bits & 0xFFFFFF) / 16777216};
 }
@@ -31,17 +31,17 @@ GridSize grid_for(const Layout& layout) {
   return {rounded(count / static_cast<float>(rows), layout.count), rows};
 }
 
-void place_on_grid(const Layout& layout, Array<Spot>& spots) {
+void place_on_grid(const Layout& layout, Array<StampSpot>& spots) {
   const auto [columns, rows] = grid_for(layout);
   const float jitter = layout.kind == LayoutKind::Grid ? 0 : layout.jitter;
   for (uint32_t i = 0; i < columns * rows; ++i) {
-    const Spot stray = drawn_spot(layout.seed, i);
+    const StampSpot stray = drawn_spot(layout.seed, i);
     const uint32_t row = i / columns;
-    const Spot spot = {
+    const StampSpot spot = {
         (static_cast<float>(i % columns) + 0.5F + (stray.u - 0.5F) * jitter) / static_cast<float>(columns),
         (static_cast<float>(row) + 0.5F + (stray.v - 0.5F) * jitter) / static_cast<float>(rows)};
     if (!spots.push(spot)) return;
-    Spot& other = spots[static_cast<uint32_t>((combine(~layout.seed, i) >> 32) * (i + 1) >> 32)];  // a shuffle
+    StampSpot& other = spots[static_cast<uint32_t>((combine(~layout.seed, i) >> 32) * (i + 1) >> 32)];  // a shuffle
     spots.back() = other;
     other = spot;
   }
@@ -50,7 +50,7 @@ void place_on_grid(const Layout& layout, Array<Spot>& spots) {
 // Keeps each dart that lands far enough from the others, which it finds through lists in a grid.
 class Darts {
  public:
-  Darts(const Layout& layout, Heap& heap, Array<Spot>& spots)
+  Darts(const Layout& layout, Heap& heap, Array<StampSpot>& spots)
       : aspect_(layout.aspect),
         room_(kRoom * spacing_of(layout)),
         columns_(rounded(1 / room_ - 0.5F, 2 * layout.count)),
@@ -60,7 +60,7 @@ class Darts {
         next_(heap) {
     if (!first_.assign(columns_ * rows_, kNone)) return;
     for (uint32_t dart = 0; dart < kDartsForEach * (layout.count + 16) && spots.size() < layout.count; ++dart) {
-      const Spot spot = drawn_spot(layout.seed, dart);
+      const StampSpot spot = drawn_spot(layout.seed, dart);
       if (!has_room(spot)) continue;
       uint32_t& first = first_[index_of(spot.v, rows_) * columns_ + index_of(spot.u, columns_)];
       if (!spots.push(spot) || !next_.push(first)) return;
@@ -83,7 +83,7 @@ class Darts {
     return step == 1 ? (index + 1 == count ? 0 : index + 1) : (index == 0 ? count : index) - 1;
   }
 
-  [[nodiscard]] bool has_room(Spot spot) const {
+  [[nodiscard]] bool has_room(StampSpot spot) const {
     const uint32_t column = index_of(spot.u, columns_);
     const uint32_t row = index_of(spot.v, rows_);
     for (int down = 0; down < 3; ++down) {
@@ -103,7 +103,7 @@ class Darts {
   float room_;
   uint32_t columns_;
   uint32_t rows_;
-  const Array<Spot>& spots_;
+  const Array<StampSpot>& spots_;
   Array<uint32_t> first_;
   Array<uint32_t> next_;
 };
@@ -118,7 +118,7 @@ float spacing_of(const Layout& layout) {
                          : sqrt(layout.aspect / static_cast<float>(layout.count)).number();
 }
 
-void place_spots(const Layout& layout, Heap& heap, Array<Spot>& spots) {
+void place_spots(const Layout& layout, Heap& heap, Array<StampSpot>& spots) {
   if (layout.count == 0) return;
   if (on_grid(layout)) return place_on_grid(layout, spots);
   if (layout.kind == LayoutKind::Poisson) return static_cast<void>(Darts(layout, heap, spots));

@@ -17,13 +17,13 @@ struct Layout {
   uint64_t seed;
 };
 
-struct Spot {
+struct StampSpot {
   float u;
   float v;
 };
 
 // In no order that shows, so that neighbours overlap either way. There are at most about twice `count`.
-void place_spots(const Layout& layout, Heap& heap, Array<Spot>& spots);
+void place_spots(const Layout& layout, Heap& heap, Array<StampSpot>& spots);
 
 // The length between neighbours, in widths.
 float spacing_of(const Layout& layout);

@@ -165,7 +165,7 @@ class Quilter {
 
   // Stored picks are a picture of the fingerprint's bytes, and then of x and y for each patch. They count only if the
   // search would read just what it did then, so a param or a tile that changes the donor has it run after all.
-  bool replay(const Grid& grid) {
+  bool replay(const quilting::Grid& grid) {
     if (!given_.picks.given()) return false;
     const uint8_t* bytes = call_.graph().tables().payload + given_.picks.value().first;
     const PictureData stored = PictureData::read({bytes, bytes + given_.picks.value().count});

@@ -202,7 +202,7 @@ class Scatterer {
     return stamp;
   }
 
-  void write(const Stamp& stamp, Spot centre, float* table, size_t index, size_t padded) const {
+  void write(const Stamp& stamp, StampSpot centre, float* table, size_t index, size_t padded) const {
     const float cosine = stamp.cosine < 0 ? -stamp.cosine : stamp.cosine;
     const float sine = stamp.sine < 0 ? -stamp.sine : stamp.sine;
     const float reach_x = (stamp.width * cosine + stamp.height * sine) / 2;
@@ -223,7 +223,7 @@ class Scatterer {
   Graph& graph_;
   StampBlend blend_;
   bool snap_;
-  Array<Spot> spots_;
+  Array<StampSpot> spots_;
   uint32_t padded_ = 0;
   Array<float> traits_;
   uint32_t variants_ = kNone;

@@ -5,7 +5,7 @@ namespace {
 
 constexpr const Operator* kAll[] = {
 #define LEAVEN_GROUP(title)
-#define LEAVEN_OPERATOR(opcode, name, gives, flags, text, ...) &operator_##name,
+#define LEAVEN_OPERATOR(opcode, name, gives, flags, text, ...) &leaven_operator_##name,
 #include "formats/operators.def"
 };
 

@@ -13,7 +13,7 @@ constexpr uint32_t kOwnAttempts = 16;
 // The attempt in which every wiggle is at its middle.
 constexpr uint32_t kAtRest = kNone;
 
-struct Shape {
+struct Figure {
   bool box = false;
   bool mirrored = false;
   bool filled = true;
@@ -135,7 +135,7 @@ class LayoutReader {
 
 class Outliner {
  public:
-  Outliner(Call& call, const Shape& shape)
+  Outliner(Call& call, const Figure& shape)
       : call_(call),
         shape_(shape),
         points_(call.workshop().heap),
@@ -232,7 +232,7 @@ class Outliner {
   }
 
   Call& call_;
-  Shape shape_;
+  Figure shape_;
   Array<Corner> points_;
   Array<Corner> corners_;
   Array<Point> outline_;

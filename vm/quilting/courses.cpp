@@ -54,7 +54,7 @@ Lines Courses::find(const Guide& guide) {
 // To the edges alone, a line that is two pixels off is as bad as one that leaves a sliver of a course.
 bool Courses::spread_lines(int32_t reach) {
   const auto lines = static_cast<int32_t>(edges_.size());
-  if (!nearness_.assign(lines, 0)) return false;
+  if (lines <= 0 || !nearness_.assign(lines, 0)) return false;
   int64_t sum = 0;
   int64_t squares = 0;
   for (int32_t line = 0; line < lines; ++line) {
@@ -129,7 +129,7 @@ bool Courses::lay(const Guide& guide, const Grid& grid, uint64_t seed) {
 }
 
 void Courses::bar(int32_t first, int32_t length, uint32_t* places, int32_t place_count) const {
-  if (laid_.size() == 0) return;
+  if (laid_.size() == 0 || edges_.size() == 0) return;
   const auto laid = [&](int32_t line) { return laid_[wrapped(first + line, static_cast<int32_t>(laid_.size()))]; };
   uint32_t least = kBarred;
   for (int32_t place = 0; place < place_count; ++place) {

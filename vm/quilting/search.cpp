@@ -89,6 +89,7 @@ bool Search::run(const Grid& grid, const Wish& wish, uint64_t seed, Array<Pick>&
   const int32_t columns = grid.axes[0].count;
   const int32_t rows = grid.axes[1].count;
   for (; diagonal.sum < columns + rows - 1; ++diagonal.sum) {
+    if (!still_wanted(options.progress, workshop_.heap.error)) return false;
     diagonal.first_row = std::max(0, diagonal.sum - columns + 1);
     const int32_t end_row = std::min(rows, diagonal.sum + 1);
     for_each_item(options.jobs, workers, end_row - diagonal.first_row, pick_one, &diagonal);

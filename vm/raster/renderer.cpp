@@ -18,6 +18,11 @@ struct PassRun {
   Tables tables;
   float* frames;
   size_t frame_floats;
+  const Progress* progress;
+  uint32_t first_task;
+  float share_before;  // of the first task
+  float share_of_task;
+  std::atomic<bool> cancelled = false;
 };
 
 int tasks_across(const Domain& domain) { return (domain.width + kTaskWidth - 1) / kTaskWidth; }
@@ -29,6 +34,13 @@ int lines_of(const Pass& pass) {
 uint32_t task_count(const Pass& pass) {
   if (pass.sweep != nullptr) return (lines_of(pass) + kTaskLines - 1) / kTaskLines;
   return tasks_across(pass.domain) * ((pass.domain.height + kTileHeight - 1) / kTileHeight);
+}
+
+// A guess at its time, which only progress depends on.
+float weight_of(const Pass& pass) {
+  constexpr uint32_t kStepsInSweep = 16;
+  return static_cast<float>(pass.domain.width * pass.domain.height) *
+         static_cast<float>(pass.sweep != nullptr ? kStepsInSweep : pass.step_count + 1);
 }
 
 void run_steps(const PassRun& run, uint32_t first, uint32_t end, const Batch& batch) {
@@ -59,8 +71,7 @@ bool run_batch(const PassRun& run, Batch& batch) {
   return left > kBatchLanes;
 }
 
-void run_tiles(void* data, uint32_t worker, uint32_t task) {
-  const PassRun& run = *static_cast<PassRun*>(data);
+void run_tiles(const PassRun& run, uint32_t worker, uint32_t task) {
   const Pass& pass = run.pass;
   Batch batch = {run.frames + worker * run.frame_floats, run.tables, pass.domain, 0, 0, kBatchLanes};
   for (uint32_t i = 0; i < pass.constant_count; ++i) {
@@ -77,8 +88,7 @@ void run_tiles(void* data, uint32_t worker, uint32_t task) {
   }
 }
 
-void run_sweeps(void* data, uint32_t worker, uint32_t task) {
-  const PassRun& run = *static_cast<PassRun*>(data);
+void run_sweeps(const PassRun& run, uint32_t worker, uint32_t task) {
   const Pass& pass = run.pass;
   const Step& step = run.plan.steps()[pass.first_step];
   if (run.observer.working != nullptr) run.observer.working(run.observer.user, run.plan.origin_of(pass.first_step));
@@ -92,6 +102,14 @@ void run_sweeps(void* data, uint32_t worker, uint32_t task) {
                  run.frames + worker * run.frame_floats};
   const int end = std::min(sweep.first + kTaskLines, lines_of(pass));
   for (; sweep.first < end; sweep.first += kStripLanes) pass.sweep(sweep);
+}
+
+void run_task(void* data, uint32_t worker, uint32_t nth) {
+  PassRun& run = *static_cast<PassRun*>(data);
+  if (run.cancelled.load(std::memory_order_relaxed)) return;
+  if (run.progress != nullptr && !run.progress->wanted(run.share_before + static_cast<float>(nth) * run.share_of_task))
+    return run.cancelled.store(true, std::memory_order_relaxed);
+  (run.pass.sweep != nullptr ? run_sweeps : run_tiles)(run, worker, run.first_task + nth);
 }
 
 }  // namespace
@@ -121,17 +139,48 @@ bool Renderer::render(const Graph& graph, const Domain& domain, const Sink* sink
   float* planes = static_cast<float*>(memory_.data()) + (kCacheLine - misalignment) / sizeof(float);
   plan_.bind_planes(planes);
 
-  for (const Pass& pass : plan_.passes()) {
-    PassRun run = {plan_,
-                   pass,
-                   options.observer,
-                   graph.tables(),
-                   planes + plan_.plane_floats(),
-                   static_cast<size_t>(plan_.frame_floats())};
-    for_each_item(options.jobs, static_cast<uint32_t>(helpers + 1), task_count(pass),
-                  pass.sweep != nullptr ? run_sweeps : run_tiles, &run);
+  tables_ = graph.tables();
+  frames_ = planes + plan_.plane_floats();
+  workers_ = static_cast<uint32_t>(helpers + 1);
+  pass_ = task_ = 0;
+  weight_ = weight_done_ = 0;
+  for (const Pass& pass : plan_.passes()) weight_ += weight_of(pass);
+  resumable_ = options.pace == Pace::Sliced;
+  while (!resumable_ && !finished()) {
+    if (!run_tasks(options, kNone)) return cancel(heap_.error);
   }
   return true;
+}
+
+float Renderer::resume(const Options& options) {
+  constexpr float kNearlyAll = 0.999F;
+  const StandardFloats floats;
+  if (!finished() && !run_tasks(options, workers_)) resumable_ = cancel(heap_.error);
+  return finished() && resumable_ ? 1 : std::min(weight_done_ / weight_, kNearlyAll);
+}
+
+// They are all of one pass. Says whether the caller still wants the rest.
+bool Renderer::run_tasks(const Options& options, uint32_t most) {
+  const Pass& pass = plan_.passes()[pass_];
+  const uint32_t all = task_count(pass);
+  const uint32_t count = std::min(most, all - task_);
+  const float weight_of_task = weight_of(pass) / static_cast<float>(all);
+  const float share = options.pace == Pace::Part ? 0 : 1 / weight_;
+  PassRun run = {plan_,
+                 pass,
+                 options.observer,
+                 tables_,
+                 frames_,
+                 static_cast<size_t>(plan_.frame_floats()),
+                 options.progress,
+                 task_,
+                 weight_done_ * share,
+                 weight_of_task * share};
+  for_each_item(options.jobs, workers_, count, run_task, &run);
+  weight_done_ += static_cast<float>(count) * weight_of_task;
+  task_ = (task_ + count) % all;
+  if (task_ == 0) ++pass_;
+  return !run.cancelled.load(std::memory_order_relaxed);
 }
 
 }  // namespace leaven::vm

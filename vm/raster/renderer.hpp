@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/jobs.hpp"
+#include "vm/progress.hpp"
 #include "vm/raster/plan.hpp"
 
 namespace leaven::vm {
@@ -43,12 +44,21 @@ struct Observer {
   void (*picked)(void* user, uint32_t offset, uint64_t fingerprint, const uint16_t* places, uint32_t count) = nullptr;
 };
 
+// How a rendering stands to the caller's call.
+enum class Pace : uint8_t {
+  Part,    // it is one of several
+  Whole,   // its progress is the call's
+  Sliced,  // it is only planned, and Renderer::resume does the rest
+};
+
 struct Options {
   Jobs jobs;
   Budget budget;
   Simd simd = Simd::OneLane;
   bool fuse = true;
   Observer observer;
+  const Progress* progress = nullptr;
+  Pace pace = Pace::Part;
 };
 
 // Keeps its memory from one rendering to the next, since touching new memory costs more than most kernels.
@@ -60,12 +70,30 @@ class Renderer {
   bool render(const Graph& graph, const Domain& domain, const Sink* sinks, uint32_t sink_count, const Options& options,
               uint64_t& spent);
 
+  // Whether a sliced rendering has been planned and not abandoned.
+  [[nodiscard]] bool resumable() const { return resumable_; }
+  void abandon() { resumable_ = false; }
+
+  // Runs one task for each worker, and gives the share that is done.
+  float resume(const Options& options);
+
   [[nodiscard]] const Plan& plan() const { return plan_; }
 
  private:
+  [[nodiscard]] bool finished() const { return pass_ == plan_.passes().size(); }
+  bool run_tasks(const Options& options, uint32_t most);
+
   Heap& heap_;
   Plan plan_;
   Storage memory_;
+  Tables tables_ = {};
+  float* frames_ = nullptr;
+  uint32_t workers_ = 1;
+  uint32_t pass_ = 0;  // these two are the next to run
+  uint32_t task_ = 0;
+  float weight_done_ = 0;
+  float weight_ = 0;
+  bool resumable_ = false;
 };
 
 }  // namespace leaven::vm

@@ -16,9 +16,9 @@ Vec3 no_longer_than(Vec3 vector, float length) {
   return vector.dot(vector) > length * length ? vector * divide(length, vector.length()) : vector;
 }
 
-class Step {
+class Tick {
  public:
-  Step(Graph& graph, const Scene& scene, uint32_t number)
+  Tick(Graph& graph, const Scene& scene, uint32_t number)
       : graph_(graph),
         scene_(scene),
         number_(number),
@@ -207,7 +207,7 @@ Placing Body::carry(const Placing& fixed, const Motion& motion) const {
 }
 
 const Instant* advance(Graph& graph, Archive& archive, const Scene& scene, const Instant& before, uint32_t step) {
-  return Step(graph, scene, step).take(archive, before);
+  return Tick(graph, scene, step).take(archive, before);
 }
 
 }  // namespace leaven::vm::mesh

@@ -9,7 +9,6 @@ namespace {
 using mesh::Body;
 using mesh::Dice;
 using mesh::Instant;
-using mesh::max;
 using mesh::Mesh;
 using mesh::Motion;
 using mesh::Part;
@@ -33,7 +32,7 @@ uint64_t add_bodies(Workshop& workshop, const Mesh& whole, Array<Body>& bodies, 
     const mesh::Hull* hull = hull_of(workshop.graph, workshop.archive, part.shape);
     if (hull == nullptr) break;
     bodies.push({hull, part.placing, part.placing(hull->centre).limited(),
-                 max(hull->radius * part.placing.scale(), kLeastRadius)});
+                 mesh::max(hull->radius * part.placing.scale(), kLeastRadius)});
     key = mesh::key_with(mesh::key_with(key, mesh::key_of(hull, 0)), part.placing);
   }
   return mesh::key_with(key, bodies.size());
@@ -70,17 +69,17 @@ mesh::Scene launch(Call& call, Array<Body>& all, uint32_t moving) {
   float nearest = kUnlimited;
   float farthest = 0;
   for (const Body& body : bodies) {
-    size = max(size, (body.centre - middle).length() + body.radius);
+    size = mesh::max(size, (body.centre - middle).length() + body.radius);
     nearest = mesh::min(nearest, (body.centre - source).length());
-    farthest = max(farthest, (body.centre - source).length());
+    farthest = mesh::max(farthest, (body.centre - source).length());
   }
   for (uint32_t i = 0; i < moving; ++i) {
     Body& body = bodies[i];
     Dice dice(combine(call.drawn_bits(), 2 * i));
     const Vec3 away = body.centre - source;
-    const float inner = (farthest - away.length()) / max(farthest - nearest, 0.1F * size);
+    const float inner = (farthest - away.length()) / mesh::max(farthest - nearest, 0.1F * size);
     const float speed = burst.number() * (1 - 0.5F * inner) * dice.between(0.8F, 1.2F);
-    body.velocity = away * (speed / max(away.length(), 0.25F * body.radius));
+    body.velocity = away * (speed / mesh::max(away.length(), 0.25F * body.radius));
     body.velocity.y += lift.number() * dice.between(0.8F, 1.2F);
     const Vec3 axis = {dice.between(-1, 1), dice.between(-1, 1), dice.between(-1, 1)};  // braces fix the order
     body.spin = axis.unit() * (spin.number() * dice.between(0.5F, 1.5F));

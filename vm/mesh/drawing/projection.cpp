@@ -19,15 +19,15 @@ uint64_t facet_cost(const Settings& settings, const Domain& domain) {
   return static_cast<uint64_t>(40 * layers + count / 64);
 }
 
-const Kernel kFacets = {.role = Role::Positional,
-                        .outputs = kFacetOutputs,
-                        .traits = kBounded | kOfArchive,
-                        .cost = 24,
-                        .labels = 1 << kFacetIndex | 1 << kFacetSkin,
-                        .scratch = kFacetScratch,
-                        .run = LEAVEN_PER_SIMD(run_facets),
-                        .extra_cost = facet_cost,
-                        .quicken = pack_tapes};
+const Kernel kFacetKernel = {.role = Role::Positional,
+                             .outputs = kFacetOutputs,
+                             .traits = kBounded | kOfArchive,
+                             .cost = 24,
+                             .labels = 1 << kFacetIndex | 1 << kFacetSkin,
+                             .scratch = kFacetScratch,
+                             .run = LEAVEN_PER_SIMD(run_facets),
+                             .extra_cost = facet_cost,
+                             .quicken = pack_tapes};
 
 decltype(&one_lane::spot_rows) const kSpotRows[kSimdCount] = LEAVEN_PER_SIMD(spot_rows);
 
@@ -67,10 +67,11 @@ class Projector {
       if (line_ > 0) add_contours(actor);
     }
     Settings settings = {facet_extents_.size() + contour_extents_.size()};
-    settings.data = tabled(graph, Scene{spots_, facets_, contours_, facet_extents_.finish(stage_.simd(), settings.real),
-                                        contour_extents_.finish(stage_.simd(), settings.real), line_,
-                                        graph.asset_is(kCrisp), perspective_, stage_.fading});
-    return {make_node(graph, kFacets, settings), facets_, shows_backs_};
+    settings.data =
+        tabled(graph, vm::Scene{spots_, facets_, contours_, facet_extents_.finish(stage_.simd(), settings.real),
+                                contour_extents_.finish(stage_.simd(), settings.real), line_, graph.asset_is(kCrisp),
+                                perspective_, stage_.fading});
+    return {make_node(graph, kFacetKernel, settings), facets_, shows_backs_};
   }
 
  private:

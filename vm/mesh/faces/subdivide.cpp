@@ -7,7 +7,7 @@ namespace leaven::vm::mesh {
 namespace {
 
 // What surrounds a point, as seen from it, so that a flat mesh stays exactly flat.
-struct Ring {
+struct Rosette {
   Vec3 all;  // its neighbours and the middles of its faces
   Vec3 on_border;
   uint32_t faces = 0;
@@ -51,14 +51,14 @@ class Divider {
 
  private:
   bool add_old_points() {
-    Array<Ring> rings(to_.heap());
+    Array<Rosette> rings(to_.heap());
     if (!to_.graph().afford(shape_.points.count / 4) || !rings.assign(shape_.points.count, {})) return false;
     for (uint32_t edge = 0; edge < shape_.corners.count; ++edge) {
       const Edges::Link& link = edges_[edge];
       const uint32_t from = shape_.corners[edge].point;
       const uint32_t to = shape_.corners[link.next].point;
       const Vec3 along = shape_.points[to] - shape_.points[from];
-      Ring& ring = rings[from];
+      Rosette& ring = rings[from];
       ring.all += along + (middles_[link.face] - shape_.points[from]);
       ++ring.faces;
       ring.held = ring.held || selected_[link.face] == 0;
