@@ -57,7 +57,8 @@ function(leaven_compile_for_size target)
   endif()
   set(level $<IF:$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_LESS:$<CXX_COMPILER_VERSION>,12>>,-Os,-Oz>)
   target_compile_options(${target} PRIVATE ${level} -flto -fno-asynchronous-unwind-tables -fno-stack-protector
-    -ffunction-sections -fdata-sections $<$<PLATFORM_ID:Linux>:-fno-pie -fno-plt>)
+    -ffunction-sections -fdata-sections $<$<PLATFORM_ID:Linux>:-fno-pie -fno-plt>
+    "$<$<CXX_COMPILER_ID:GNU>:-fno-inline-functions-called-once;-fno-partial-inlining;-fno-ipa-cp;-fno-schedule-insns2>")
 endfunction()
 
 # For the program that links a LEAVEN_SMALL runtime. It gives up symbols, stack guards and a random load address.

@@ -46,3 +46,7 @@ if(LEAVEN_SHARED)
     SOVERSION ${PROJECT_VERSION_MAJOR} WINDOWS_EXPORT_ALL_SYMBOLS ON)
   leaven_link_as_c(leaven_shared)
 endif()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32 AND PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(web)
+endif()

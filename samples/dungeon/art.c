@@ -2,7 +2,7 @@
 
 #include "pack.h"
 
-enum { kBugSide = 64, kQueenSide = 160, kDeaths = 6, kWalkFrames = 12 };
+enum { kBugSide = 72, kQueenSide = 160, kWalkFrames = 12 };
 
 /* About how much of the time the tiles take. */
 static const float kTileShare = 0.3F;
@@ -33,15 +33,18 @@ static int expand_tiles(leaven_background* background, Art* art) {
 }
 
 uint32_t animation_of(int item) {
+  /* The bug's two other deaths have more pieces than would show at this size, and take most of the time. */
+  static const uint8_t kDeaths[] = {pack_animation_bug_recoil, pack_animation_bug_whirl, pack_animation_bug_burst,
+                                    pack_animation_bug_split};
   if (item >= kFirstBug && item < kFirstGun)
-    return (item - kFirstBug) % 2 == 0 ? pack_animation_bug_walk : 1 + (item - kFirstBug) / 2 % kDeaths;
+    return (item - kFirstBug) % 2 == 0 ? pack_animation_bug_walk : kDeaths[(item - kFirstBug) / 2 % 4];
   return item < kFirstBug && item != kHeroAtRest ? pack_animation_person_walk : 0;
 }
 
 static leaven_atlas_item item_for(int item, uint64_t seed) {
   static const leaven_setting kBiome[kBiomes] = {{"biome", {0}}, {"biome", {1}}, {"biome", {2}}, {"biome", {3}}};
-  static const uint8_t kProps[] = {pack_asset_fountain, pack_asset_spikes, pack_asset_torch,
-                                   pack_asset_halo,     pack_asset_shade,  pack_asset_heart};
+  static const uint8_t kProps[] = {pack_asset_fountain, pack_asset_spikes, pack_asset_torch, pack_asset_halo,
+                                   pack_asset_shade,    pack_asset_heart,  pack_asset_ring};
   if (item < kFirstTownsperson) {
     return (leaven_atlas_item){pack_asset_person, seed, kCell, .direction_count = kHeroFacings,
                                .frame_count = item == kHeroAtRest};
@@ -81,7 +84,8 @@ void expand_art(leaven_background* background, void* user) {
     items[item].animation = leaven_animation(art->pack, items[item].asset, animation_of(item)).name;
   }
   leaven_background_stage(background, kTileShare, 1);
-  art->sprites = leaven_atlas_create(art->context, art->pack, items, kItems, NULL, NULL, &art->error);
+  const leaven_atlas_options options = {.max_width = 1024};
+  art->sprites = leaven_atlas_create(art->context, art->pack, items, kItems, &options, NULL, &art->error);
 }
 
 void free_art(Art* art) {

@@ -26,6 +26,7 @@ enum {
   kHalo,
   kShade,
   kHeart,
+  kRing,
   kItems
 };
 

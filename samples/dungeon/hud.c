@@ -59,6 +59,7 @@ void draw_hud(const Screen* screen, const Game* game) {
   SDL_snprintf(line, sizeof line, "%d left", game->nests[game->room].alive);
   if (in_fight(game)) draw_text(screen, (Point){kMiddle.x, 28}, 26, 0.5F, kGold, line);
   if (game->kills == 0 && game->room == 0) {
+    draw_box(screen, (SDL_Rect){kScreenWidth / 2 - 220, 6, 440, 54}, kPanel);
     draw_text(screen, (Point){kMiddle.x, 22}, 22, 0.5F, kGold, "Their queen lies far to the east");
     draw_text(screen, (Point){kMiddle.x, 46}, 18, 0.5F, kPale, "WASD: walk   Mouse: aim and fire");
   }

@@ -77,7 +77,7 @@ static void furnish(Level* level) {
       const int biome = biome_at(level, x, y);
       if (under_wall && x % 5 == 1) {
         add_ornament(level, (float)x + 0.5F, (float)y - 0.55F, kTorch);
-      } else if (roll(&level->dice, 100) < (biome > 0) + 22 * walls * walls) {
+      } else if (roll(&level->dice, 100) < (biome > 0) + 13 * walls * walls) {
         add_ornament(level, (float)x + 0.35F + 0.1F * (float)roll(&level->dice, 4),
                      (float)y + 0.3F + 0.1F * (float)roll(&level->dice, 4),
                      kFirstClutter + biome * kClutterInBiome + roll(&level->dice, kClutterInBiome));

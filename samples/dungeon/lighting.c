@@ -22,7 +22,7 @@ uint32_t rarity_color(const Weapon* weapon) {
 
 /* Each biome's own, mixed from the middle of one to the middle of the next. */
 static void fill_ambient(LightMap* map, const Game* game) {
-  static const uint32_t kAmbient[kBiomes + 1] = {0xC8B8B4FF, 0x505880FF, 0x486868FF, 0x785050FF, 0x785050FF};
+  static const uint32_t kAmbient[kBiomes + 1] = {0xC8B8B4FF, 0x606890FF, 0x608080FF, 0x886464FF, 0x886464FF};
   for (int x = 0; x < kLightColumns; ++x) {
     const float slot = ((float)(camera_for(game).x + x * kLightCell) / kCell - kMargin) / kSlotWidth;
     const float biome = SDL_clamp(slot < 1.2F ? 2 * slot - 1.4F : 0.5F * slot + 0.4F, 0, kBiomes - 1);
@@ -52,7 +52,7 @@ static void darken(Screen* screen, const Game* game) {
   static uint8_t pixels[kLightRows][kLightColumns][4];
   const Level* level = &game->level;
   fill_ambient(&map, game);
-  add_light(&map, game, game->hero, 9, 0x887860FF);
+  add_light(&map, game, game->hero, 10, 0x988870FF);
   if (game->tick < game->fired_at + 3) add_light(&map, game, muzzle_at(game), 4, 0x605030FF);
   for (int i = 0; i < level->ornament_count; ++i) {
     const Ornament* own = &level->ornaments[i];

@@ -122,7 +122,7 @@ static int has_room(const Game* game, Point at) {
   return distance((Point){at.x, well.y + 1.5F * (at.y - well.y + 0.15F)}, well) > kFountainRadius;
 }
 
-/* An axis at a time, so that he slides along a wall. */
+/* An axis at a time, so that the hero slides along a wall. */
 static void walk(Game* game) {
   const Point way = game->controls.walk;
   const float length = distance(way, (Point){0, 0});
@@ -203,8 +203,10 @@ static void fly(Game* game, Shot* shot) {
 static int move_crowd(Game* game, int index, Art* art) {
   Nest* nest = &game->nests[index];
   const Room* room = &game->level.rooms[index];
-  if (index > 0)
-    leaven_crowd_move_target(nest->crowd, 0, game->hero.x - (float)room->left, game->hero.y - (float)room->top, NULL);
+  /* Bugs keep to the room's rectangle, but can bite into a hollow beyond it. */
+  const Point prey = {SDL_clamp(game->hero.x, (float)room->left, (float)(room->left + room->width)),
+                      SDL_clamp(game->hero.y, (float)room->top, (float)(room->top + room->height))};
+  if (index > 0) leaven_crowd_move_target(nest->crowd, 0, prey.x - (float)room->left, prey.y - (float)room->top, NULL);
   if (leaven_crowd_step(nest->crowd, 1, &art->error) != LEAVEN_OK) return 0;
   for (int i = 0; i < nest->count; ++i) {
     Bug* bug = &nest->bugs[i];
@@ -212,7 +214,7 @@ static int move_crowd(Game* game, int index, Art* art) {
     bug->at = member_at(game, index, i);
     bug->heading = leaven_crowd_view(nest->crowd)->headings[i];
     if (index != game->room || game->outcome != kPlaying || game->tick < game->hurt_at + kMercyTicks ||
-        distance(bug->at, game->hero) > bug->radius + kHeroRadius)
+        distance(bug->at, prey) > bug->radius + kHeroRadius)
       continue;
     game->hurt_at = game->tick;
     if (--game->health == 0) game->outcome = kLost;

@@ -38,7 +38,8 @@ static void draw_rock(Screen* screen, const Level* level, SDL_Point cell, SDL_Po
                 (Pose){{(float)at.x + kCell / 2.0F, (float)at.y + 8}, 0x100818C0, .scale = {kCell / 16.0F, 1}});
     return;
   }
-  draw_cell(screen, level, kWalls, cell, at, kWholeCell, 0x34303CFF);
+  const int is_pillar = !is_rock(level, cell.x - 1, cell.y) && !is_rock(level, cell.x + 1, cell.y);
+  draw_cell(screen, level, kWalls, cell, at, kWholeCell, is_pillar ? 0xA8A4B0FF : 0x484454FF);
   for (int i = 0; i < 9; ++i) {
     const int across = i % 3 - 1;
     const int down = i / 3 - 1;
@@ -71,6 +72,7 @@ static void draw_bugs(const Screen* screen, const Game* game, int living) {
       Pose pose = {on_screen(game, bug->at), .degrees = bug->heading + 90};
       if (living) {
         pose.frame = (game->tick / 2 + 4 * (int)(bug - nest->bugs)) % kBugFrames;
+        draw_sprite(screen, kHalo, (Pose){pose.at, 0x100818A0, .scale = {2.4F * bug->radius, 2.4F * bug->radius}});
         draw_sprite(screen, bug->item, pose);
         pose.glows = 1;
         if (since_hit < 5) draw_sprite(screen, bug->item, pose);
@@ -166,6 +168,7 @@ void draw_world(Screen* screen, const Game* game) {
     }
   }
   draw_bugs(screen, game, 0);
+  draw_sprite(screen, kRing, (Pose){on_screen(game, game->hero)});
   draw_bugs(screen, game, 1);
   add_things(&figures, game);
   add_townsfolk(&figures, game);

@@ -6,7 +6,7 @@
 
 #include <SDL.h>
 
-enum { kScreenWidth = 960, kScreenHeight = 600, kMostPages = 4, kMostTiles = 16 * 6, kLightCell = 12 };
+enum { kScreenWidth = 960, kScreenHeight = 600, kMostPages = 8, kMostTiles = 16 * 6, kLightCell = 12 };
 
 /* Tints are 0xRRGGBBAA. */
 static const uint32_t kUntinted = 0xFFFFFFFF;

@@ -50,6 +50,14 @@ export async function openBrowser(scratch) {
       return { ...result, complaints };
     },
 
+    // Gives the page itself. `prepare` runs in it before its own scripts.
+    async open(path, prepare) {
+      const page = await browser.newPage();
+      await page.addInitScript(prepare);
+      await page.goto(`http://127.0.0.1:${server.address().port}/${path}`);
+      return page;
+    },
+
     async close() {
       await browser.close();
       server.close();

@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
 enum { kWidth = 261, kHeight = 75, kSeeds = 2, kMostOutputs = 8 }; /* more than one task each way, and no whole batch */
 enum { kFewSteps = 20, kManySteps = 1000 };
 
@@ -210,16 +215,25 @@ static void compare(const char* name, uint64_t (*hash_of)(leaven_context*, const
 
 int main(void) {
   static unsigned char bytes[1 << 20];
+#ifdef _WIN32
+  _setmode(_fileno(stdin), _O_BINARY);
+  _setmode(_fileno(stdout), _O_BINARY);
+#endif
   leaven_error error;
   leaven_pack* pack = leaven_load(bytes, fread(bytes, 1, sizeof bytes, stdin), NULL, &error);
   if (pack == NULL) fail("standard input", error.message);
 
   leaven_context* contexts[5];
   int count = 0;
+#ifdef LEAVEN_ONLY_BEST
+  count = add_context(contexts, count, (leaven_options){.simd = LEAVEN_SIMD_BEST});
+  if (count == 0) fail("this build", "it cannot make a context");
+#else
   for (int simd = LEAVEN_SIMD_NONE; simd <= LEAVEN_SIMD_AVX2; ++simd)
     count = add_context(contexts, count, (leaven_options){.simd = simd});
   if (count < 2) fail("this build", "it has no SIMD to compare");
   fprintf(stderr, "comparing %d instruction sets\n", count);
+#endif
 #ifdef LEAVEN_WITH_POOL
   leaven_pool* pools[2] = {leaven_pool_create(2, NULL), leaven_pool_create(8, NULL)};
   for (int i = 0; i < 2; ++i)

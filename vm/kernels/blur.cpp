@@ -67,7 +67,7 @@ void box_filter(const float* from, float* to, int length, const Box& box) {
     const float* entering = entry(from, ahead);
     const float* leaving = entry(from, tail);
     for (ptrdiff_t at = 0; at < ptrdiff_t{run} * kStripLanes; at += kStripLanes) {
-#pragma GCC unroll 4
+      LEAVEN_UNROLL(4)
       for (ptrdiff_t v = 0; v < kStripVectors; ++v) {
         const U next = load<U>(entering + at + v * kLanes);
         const F ends = to_float(bits_as<I>(next + behind[v] - 2 * kRounderBits));

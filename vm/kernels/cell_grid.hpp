@@ -74,7 +74,7 @@ Bounds bounds_of(const Lanes& lanes, PointAt point_at) {
   Point low = {splat(kFar), splat(kFar)};
   Point high = {-low.x, -low.y};
   for (int square = lanes.first, end = lanes.end; square < end; square += kSquareLanes) {
-#pragma GCC unroll 8
+    LEAVEN_UNROLL(8)
     for (int lane = 0; lane < kSquareLanes; lane += kLanes) {
       const Point at = point_at(square + lane, square / kBatchHeight + place_in_batch(lane));
       low = {min(at.x, low.x), min(at.y, low.y)};

@@ -199,7 +199,7 @@ class Square {
     const auto put = [&](CellOutput output, auto value_of) {
       if (lanes_.out[output] == nullptr) return;
       float* to = out(output, 0);
-#pragma GCC unroll 8
+      LEAVEN_UNROLL(8)
       for (int k = 0; k < kVectors; ++k) {
         float* place = to + place_in_batch(k * kLanes);
         store(place, first ? value_of(k) : (owners_[k] == index ? value_of(k) : load(place)));
@@ -230,7 +230,7 @@ class Square {
   F owners_[kVectors];
 };
 
-[[gnu::flatten]] void evaluate(const Grid& grid, const Bounds& bounds, const Points* points, const Lanes& lanes) {
+LEAVEN_FLATTEN void evaluate(const Grid& grid, const Bounds& bounds, const Points* points, const Lanes& lanes) {
   constexpr int kKeptSides = 16;
   if (points == nullptr) return evaluate_each_lane(grid, lanes);
   Candidate candidates[kWindowCells];

@@ -84,7 +84,7 @@ class Front {
       F best_ahead = load(ahead + i);
       const F before = best_along * best_along + best_ahead * best_ahead * weight;
       F least = before;
-#pragma GCC unroll 3
+      LEAVEN_UNROLL(3)
       for (int side = -1; side <= 1; ++side) {
         const F to_along = load(last_along + i + side) + static_cast<float>(side);
         const F to_ahead = load(last_ahead + i + side) - direction;

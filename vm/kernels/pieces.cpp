@@ -176,7 +176,7 @@ class Canvas {
     store(out_[output] + at, held(output, at) * kept + added);
   }
 
-  [[gnu::flatten]] void composite(const Piece piece, int width) const {
+  LEAVEN_FLATTEN void composite(const Piece piece, int width) const {
     const Plane* paint = nullptr;
     for (const int32_t place : piece.planes) paint = place < 0 ? paint : planes_ + place;
     for (int row = rows_.first; row < rows_.end; ++row) {

@@ -7,10 +7,14 @@ namespace {
 
 // A long formula is a chain of steps that wait for one another. Evaluating a few vectors before storing any lets the
 // compiler interleave their chains.
+#if defined(LEAVEN_SMALL)
+constexpr int kTogether = 1;
+#else
 constexpr int kTogether = kLanes == 1 ? 1 : 4;
+#endif
 
 template <int kInputs, class Formula>
-[[gnu::flatten]] void apply(const Step& step, const Batch& batch, Formula formula) {
+LEAVEN_FLATTEN void apply(const Step& step, const Batch& batch, Formula formula) {
   const float* a = batch.frame + step.in[0];
   const float* b = kInputs > 1 ? batch.frame + step.in[1] : a;
   const float* c = kInputs > 2 ? batch.frame + step.in[2] : a;
@@ -21,12 +25,12 @@ template <int kInputs, class Formula>
   const auto group = [&](float* to) {
     for (int first = 0; first < kGroupLanes; first += kTogether * kLanes) {
       F results[kTogether];
-#pragma GCC unroll 4
+      LEAVEN_UNROLL(4)
       for (int k = 0; k < kTogether; ++k) {
         const int lane = first + k * kLanes;
         results[k] = formula(load(a + lane), load(b + lane), load(c + lane));
       }
-#pragma GCC unroll 4
+      LEAVEN_UNROLL(4)
       for (ptrdiff_t k = 0; k < kTogether; ++k) store(to + first + k * kLanes, results[k]);
     }
     a += a_advance;
@@ -34,7 +38,7 @@ template <int kInputs, class Formula>
     c += c_advance;
   };
   for (const float* end = out + batch.lanes; out != end; out += kBatchWidth) {
-#pragma GCC unroll 2
+    LEAVEN_UNROLL(2)
     for (int first = 0; first < kBatchWidth; first += kGroupLanes) group(out + first);
   }
 }

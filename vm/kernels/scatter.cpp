@@ -130,7 +130,7 @@ class StampTile {
   }
 
   // In the tile's pixels.
-  [[gnu::flatten]] void draw(const Stamp stamp, float x, float y, float reach_y) const {
+  LEAVEN_FLATTEN void draw(const Stamp stamp, float x, float y, float reach_y) const {
     const StampAxis across = {stamp.cosine * pixel_x_ / stamp.width, stamp.sine * pixel_y_ / stamp.width,
                               pixel_ / stamp.width};
     const StampAxis down = {-stamp.sine * pixel_x_ / stamp.height, stamp.cosine * pixel_y_ / stamp.height,

@@ -19,14 +19,14 @@ struct Vec3 {
   float y = 0;
   float z = 0;
 
-  Vec3 operator+(Vec3 other) const { return {x + other.x, y + other.y, z + other.z}; }
-  Vec3 operator-(Vec3 other) const { return {x - other.x, y - other.y, z - other.z}; }
-  Vec3 operator*(float factor) const { return {x * factor, y * factor, z * factor}; }
+  [[gnu::always_inline]] Vec3 operator+(Vec3 other) const { return {x + other.x, y + other.y, z + other.z}; }
+  [[gnu::always_inline]] Vec3 operator-(Vec3 other) const { return {x - other.x, y - other.y, z - other.z}; }
+  [[gnu::always_inline]] Vec3 operator*(float factor) const { return {x * factor, y * factor, z * factor}; }
   void operator+=(Vec3 other) { *this = *this + other; }
   bool operator==(const Vec3&) const = default;
   float operator[](uint32_t axis) const { return axis == 0 ? x : (axis == 1 ? y : z); }
-  [[nodiscard]] float dot(Vec3 other) const { return x * other.x + y * other.y + z * other.z; }
-  [[nodiscard]] Vec3 cross(Vec3 other) const {
+  [[nodiscard]] [[gnu::always_inline]] float dot(Vec3 other) const { return x * other.x + y * other.y + z * other.z; }
+  [[nodiscard]] [[gnu::always_inline]] Vec3 cross(Vec3 other) const {
     return {y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x};
   }
   [[nodiscard]] float length() const { return one_lane::sqrt(dot(*this)); }

@@ -4,6 +4,16 @@
 
 #include "formats/format.hpp"
 
+// Both buy speed with bytes.
+#if defined(LEAVEN_SMALL) || !defined(__GNUC__)
+#define LEAVEN_UNROLL(times)
+#define LEAVEN_FLATTEN
+#else
+#define LEAVEN_PRAGMA(text) _Pragma(#text)
+#define LEAVEN_UNROLL(times) LEAVEN_PRAGMA(GCC unroll times)
+#define LEAVEN_FLATTEN [[gnu::flatten]]
+#endif
+
 namespace leaven::vm {
 
 enum class Simd : uint8_t { OneLane, Baseline, Avx2 };

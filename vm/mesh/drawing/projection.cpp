@@ -129,7 +129,7 @@ class Projector {
   }
 
   // A back face runs clockwise on the canvas, unless it is mirrored. One that is seen edge on counts as such.
-  [[gnu::flatten]] void add_whole(const Actor actor) {
+  LEAVEN_FLATTEN void add_whole(const Actor actor) {
     const uint32_t first = actor.first_vertex;
     const bool culls = actor.survey->solid;
     const bool culled_way = (from_view_ == nullptr) != actor.mirrored;
