@@ -8,7 +8,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 OWN_INCLUDE = re.compile(r'^#include "(.+)".*\n', re.MULTILINE)
 
-# What such a file makes visible would stay so for all after it, so these come last.
+# What such a file makes visible would stay so for all after it, so these come last. The threaded ones end the
+# file, since a header that they were first to include could be left out with them.
 OPENS_NAMESPACE = re.compile(r"^using (namespace |one_lane::)", re.MULTILINE)
 THREADED = {"background.cpp", "pool.cpp"}
 
@@ -71,19 +72,19 @@ def section(path: Path, seen: set[Path]) -> str:
 def amalgamation() -> str:
     folders = [ROOT / "vm", ROOT / "runtime"]
     sources = [ROOT / "formats/container.cpp"] + [path for top in folders for path in sorted(top.rglob("*.cpp"))]
-    sources = [path for path in sources if "web" not in path.relative_to(ROOT).parts]
     lane_headers = [path for path in sorted((ROOT / "vm").rglob("*.hpp")) if has_lanes(path)]
     licence = "\n".join(f"// {line}".rstrip() for line in read(ROOT / "LICENSE").splitlines())
 
     seen: set[Path] = set()
     text = OPENING.format(licence=licence) + section(ROOT / "formats/strict_float.hpp", seen)
     kernels = [path for path in sources if has_lanes(path)]
-    last = [path for path in sources if path not in kernels and (OPENS_NAMESPACE.search(read(path)) or path.name in THREADED)]
+    opening = [path for path in sources if OPENS_NAMESPACE.search(read(path)) and path not in kernels]
+    last = sorted(opening, key=lambda path: path.name in THREADED)
     for path in lane_headers + [path for path in sources if path not in kernels + last]:
         text += section(path, seen)
     seen -= set(lane_headers)
     text += TO_VECTORS.format(headers="".join(section(path, seen) for path in lane_headers))
-    return text + "".join(section(path, seen) for path in kernels + sorted(last, key=lambda path: path.name in THREADED))
+    return text + "".join(section(path, seen) for path in kernels + last)
 
 
 if __name__ == "__main__":
