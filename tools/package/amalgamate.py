@@ -24,7 +24,9 @@ OPENING = """\
 
 #include "leaven.h"
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && defined(__AVX2__)
+#define LEAVEN_SOLE_SIMD avx2
+#elif defined(__GNUC__)
 #define LEAVEN_SOLE_SIMD baseline
 #else
 #define LEAVEN_SOLE_SIMD one_lane
@@ -35,12 +37,12 @@ OPENING = """\
 #endif
 """
 
-# The code above these lines folds constants on one lane, and the kernels below them run on vectors.
-TO_VECTORS = """
-#if defined(__GNUC__)
+# The VM folds constants on one lane, the runtime uses four, and the kernels use as many as there are.
+WIDER = """
+#if {condition}
 #undef LEAVEN_SIMD
 #undef LEAVEN_LANES
-#define LEAVEN_SIMD baseline
+#define LEAVEN_SIMD {name}
 {headers}
 #endif
 """
@@ -82,8 +84,15 @@ def amalgamation() -> str:
     last = sorted(opening, key=lambda path: path.name in THREADED)
     for path in lane_headers + [path for path in sources if path not in kernels + last]:
         text += section(path, seen)
-    seen -= set(lane_headers)
-    text += TO_VECTORS.format(headers="".join(section(path, seen) for path in lane_headers))
+
+    def widened(condition: str, name: str, first: str = "") -> str:
+        seen.difference_update(lane_headers)
+        headers = first + "".join(section(path, seen) for path in lane_headers)
+        return WIDER.format(condition=condition, name=name, headers=headers)
+
+    text += widened("defined(__GNUC__)", "baseline")
+    text += "".join(section(path, seen) for path in kernels if ROOT / "runtime" in path.parents)
+    text += widened("defined(__GNUC__) && defined(__AVX2__)", "avx2", "#define LEAVEN_EIGHT_LANES\n")
     return text + "".join(section(path, seen) for path in kernels + last)
 
 

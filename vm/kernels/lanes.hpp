@@ -11,7 +11,7 @@
 #if !defined(LEAVEN_SIMD)
 #define LEAVEN_SIMD one_lane
 #define LEAVEN_LANES 1
-#elif defined(__AVX2__)
+#elif defined(LEAVEN_EIGHT_LANES)  // not __AVX2__, so that the baseline has four whatever a game builds with
 #define LEAVEN_LANES 8
 #else
 #define LEAVEN_LANES 4
