@@ -79,9 +79,11 @@ expect_wall fetched/game
 
 echo "From the amalgamation"
 wait "$amalgamating"
-cc -I. -Iamalgamation game/game.c art.c amalgamation.o -pthread -o joined
+cc -I. -Iamalgamation -c game/game.c
+c++ -Iamalgamation game.o -x c++ art.c -x none amalgamation.o -pthread -o joined
 expect_wall ./joined
-cc "${hasty[@]}" -ffast-math -DLEAVEN_ONLY_BEST -Iamalgamation "$root/tests/platform/hashes.c" amalgamation.o -pthread -o hashes
+cc "${hasty[@]}" -ffast-math -DLEAVEN_ONLY_BEST -Iamalgamation "$root/tests/platform/hashes.c" amalgamation.o \
+  -pthread -lstdc++ -lm -o hashes
 "$root/tests/platform/hashes.sh" leaven ./hashes
 for flag in -ffast-math -ffinite-math-only; do
   if c++ -std=c++20 "$flag" -E amalgamation/leaven.cpp >/dev/null 2>refusal; then exit 1; fi
