@@ -106,9 +106,9 @@ TEST(TileSet, MiddlesAllDifferAndWangEdgesDifferByTheirCorners) {
   std::map<int, std::set<std::vector<int>>> top_edges;
   for (uint32_t tile = 0; tile < 32; ++tile) {
     std::vector<int> middle;
-    std::vector<int> top;
+    std::vector<int> top(64);
     for (int x = 28; x < 36; ++x) middle.push_back(tiles.at(tile, x, 32));
-    for (int x = 0; x < 64; ++x) top.push_back(tiles.at(tile, x, 0));
+    for (int x = 0; x < 64; ++x) top[x] = tiles.at(tile, x, 0);
     middles.insert(middle);
     top_edges[2 * tiles.corners(tile)[0] + tiles.corners(tile)[1]].insert(top);
   }

@@ -68,7 +68,7 @@ static int fill_nest(Game* game, int index, Art* art) {
   Nest* nest = &game->nests[index];
   const int royal = index == game->level.room_count - 1;
   nest->alive = nest->count = index == 0 ? 0 : 6 + 3 * index / 2;
-  nest->prize = gun_of_rank(game, 1 + index * (kGuns - 2) / (game->level.room_count - 1));
+  nest->prize = gun_of_rank(game, royal ? kGuns - 1 : 1 + index * (kGuns - 2) / (game->level.room_count - 1));
   nest->prize_at = middle_of(room);
   if (index == 0) nest->prize_at.x += 6;
   for (int i = 0; i < nest->count; ++i) {

@@ -129,8 +129,9 @@ bool Courses::lay(const Guide& guide, const Grid& grid, uint64_t seed) {
 }
 
 void Courses::bar(int32_t first, int32_t length, uint32_t* places, int32_t place_count) const {
-  if (laid_.size() == 0 || edges_.size() == 0) return;
-  const auto laid = [&](int32_t line) { return laid_[wrapped(first + line, static_cast<int32_t>(laid_.size()))]; };
+  const auto lines = static_cast<int32_t>(laid_.size());
+  if (lines <= 0 || static_cast<int32_t>(edges_.size()) <= 0) return;
+  const auto laid = [&](int32_t line) { return laid_[wrapped(first + line, lines)]; };
   uint32_t least = kBarred;
   for (int32_t place = 0; place < place_count; ++place) {
     int64_t apart = 0;
