@@ -4,7 +4,7 @@ leaven_find_library(libzstd)
 # The standard library goes into the compiler as text.
 set(standard_files
   std/maths.recipe std/shapes.recipe std/patterns.recipe std/adjustments.recipe std/filters.recipe std/surfaces.recipe
-  std/faces.recipe
+  std/faces.recipe std/probes.recipe
   std/effects.recipe std/parts.recipe std/solids.recipe std/shading.recipe std/modifiers.recipe)
 set(LEAVEN_STANDARD_FILES "")
 foreach(name IN LISTS standard_files)
@@ -19,10 +19,11 @@ add_library(leaven_compiler STATIC
   modules.cpp part_names.cpp stored_picks.cpp types.cpp ${CMAKE_CURRENT_BINARY_DIR}/standard_files.cpp
   encode/chunk.cpp encode/code_writer.cpp encode/layout_writer.cpp encode/linker.cpp
   lower/assets.cpp lower/choices.cpp lower/crowds.cpp lower/modifiers.cpp lower/outlines.cpp lower/point_solver.cpp
+  lower/probes.cpp
   lower/calls.cpp lower/embedding.cpp lower/literals.cpp lower/lowerer.cpp lower/models.cpp lower/statements.cpp lower/values.cpp
   keep/breeding.cpp keep/combinations.cpp keep/dial.cpp keep/effects.cpp keep/kept_assets.cpp keep/labels.cpp
   keep/listing.cpp keep/lists.cpp keep/resolver.cpp keep/specimen.cpp keep/subject.cpp
-  syntax/diagnostics.cpp syntax/expressions.cpp syntax/keep.cpp syntax/lexer.cpp syntax/parser.cpp syntax/source.cpp)
+  syntax/comments.cpp syntax/diagnostics.cpp syntax/expressions.cpp syntax/keep.cpp syntax/lexer.cpp syntax/parser.cpp syntax/source.cpp)
 leaven_tool_target(leaven_compiler)
 target_link_libraries(leaven_compiler PUBLIC leaven_vm leaven_manual leaven_files fmt::fmt PRIVATE leaven_readers PkgConfig::libzstd)
 add_subdirectory(format)

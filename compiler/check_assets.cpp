@@ -3,11 +3,33 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <span>
 
 namespace leaven::compiler {
+namespace {
+
+Sort sort_of(const Type& type) {
+  using Kind = Type::Kind;
+  const auto all_items = [&](auto holds) {
+    return type.is(Kind::List) && !type.items.empty() && std::all_of(type.items.begin(), type.items.end(), holds);
+  };
+  if (type.is(Kind::Image)) return type.raster ? Sort::Raster : Sort::Flat;
+  if (type.is(Kind::Mesh) || all_items([](const Type* item) { return item->is(Kind::Mesh); })) return Sort::Mesh;
+  if (type.is(Kind::Part) || all_items([](const Type* item) { return item->is(Kind::Part); })) return Sort::Part;
+  return all_items([](const Type* item) { return item->is(Kind::Image) && item->color; }) ? Sort::Colors : Sort::Other;
+}
+
+}  // namespace
 
 const Type* Checker::finish(Routine& routine, const Type* result) {
+  for (auto& [offset, step] : routine.steps) {
+    const Type* type = type_of(step.node);
+    if (type == nullptr) continue;
+    const bool record = type->is(Kind::Record) && !type->items.empty();
+    step.sort = sort_of(record ? *type->items[0] : *type);
+    if (record) step.field = type->names[0];
+  }
   if (routine.syntax->form == Form::Keep) return result;
   if (routine.kind == RoutineKind::Asset) return outputs_of(routine);
   if (!routine.is_param() || result->is(Kind::Unknown)) return result;

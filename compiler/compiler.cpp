@@ -40,14 +40,17 @@ void lower_what_is_reached(Modules& modules, Diagnostics& diagnostics) {
 
 std::string read_recipe_file(const std::filesystem::path& path) { return read_file(path, kMaxUnpackedBytes); }
 
-Compilation::Compilation(const std::vector<std::filesystem::path>& recipes, FileReader reader)
+Compilation::Compilation(const std::vector<std::filesystem::path>& recipes, FileReader reader, const Purpose& purpose)
     : modules_(std::move(reader), diagnostics_) {
   std::vector<Module*> roots;
   roots.reserve(recipes.size());
   for (const std::filesystem::path& recipe : recipes) roots.push_back(modules_.load(recipe));
+  root_ = roots.empty() ? nullptr : roots[0];
+  if (root_ != nullptr && root_->names.contains(purpose.asset)) root_->names.at(purpose.asset)->probes = purpose.probes;
   lower_what_is_reached(modules_, diagnostics_);
   check(modules_, diagnostics_);
   if (ok()) check_part_names(modules_, diagnostics_);
+  if (purpose.check_only) return;
   if (ok()) take_sizes_from_images(modules_);
   if (ok()) take_headers_from_sources(modules_);
   if (ok()) linked_ = link(roots, diagnostics_);

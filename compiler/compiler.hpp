@@ -11,9 +11,16 @@ enum class Compression : uint8_t { Auto, None, Zstd };
 // A recipe, or a file that one embeds.
 std::string read_recipe_file(const std::filesystem::path& path);
 
+struct Purpose {
+  bool check_only = false;  // it then has no pack, and kept assets are not tried
+  std::string asset;        // of the first recipe, which gets the probes
+  std::vector<Probe> probes;
+};
+
 class Compilation {
  public:
-  explicit Compilation(const std::vector<std::filesystem::path>& recipes, FileReader reader = read_recipe_file);
+  explicit Compilation(const std::vector<std::filesystem::path>& recipes, FileReader reader = read_recipe_file,
+                       const Purpose& purpose = {});
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
 
@@ -22,6 +29,10 @@ class Compilation {
 
   // Every file that was read, imports included.
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return modules_.files(); }
+
+  // The first recipe, or null if it could not be read.
+  [[nodiscard]] const Module* root() const { return root_; }
+  [[nodiscard]] const Modules& modules() const { return modules_; }
 
   // The rest need ok(). Auto uses zstd only where that is smaller.
   [[nodiscard]] std::vector<uint8_t> pack(Compression compression = Compression::None) const;
@@ -33,6 +44,7 @@ class Compilation {
  private:
   Diagnostics diagnostics_;
   Modules modules_;
+  Module* root_ = nullptr;
   Linked linked_;
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compiler/layout.hpp"
+#include "compiler/probe.hpp"
 #include "compiler/syntax/tree.hpp"
 #include "formats/manual.hpp"
 #include "vm/kept.hpp"
@@ -103,6 +104,12 @@ struct KeptAsset {
   std::vector<vm::ListedModifier> modifiers;
 };
 
+struct StepValue {
+  Node* node = nullptr;
+  Sort sort = Sort::Other;  // the checker sets these two
+  std::string_view field;
+};
+
 struct Routine {
   RoutineKind kind = RoutineKind::Function;  // the checker tells the two kinds of param apart
   const Syntax* syntax = nullptr;
@@ -124,6 +131,10 @@ struct Routine {
   std::vector<AnimationInfo> animations;
   std::vector<ActorInfo> cast;
   std::vector<Routine*> params;  // declared inside an asset
+
+  // The values at its top level, by the offset of a binding's name, a link of a chain, an `if` or a `repeat`.
+  std::map<uint32_t, StepValue> steps;
+  std::vector<Probe> probes;
 
   Routine* source = nullptr;  // the rest are a kept asset's
   KeptAsset kept;

@@ -98,6 +98,7 @@ TEST(Draws, EditsKeepTheirValues) {
   EXPECT_EQ(value("a = (0..1).clamp(high: 2..3).max(-1..0)\nout x = a"), plain) << "adding steps";
   const std::string control = "x = 0\nif chance() { x = 1 }\nrepeat 0..3 { x = x + 2 }\nout x";
   EXPECT_EQ(value("y = 0\nif chance() { y = 1 }\nrepeat 0..3 { y = 2 }\n" + control), value(control));
+  EXPECT_EQ(value("y@x = 0\nif chance() { y@x = 1 }\nrepeat 0..3 { y@x = y + 2 }\nout x = y"), value(control));
   EXPECT_EQ(value("l = repeat 20 { 0..1 }\nout x = l[17]"), value("l = repeat 2000 { 0..1 }\nout x = l[17]"));
   EXPECT_EQ(picture("noise().mix(0, 0).fill(0, within: circle(0.1..0.2))"),
             picture("noise().fill(0, within: circle(radius: 0.1..0.2))"));

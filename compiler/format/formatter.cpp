@@ -62,4 +62,16 @@ std::optional<std::string> format_recipe(const Source& source, Diagnostics& diag
   return text;
 }
 
+std::string saved_like(std::string_view original, const std::string& text) {
+  constexpr std::string_view kBom = "\xEF\xBB\xBF";
+  const size_t line_end = original.find('\n');
+  const bool windows = line_end != std::string_view::npos && original.substr(0, line_end).ends_with('\r');
+  std::string bytes(original.starts_with(kBom) ? kBom : "");
+  for (const char letter : text) {
+    if (letter == '\n' && windows) bytes += '\r';
+    bytes += letter;
+  }
+  return bytes;
+}
+
 }  // namespace leaven::compiler

@@ -11,4 +11,7 @@ namespace leaven::compiler {
 // if the recipe does not parse. Imports are not read and names are not checked.
 std::optional<std::string> format_recipe(const Source& source, Diagnostics& diagnostics);
 
+// A file keeps its BOM and its Windows line endings, or every checkout there would count as unformatted.
+std::string saved_like(std::string_view original, const std::string& text);
+
 }  // namespace leaven::compiler

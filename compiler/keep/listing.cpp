@@ -1,5 +1,6 @@
 #include "compiler/keep/listing.hpp"
 
+#include "formats/files/file_io.hpp"
 #include "formats/format.hpp"
 
 #include <fmt/core.h>
@@ -97,6 +98,16 @@ std::string written(const Listing& listing, const std::string& import_path) {
   text += listing.lines.empty() ? ") {" : ") {\n";
   for (const Line& line : listing.lines) text += written(line) + "\n";
   return text + "}\n";
+}
+
+std::string import_path(const std::filesystem::path& source, const std::filesystem::path& from) {
+  namespace fs = std::filesystem;
+  const fs::path file = fs::absolute(source);
+  const fs::path folder = fs::weakly_canonical(fs::absolute(from).parent_path());
+  std::string path = (fs::proximate(file.parent_path(), folder) / file.filename()).lexically_normal().generic_string();
+  if (path.find_first_of("\"\\\n\r") != std::string::npos || file.extension().empty())
+    throw Failure(fmt::format("{} cannot be imported by that name; rename it", source.string()));
+  return path;
 }
 
 std::string normalised(std::string_view text) {

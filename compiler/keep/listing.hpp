@@ -3,6 +3,7 @@
 
 #include "compiler/syntax/tree.hpp"
 
+#include <filesystem>
 #include <optional>
 
 namespace leaven::compiler::keep {
@@ -50,6 +51,9 @@ std::string written(const Line& line);
 
 // A whole file, before it is formatted.
 std::string written(const Listing& listing, const std::string& import_path);
+
+// What the file at `from` writes to import `source`. Throws Failure for a name that cannot stand in quotes.
+std::string import_path(const std::filesystem::path& source, const std::filesystem::path& from);
 
 // Without blanks, and with colours in lower case.
 std::string normalised(std::string_view text);

@@ -29,6 +29,7 @@ void Lowerer::lower_asset() {
   const auto is_seed = [](const Syntax& statement) { return statement.form == Form::Seed; };
   const auto seed = std::find_if(body.children.begin(), body.children.end(), is_seed);
   const auto lower_all = [&] {
+    top_ = region_;
     Node* model = nullptr;
     for (auto next = body.children.begin(); next != body.children.end(); ++next) {
       if (next != seed) asset_statement(*next, model);
@@ -39,9 +40,10 @@ void Lowerer::lower_asset() {
     }
     if (model != nullptr) exports_.push_back(model);
     warn_of_lost_changes();
-    if (model != nullptr && outputs_.empty()) outputs_.push_back(portrait_of(model));
+    if (model != nullptr && outputs_.empty()) outputs_.push_back(call_standard("portrait", {model}));
     if (routine_.is_crowd()) outputs_.push_back(ground());  // which is dropped again if it has an `out color`
     outputs_.resize(std::min(count, outputs_.size()));
+    for (const Probe& probe : routine_.probes) add_probe(probe);
     outputs_.insert(outputs_.end(), exports_.begin(), exports_.end());
   };
   if (seed == body.children.end()) {
@@ -79,11 +81,11 @@ Node* Lowerer::as_one_mesh(Node* given, const Span& span) {
   return sure ? given : apply("pose", span, {given});
 }
 
-// The picture of a mesh that has no output of its own.
-Node* Lowerer::portrait_of(Node* model) {
+Node* Lowerer::call_standard(std::string_view function, const std::vector<Node*>& arguments) {
   const Span& span = routine_.syntax->name;
-  const Callee callee = {span, nullptr, modules_.standard_function("portrait")};
-  Matched matched = match(callee, model, {});
+  const Callee callee = {span, nullptr, modules_.standard_function(function)};
+  Matched matched = match(callee, nullptr, {});
+  for (size_t i = 0; i < arguments.size(); ++i) matched.slots[i] = {{nullptr, arguments[i], span}};
   return call_function(callee, matched);
 }
 

@@ -89,13 +89,17 @@ class Lowerer {
   void lower_asset();
   void asset_statement(const Syntax& line, Node*& model);
   Node* as_one_mesh(Node* given, const Span& span);
-  Node* portrait_of(Node* model);
+  Node* call_standard(std::string_view function, const std::vector<Node*>& arguments);
   bool asset_setting(const Syntax& syntax);
   void set_directions(const Syntax& given);
   void declare_animation(const Syntax& syntax);
   void set_animation(AnimationInfo& animation, std::string_view label, const Syntax& given);
   void export_value(const Syntax& syntax);
   void warn_of_lost_changes();
+
+  // probes.cpp
+  Node* note_step(const Span& at, Node* value);
+  void add_probe(const Probe& probe);
 
   // choices.cpp
   Local choose(const Syntax& syntax);
@@ -194,6 +198,7 @@ class Lowerer {
   size_t& nodes_;
   const Module* module_;
   Region* region_ = nullptr;
+  const Region* top_ = nullptr;  // where the steps of an asset are
   Scope* scope_ = nullptr;
   const Syntax* statement_ = nullptr;
   const manifest::Param* choice_ = nullptr;   // whose words are names for now

@@ -53,6 +53,16 @@ Bound bound_by(const Syntax& syntax) {
   return bound;
 }
 
+// The name that a binding in the statement had before it was renamed, or else its own.
+std::string_view site_of(std::string_view name, const Syntax& syntax) {
+  if (syntax.form == Form::Binding)
+    return syntax.text() == name && !syntax.alias_text().empty() ? syntax.alias_text() : name;
+  for (const Syntax& child : syntax.children) {
+    if (const std::string_view site = site_of(name, child); site != name) return site;
+  }
+  return name;
+}
+
 }  // namespace
 
 void Lowerer::lower_function() {
@@ -71,6 +81,7 @@ void Lowerer::lower_global() {
   const Syntax* whole_limits = syntax.children.size() < 2 ? nullptr : inside_int(syntax[1]);
   routine_.whole = whole_limits != nullptr;
   region_->results = {routine_.whole ? whole_value(syntax[0]) : value(syntax[0])};
+  routine_.steps[syntax.name.begin] = {region_->results[0]};
   if (syntax.children.size() < 2) return;
 
   const Syntax& limits = whole_limits != nullptr ? *whole_limits : syntax[1];
@@ -185,6 +196,7 @@ void Lowerer::bind(const Syntax& syntax) {
   const Local* same = syntax[0].form == Form::Name ? local(syntax[0].text()) : nullptr;
   Local bound = same != nullptr && !same->block ? *same : Local();
   if (bound.node == nullptr) bound = syntax[0].form == Form::Choose ? choose(syntax[0]) : Local{value(syntax[0])};
+  note_step(syntax.name, bound.node);
   own.names[syntax.text()] = bound;  // NOLINT(clang-analyzer-core.CallAndMessage): a routine always has a scope
 }
 
@@ -228,7 +240,8 @@ void Lowerer::unpack(Node* packed, const Names& names, const Span& span) {
 
 void Lowerer::changing_statement(const Syntax& syntax) {
   const Names names = changed_names(syntax);
-  const std::string_view label = names.empty() ? "" : names[0];  // so that other statements do not move its draws
+  const std::string_view label =
+      names.empty() ? "" : site_of(names[0], syntax);  // so that no other line moves its draws
   const Syntax nothing = {Form::Block, syntax.span};
   Node* packed = nullptr;
   if (syntax.form == Form::Block) {
@@ -250,6 +263,7 @@ void Lowerer::changing_statement(const Syntax& syntax) {
     });
   }
   unpack(packed, names, syntax.span);
+  if (!names.empty()) note_step(syntax.span, local(names[0])->node);
 }
 
 // Repeat with an initial value, and Collect without.

@@ -243,6 +243,7 @@ Node* Lowerer::chain(const Syntax& syntax) {
   Node* current = head_arguments != nullptr || qualifier != nullptr
                       ? call(head.name, qualifier, nullptr, head_arguments)
                       : value(head);
+  note_step(head.span, current);
 
   while (!links.empty()) {
     qualifier = modules_.is_field(links[0].text()) ? nullptr : qualifier_at(links);
@@ -259,6 +260,7 @@ Node* Lowerer::chain(const Syntax& syntax) {
       field.names = {link.text()};
       current = add(std::move(field));
     }
+    note_step(link.span, current);
   }
   return current;
 }

@@ -9,19 +9,6 @@
 namespace leaven::cli {
 namespace {
 
-// A file keeps its BOM and its Windows line endings, or every checkout there would count as unformatted.
-std::string saved_like(std::string_view original, const std::string& text) {
-  constexpr std::string_view kBom = "\xEF\xBB\xBF";
-  const size_t line_end = original.find('\n');
-  const bool windows = line_end != std::string_view::npos && original.substr(0, line_end).ends_with('\r');
-  std::string bytes(original.starts_with(kBom) ? kBom : "");
-  for (const char letter : text) {
-    if (letter == '\n' && windows) bytes += '\r';
-    bytes += letter;
-  }
-  return bytes;
-}
-
 std::string formatted(const std::string& name, const std::string& bytes) {
   const std::span<const uint8_t> raw = bytes_of(bytes);
   if (has_magic({raw.data(), raw.data() + raw.size()}))
@@ -32,7 +19,7 @@ std::string formatted(const std::string& name, const std::string& bytes) {
   compiler::Diagnostics diagnostics;
   const std::optional<std::string> text = compiler::format_recipe(source, diagnostics);
   if (!text) throw Reported(diagnostics.render());
-  return saved_like(bytes, *text);
+  return compiler::saved_like(bytes, *text);
 }
 
 // Says whether all is well.

@@ -1,4 +1,5 @@
 // The reference manual, from the operator manifest and the standard library's own comments.
+#include "compiler/syntax/comments.hpp"
 #include "tools/cli/commands.hpp"
 
 #include <fmt/format.h>
@@ -108,19 +109,6 @@ Entry entry_of(const OperatorInfo& op) {
   return entry;
 }
 
-// The run of comment lines that ends just above `line`.
-std::string comment_above(const compiler::Module& module, uint32_t line) {
-  std::string text;
-  uint32_t previous = 0;
-  for (const compiler::Span& comment : module.tree.comments) {
-    if (comment.line() >= line) break;
-    if (comment.line() != previous + 1) text.clear();
-    text += fmt::format("{}{}", text.empty() ? "" : " ", comment.text().substr(3));
-    previous = comment.line();
-  }
-  return previous + 1 == line ? text : "";
-}
-
 // A file's first line is its heading. Names that start with an underscore are its own business.
 void add_standard_library(std::vector<Entry>& entries) {
   compiler::Diagnostics diagnostics;
@@ -129,8 +117,8 @@ void add_standard_library(std::vector<Entry>& entries) {
     for (const compiler::Syntax& declaration : module.tree.declarations) {
       const std::string name(declaration.text());
       if (name.starts_with('_')) continue;
-      Entry entry = {name, "Library: " + comment_above(module, 2), name,
-                     comment_above(module, declaration.span.line())};
+      Entry entry = {name, "Library: " + comment_above(module.tree, 2), name,
+                     comment_above(module.tree, declaration.span.line())};
       if (declaration.form == compiler::Form::Function) {
         entry.signature =
             compiler::Span{&module.source, declaration.name.begin, declaration.children.back().span.begin - 1}.text();

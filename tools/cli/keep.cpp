@@ -33,12 +33,8 @@ void write_kept(const Arguments& arguments, const Listing& listing, const compil
   namespace fs = std::filesystem;
   const fs::path destination = arguments.destination;
   protect_inputs(destination, inputs);
-  const fs::path file = fs::absolute(source.module->source.name());
   const fs::path folder = fs::weakly_canonical(fs::absolute(destination).parent_path());
-  const fs::path imported = fs::proximate(file.parent_path(), folder) / file.filename();
-  const std::string path = imported.lexically_normal().generic_string();
-  if (path.find_first_of("\"\\\n\r") != std::string::npos || file.extension().empty())
-    throw Failure(fmt::format("{} cannot be imported by that name; rename it", source.module->source.name()));
+  const std::string path = compiler::keep::import_path(source.module->source.name(), destination);
 
   compiler::Diagnostics faults;
   const compiler::Source plain(destination.string(), written(listing, path));
