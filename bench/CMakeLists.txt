@@ -12,10 +12,10 @@ target_include_directories(leaven_bench_peers PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(leaven_bench_peers SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_options(leaven_bench_peers PRIVATE -O3 -march=native -fno-math-errno)
 
-add_executable(leaven-bench atlas.cpp crowds.cpp harness.cpp main.cpp materials.cpp mesa_peer.cpp meshes.cpp
+add_executable(leaven-bench atlas.cpp crowds.cpp editing.cpp harness.cpp main.cpp materials.cpp mesa_peer.cpp meshes.cpp
   motion.cpp operators.cpp quilting.cpp $<TARGET_OBJECTS:leaven_bench_peers>)
 leaven_target(leaven-bench)
 target_compile_definitions(leaven-bench PRIVATE LEAVEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(leaven-bench SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
-target_link_libraries(leaven-bench PRIVATE leaven_compiler leaven::runtime benchmark::benchmark PNG::PNG PkgConfig::cairo
+target_link_libraries(leaven-bench PRIVATE leaven_editor_model benchmark::benchmark PNG::PNG PkgConfig::cairo
   PkgConfig::osmesa ${OPENCV_IMGPROC} ${OPENCV_CORE})

@@ -23,14 +23,15 @@ struct Comparison {
   std::string title;
   std::string ours;
   std::string peer;
-  double target = 0;      // how many times as fast; 0 if there is none
-  bool material = false;  // it counts toward the median
+  double target = 0;   // how many times as fast; 0 if there is none
+  std::string family;  // it counts toward the median of these
 };
 
 using Comparisons = std::vector<Comparison>;
 
 void add_atlas_benchmarks(Comparisons& comparisons);
 void add_crowd_benchmarks(Comparisons& comparisons);
+void add_editing_benchmarks(Comparisons& comparisons);
 void add_material_benchmarks(Comparisons& comparisons);
 void add_mesh_benchmarks(Comparisons& comparisons);
 void add_motion_benchmarks(Comparisons& comparisons);

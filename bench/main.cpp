@@ -38,7 +38,7 @@ class BestTimes : public benchmark::BenchmarkReporter {
 
   void Finalize() override {
     fmt::print("\n{:<44}{:>10}{:>10}{:>8}{:>8}\n", "1024x1024", "Leaven ms", "peer ms", "ratio", "target");
-    std::map<std::string, std::vector<double>> materials;
+    std::map<std::string, std::map<std::string, std::vector<double>>> families;
     for (const Comparison& row : comparisons_) {
       if (!best_.contains(row.ours) || !best_.contains(row.peer)) continue;
       Run& ours = best_.at(row.ours);
@@ -53,21 +53,24 @@ class BestTimes : public benchmark::BenchmarkReporter {
         fmt::print("  {:.0f} bytes against {:.0f}", bytes, peer_bytes);
       if (ours.counters.contains("MiB")) fmt::print("  peak {:.1f} MiB", ours.counters["MiB"].value);
       fmt::print("{}{}\n", ours.report_label.empty() ? "" : ", ", ours.report_label);
-      if (!row.material) continue;
+      if (row.family.empty()) continue;
       for (const auto& [what, value] : {std::pair("ms", time),
                                         {"peer", peer.GetAdjustedRealTime()},
                                         {"ratio", ratio},
                                         {"bytes", bytes},
                                         {"png", peer_bytes},
                                         {"MiB", ours.counters["MiB"]}}) {
-        materials[what].push_back(value);
+        families[row.family][what].push_back(value);
       }
     }
-    if (materials.empty()) return;
-    fmt::print("{:<44}{:>10.2f}{:>10.2f}{}  {:.0f} bytes against {:.0f}  peak {:.1f} MiB\n",
-               "the median of each, over the materials", median(materials["ms"]), median(materials["peer"]),
-               verdict(median(materials["ratio"]), 1), median(materials["bytes"]), median(materials["png"]),
-               median(materials["MiB"]));
+    for (auto& [family, columns] : families) {
+      fmt::print("{:<44}{:>10.2f}{:>10.2f}{}", "the median of each, over " + family, median(columns["ms"]),
+                 median(columns["peer"]), verdict(median(columns["ratio"]), 1));
+      if (median(columns["bytes"]) != 0)
+        fmt::print("  {:.0f} bytes against {:.0f}  peak {:.1f} MiB", median(columns["bytes"]), median(columns["png"]),
+                   median(columns["MiB"]));
+      fmt::print("\n");
+    }
   }
 
  private:
@@ -96,6 +99,7 @@ int main(int argc, char** argv) try {
   leaven::bench::add_crowd_benchmarks(comparisons);
   leaven::bench::add_motion_benchmarks(comparisons);
   leaven::bench::add_quilting_benchmarks(comparisons);
+  leaven::bench::add_editing_benchmarks(comparisons);
   leaven::bench::BestTimes reporter(comparisons);
   benchmark::RunSpecifiedBenchmarks(&reporter);
   return 0;

@@ -43,7 +43,7 @@ void add_material_benchmarks(Comparisons& comparisons) {
     add_expansion("material/" + name + "/leaven", material(name));
     add_decoding("material/" + name + "/libpng", material(name));
     comparisons.push_back({name + ", against libpng", "material/" + name + "/leaven", "material/" + name + "/libpng",
-                           name == "plate" ? 1.0 : 0.0, true});
+                           name == "plate" ? 1.0 : 0.0, "the materials"});
   }
 
   const Bytecode plate = material("plate");

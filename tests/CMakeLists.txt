@@ -30,7 +30,7 @@ target_precompile_headers(leaven-tests PRIVATE support/support.hpp)
 target_compile_options(leaven-tests PRIVATE -O0 -g0 -Wno-dangling-else)  # they spend their time in the library
 target_compile_definitions(leaven-tests PRIVATE
   LEAVEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LEAVEN_BINARY_DIR="$<TARGET_FILE_DIR:leaven>")
-target_link_libraries(leaven-tests PRIVATE leaven_fuzz_targets leaven_formatter leaven_readers GTest::gmock_main
+target_link_libraries(leaven-tests PRIVATE leaven_editor_model leaven_fuzz_targets leaven_formatter leaven_readers GTest::gmock_main
   PNG::PNG PkgConfig::libdeflate PkgConfig::tinygltf PkgConfig::tinyobjloader nlohmann_json::nlohmann_json)
 add_dependencies(leaven-tests leaven leaven-minimal)
 

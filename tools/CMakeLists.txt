@@ -27,3 +27,4 @@ leaven_tool_target(leaven)
 target_include_directories(leaven SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(leaven PRIVATE leaven_compiler leaven_formatter leaven_preview leaven::runtime leaven_atlas_json
   leaven_mesh_files CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+add_subdirectory(editor)

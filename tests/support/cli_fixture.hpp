@@ -40,6 +40,7 @@ class Cli : public testing::Test {
   }
   void TearDown() override { fs::remove_all(folder_); }
 
+  [[nodiscard]] fs::path path_of(const std::string& name) const { return folder_ / name; }
   void write(const std::string& name, const std::string& text) const { write_file(folder_ / name, bytes_of(text)); }
   [[nodiscard]] std::string read(const std::string& name) const { return read_file(folder_ / name, 1 << 26); }
   [[nodiscard]] bool exists(const std::string& name) const { return fs::exists(folder_ / name); }
