@@ -59,6 +59,40 @@ TEST(EditorControls, ASliderChangesOnlyItsNumber) {
             "u.modified(1) { blur(0.2, most: 1) }");
 }
 
+TEST(EditorControls, ATypedFormulaKeepsItsMeaning) {
+  const auto type = [](const std::string& formula, const Labels& labels) {
+    return edited(formula, labels,
+                  [](const std::string&, const Control& control) { return with_value(control, "u+v"); });
+  };
+  EXPECT_EQ(type("2 * 0.5", {"2 * _"}), "2 * (u+v)");
+  EXPECT_EQ(type("u.blur()", {"source"}), "(u+v).blur()");
+  EXPECT_EQ(type("mix(0, 1, 0.5)", {"mix", "amount"}), "mix(0, 1, u+v)");
+}
+
+// Such text has errors, but is what the window is shown while someone types.
+TEST(EditorControls, AreReadFromAnyTextThatParses) {
+  size_t count = 0;
+  std::vector<std::string> texts = {
+      "param a = 8 in b[0]\nparam c = 1 in d.e\nparam f = 1 in g()\ntexture t { x = part(); y = u.modified(); z = "
+      "u.ramp(a, at: b) }"};
+  for (const char* folder : {"tests/errors", "tests/language", "samples/operators"}) {
+    for (const fs::path& path : recipes_in(folder)) texts.push_back(read_file(path, 1 << 20));
+  }
+  for (const std::string& text : texts) {
+    const Steps steps(text);
+    const auto checked = editor::compile("", text, {true});
+    for (const auto& step : steps.all()) {
+      if (step->is_asset()) count += landmarks_in(*step).size();
+      for (const Control& control : all_controls(steps, editor::Catalog(*checked), *step)) {
+        EXPECT_LE(control.slot.range.end, text.size());
+        if (control.kind == Control::Kind::Polygon)
+          count += polygon_of(*checked, control).value_or(editor::Polygon()).outline(1).size();
+      }
+    }
+  }
+  EXPECT_GT(count, 100);
+}
+
 TEST(EditorControls, AnArgumentGoesBackToItsDefault) {
   const auto reset = [](const std::string& formula, const std::string& label) {
     return edited(formula, {"noise", label}, [](const std::string&, const Control& control) { return control.reset; });
@@ -229,6 +263,25 @@ TEST(EditorArena, AFlockSteersRoundAnObstacleThatIsDraggedOut) {
   EXPECT_THAT(session.document().text(), HasSubstr("  rock = obstacle(spot([45, 38], 10))\n"));
   EXPECT_EQ(session.selected()->key, "flock/rock");
   EXPECT_LT(20 * visits(), before);
+}
+
+TEST(EditorArena, OnlyGroupsThatMoveHeedlesslyAreToldToAvoid) {
+  const std::string text =
+      "fn wary() { avoid() }\ncrowd c {\n  arena(9, 9)\n  group a { wary(); wander() }\n  group b { halt() }\n  group "
+      "d {\n    wander()\n  }\n}";
+  const Steps steps(text);
+  const Proposal proposal = with_obstacle(steps, *steps.asset(""), {editor::Zone::Shape::Fence, {{1, 1}, {2, 2}}});
+  EXPECT_EQ(proposal.edit.size(), 2);
+  EXPECT_THAT(editor::applied(text, proposal.edit), HasSubstr("    wander()\n    avoid(weight: 4)\n"));
+}
+
+TEST(EditorArena, ComesBackAfterAnotherAsset) {
+  Session session({"", "texture t { size 4; out color = 1 }\ncrowd c { arena(9, 9) }"});
+  for (const std::string asset : {"c", "t", "c"}) {
+    session.select(session.steps().find(asset));
+    session.finish();
+    EXPECT_EQ(session.rehearsal() != nullptr, asset == "c");
+  }
 }
 
 TEST(EditorArena, AGroupStartsWhereItIsDraggedOutAndMovesWithItsHandles) {

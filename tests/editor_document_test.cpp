@@ -134,6 +134,30 @@ TEST_F(EditorFiles, WhatIsNoRecipeIsRefusedAndAMissingFileOpensEmpty) {
   EXPECT_EQ(Document::open(path_of("new.recipe")).text(), "");
 }
 
+TEST_F(EditorFiles, SavedInAnotherFolderItStillFindsItsFiles) {
+  succeed("leaven a.recipe");
+  Document document = opened(
+      "import \"a\"\nimport \"std/maths\"\ntexture t { out c = a.color * image(\"a-color-0.png\") * text(\"a.recipe\") "
+      "}\n");
+  document.save_as(path_of("deep/r.recipe"));
+  EXPECT_EQ(read("deep/r.recipe"), document.text());
+  succeed("leaven compile r.recipe -o 1.lvb && leaven compile deep/r.recipe -o 2.lvb && cmp 1.lvb 2.lvb");
+}
+
+TEST(EditorHistory, ChoicesFollowAnAssetThatIsRenamed) {
+  Session session({"", "texture t { size 4; out c = 1 }\ntexture z { out c = 0 }"});
+  session.select(session.steps().find("t"));
+  session.choose([](Choices& choices) { choices.keep({3}); });
+  session.document().set_text("texture tiles { size 4; out c = 1 }\ntexture z { out c = 0 }");
+  session.finish();
+  EXPECT_EQ(session.asset(), "tiles");
+  EXPECT_EQ(session.choices().kept().size(), 1);
+  session.document().undo();
+  session.finish();
+  session.document().undo();
+  EXPECT_TRUE(session.document().kept().empty());
+}
+
 TEST_F(EditorFiles, AFailedSaveLosesNothing) {
   Document document = opened("a = 1\n");
   document.set_text("a = 2\n");

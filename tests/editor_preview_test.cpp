@@ -248,6 +248,10 @@ TEST_F(EditorPreview, ALockHoldsItsDrawWhileTheRestRerollAndThroughARename) {
     for (size_t blue = 2; blue < now.size(); blue += 4) ASSERT_EQ(now[blue], before[blue]);
   }
   EXPECT_GE(others.size(), 5);
+  session.wants_tiles = true;
+  session.finish();
+  for (const editor::Variant& variant : session.choices().page())
+    EXPECT_EQ(variant.held.size(), 2) << "the gallery holds them too";
   session.document().set_text("texture t { size 16; grain = noise(); out color = grain }");
   session.finish();
   EXPECT_THAT(session.dropped(), testing::ElementsAre("a"));

@@ -168,6 +168,13 @@ TEST(EditorRenaming, ChangesWhatReadsTheNameAndNothingElse) {
     EXPECT_THROW(with_name(kStepped, "wall/grit", name), Failure) << name;
 }
 
+TEST(EditorRenaming, TakesNoNameThatWouldCaptureOrBeCaptured) {
+  const std::string text =
+      "texture t { gap = 0.1; x = 0; repeat 3 as i { x = x + gap * i }; out c = x * u * noise(cells: 2) }";
+  for (const char* name : {"i", "u"}) EXPECT_THROW(with_name(text, "t/gap", name), Failure) << name;
+  for (const char* name : {"noise", "cells"}) EXPECT_EQ(compile(with_name(text, "t/gap", name)), compile(text)) << name;
+}
+
 // The bytecode holds each draw's site, so it is the same only if every draw is.
 TEST(EditorRenaming, KeepsTheBytecodeOfEverySample) {
   size_t count = 0;

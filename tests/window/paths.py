@@ -90,7 +90,8 @@ class Paths(unittest.TestCase):
         editor.click("Delete")
         self.assertTrue(editor.shows("failure"), "it is still read")
         editor.click("name")
-        editor.type("sand\n")
+        editor.type("sand")
+        editor.key("Return")
         self.assertIn("sand@grit = noise(8)\n  out color = sand.invert()/* off: .blur(0.01) */", self.saved(editor))
         for _ in range(3):
             editor.key("ctrl+z")
@@ -109,6 +110,17 @@ class Paths(unittest.TestCase):
         editor.type("// end")
         self.assertEqual(self.saved(editor), WALL + "// end")
         self.assertTrue(editor.screenshot("picture").crop((0, 60, 300, 300)).tobytes() == before)
+
+    def test_the_text_box_keeps_odd_bytes_and_takes_a_long_reload(self):
+        odd = b"// \xf0\x9f\x99\x82 caf\xe9\n"
+        (self.folder / "r.recipe").write_bytes(odd)
+        editor = self.start("r.recipe")
+        editor.click("text", 0.9, 0.6)
+        (self.folder / "r.recipe").write_bytes(odd + (WALL + "// padding\n" * 999).encode())
+        editor.box("step wall/grit")
+        editor.type("// end")
+        editor.key("ctrl+s")
+        self.assertEqual((self.folder / "r.recipe").read_bytes(), odd + (WALL + "// padding\n" * 999 + "// end").encode())
 
     def test_a_change_from_outside_reloads_or_asks(self):
         editor = self.start_with(WALL)

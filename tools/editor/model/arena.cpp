@@ -52,10 +52,28 @@ void find_landmarks(const Syntax& syntax, std::vector<Landmark>& found) {
   }
 }
 
-bool calls(const Syntax& syntax, std::string_view name) {
-  return (syntax.form == Form::Chain && syntax[0].text() == name) ||
-         std::any_of(syntax.children.begin(), syntax.children.end(),
-                     [&](const Syntax& child) { return calls(child, name); });
+// Through the recipe's own functions too.
+void add_callees(const Steps& steps, const Syntax& syntax, std::set<std::string_view>& names) {
+  if (syntax.form == Form::Chain && syntax[1].form == Form::Arguments && names.insert(syntax[0].text()).second) {
+    for (const Syntax& declaration : steps.tree().declarations) {
+      if (declaration.form == Form::Function && declaration.text() == syntax[0].text())
+        add_callees(steps, declaration, names);
+    }
+  }
+  for (const Syntax& child : syntax.children) add_callees(steps, child, names);
+}
+
+std::set<std::string_view> callees_of(const Steps& steps, const Step& step) {
+  std::set<std::string_view> names;
+  add_callees(steps, *step.syntax, names);
+  return names;
+}
+
+bool moves_heedlessly(const Steps& steps, const Step& group) {
+  const std::set<std::string_view> names = callees_of(steps, group);
+  return !names.contains("avoid") && std::any_of(names.begin(), names.end(), [](std::string_view name) {
+    return find_operator(name) != nullptr && find_operator(name)->group.ends_with("behaviours") && name != "halt";
+  });
 }
 
 bool is_group(const Step& step) {
@@ -104,10 +122,10 @@ Edit with_zone(const Landmark& landmark, const Zone& zone) {
 Proposal with_obstacle(const Steps& steps, const Step& crowd, const Zone& zone) {
   const char* stem = zone.shape == Zone::Shape::Spot ? "rock" : (zone.shape == Zone::Shape::Area ? "block" : "wall");
   const std::string line = fmt::format("{} = obstacle({})", unused_name(steps, stem), zone.text());
-  const Step* arena = last_of(crowd, [](const Step& step) { return calls(*step.syntax, "arena"); });
+  const Step* arena = last_of(crowd, [&](const Step& step) { return callees_of(steps, step).contains("arena"); });
   Proposal proposal = arena == nullptr ? with_statement(steps, crowd, line) : with_line_after(steps, *arena, line);
   for (const Step* step : crowd.children) {
-    if (is_group(*step) && !calls(*step->syntax, "avoid"))
+    if (is_group(*step) && moves_heedlessly(steps, *step))
       proposal.edit.push_back(with_statement(steps, *step, "avoid(weight: 4)").edit[0]);
   }
   return proposal;
@@ -119,7 +137,8 @@ Proposal with_group(const Steps& steps, const Step& crowd, const Zone& zone, flo
       "group {}(20, within: {}) {{\n  body(diameter: {}, max_speed: {}, max_force: {})\n  avoid(weight: 4)\n  "
       "separate(range: {})\n  wander()\n}}",
       unused_name(steps, "walkers"), zone.text(), metres(0.01), metres(0.05), metres(10), metres(0.025));
-  const Step* last = last_of(crowd, [](const Step& step) { return is_group(step) || calls(*step.syntax, "arena"); });
+  const Step* last =
+      last_of(crowd, [&](const Step& step) { return is_group(step) || callees_of(steps, step).contains("arena"); });
   return last == nullptr ? with_statement(steps, crowd, lines) : with_line_after(steps, *last, lines);
 }
 

@@ -28,7 +28,7 @@ std::vector<Landmark> landmarks_in(const Step& crowd);
 // Writes what differs from the landmark's own zone.
 Edit with_zone(const Landmark& landmark, const Zone& zone);
 
-// Groups that heed no obstacle are given `avoid`, or nothing would seem to happen.
+// Groups that move and heed no obstacle are given `avoid`, or nothing would seem to happen.
 Proposal with_obstacle(const Steps& steps, const Step& crowd, const Zone& zone);
 
 // Its members' size and speed suit an arena of this width.

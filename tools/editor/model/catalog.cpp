@@ -71,6 +71,11 @@ Parameter form_parameter(const manifest::Param& param) {
 // A form of the language is given some of its operands by the compiler, and is written with others that it lacks.
 void fit_to_syntax(Signature& signature) {
   using manifest::number;
+  if (const size_t example = signature.description.find("`: ");
+      signature.description.starts_with('`') && example != std::string::npos) {
+    signature.description.erase(0, example + 3);
+    signature.description[0] = static_cast<char>(std::toupper(signature.description[0]));
+  }
   std::vector<Parameter>& parameters = signature.parameters;
   std::erase_if(parameters, [](const Parameter& each) {
     constexpr std::string_view kInternal[] = {"points", "values", "name", "kinds", "several", "draw", "apply"};
@@ -176,6 +181,7 @@ const Parameter* Signature::find(std::string_view parameter) const {
 
 Catalog::Catalog(const compiler::Compilation& compilation) {
   if (compilation.root() == nullptr) return;
+  for (const auto& [alias, module] : compilation.root()->aliases) aliases_.emplace(alias);
   for (const compiler::Routine* routine : compilation.modules().visible_from(*compilation.root())) {
     if (routine->kind == RoutineKind::Function && !routine->module->standard)
       own_.push_back(signature_of(*routine, "This recipe"));

@@ -44,11 +44,14 @@ class Catalog {
 
   [[nodiscard]] const Signature* find(std::string_view name) const;
 
+  [[nodiscard]] bool is_import(std::string_view name) const { return aliases_.contains(name); }
+
   // Those listed that mention every word, with matching names first.
   [[nodiscard]] std::vector<const Signature*> search(std::string_view words) const;
 
  private:
   std::vector<Signature> own_;
+  std::set<std::string, std::less<>> aliases_;
 };
 
 }  // namespace leaven::editor

@@ -51,8 +51,7 @@ Edit with_color(const Control& control, const Rgba& color) {
 }
 
 Edit with_value(const Control& control, const std::string& value) {
-  const bool compound =
-      value.find("..") != std::string::npos || value.find_first_of(" ~") != std::string::npos || value.starts_with('-');
+  const bool compound = value.find("..") != std::string::npos || value.find_first_of(" ~+-*/^<>=") != std::string::npos;
   return {control.slot.filled(compound && control.slot.tight ? "(" + value + ")" : value)};
 }
 
@@ -103,6 +102,9 @@ Edit with_stop_moved(const Control& ramp, size_t index, float at) {
 }
 
 Edit with_stop_added(const Control& ramp, float at) {
+  if (std::any_of(ramp.points.begin(), ramp.points.end(),
+                  [&](const Point& place) { return std::abs(place[0] - at) < 0.015F; }))
+    return {};
   const size_t index =
       std::find_if(ramp.points.begin(), ramp.points.end(), [&](const Point& place) { return place[0] > at; }) -
       ramp.points.begin();

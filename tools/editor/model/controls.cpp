@@ -97,7 +97,9 @@ class ControlReader {
   void add_segment(const Syntax& chain, const Segment& segment, const Parameter& outer, Controls& controls) {
     size_t next = segment.first + 1;
     if (next < segment.end && chain[next].form == Form::Arguments) {
-      controls.push_back(call(chain[segment.first].name, chain[next], segment.first > 0, outer));
+      const bool of_import = segment.first > 0 && catalog_.is_import(chain[segment.first - 1].text());
+      controls.push_back(call_of(of_import ? "" : chain[segment.first].text(), chain[segment.first].name, chain[next],
+                                 segment.first > 0, outer));
       ++next;
     } else if (chain[0].form == Form::Name && segment.end < chain.children.size()) {
       controls.push_back(
@@ -142,7 +144,8 @@ class ControlReader {
     if (statement.form != Form::Param) return parameter;
     parameter.type = ParamType::Number;
     if (statement.children.size() < 2) return parameter;
-    const bool whole = statement[1].form == Form::Chain && statement[1][1].children.size() == 1;
+    const bool whole = statement[1].form == Form::Chain && statement[1][1].form == Form::Arguments &&
+                       statement[1][1].children.size() == 1;
     const Syntax& range = whole ? statement[1][1][0][0] : statement[1];
     if (whole) parameter.type = ParamType::Whole;
     for (size_t end = 0; end < 2 && range.form == Form::Range; ++end) {
@@ -252,7 +255,9 @@ class ControlReader {
     compiler::Diagnostics ignored;
     const compiler::Tree tree = parse(source, ignored);
     Control control = {Control::Kind::Formula, parameter.name, parameter, text, site.room_for(parameter.name), false};
-    if (!ignored.failed()) read_literal(tree.declarations[0][0], control);
+    const bool any_image =
+        parameter.fallback.empty() && parameter.type == ParamType::Image;  // a map is as likely as a colour
+    if (!ignored.failed() && !any_image) read_literal(tree.declarations[0][0], control);
     return control;
   }
 
@@ -306,8 +311,8 @@ class ControlReader {
     if (site.name.text() != site.signature.name && site.signature.acts) return;
     if (site.signature.name != "modified") return add_parts(block, {}, controls);
     for (const Syntax& kind : block.children) {
-      if (kind.form == Form::Chain && kind.children.back().form == Form::Arguments)
-        controls.push_back(call(kind[kind.children.size() - 2].name, kind.children.back(), true, {}));
+      if (kind.form == Form::Chain && kind.children.size() == 2 && kind[1].form == Form::Arguments)
+        controls.push_back(call_of(kind[0].text(), kind[0].name, kind[1], true, {}));
     }
   }
 
@@ -340,18 +345,15 @@ class ControlReader {
     }
   }
 
-  Control call(const compiler::Span& name, const Syntax& arguments, bool piped, const Parameter& outer) {
-    return call_of(name.text(), name, arguments, piped, outer);
-  }
-
   Control call_of(std::string_view callee, const compiler::Span& name, const Syntax& arguments, bool piped,
                   const Parameter& outer) {
     static const Signature unknown;
     const Signature* signature = catalog_.find(callee);
     const CallSite site(signature == nullptr ? unknown : *signature, name, arguments.children, piped);
     const bool polygon = !piped && (callee == "part" || callee == "box");
-    Control control = {
-        polygon ? Control::Kind::Polygon : Control::Kind::Call, std::string(callee), {"", site.signature.description}};
+    Control control = {polygon ? Control::Kind::Polygon : Control::Kind::Call,
+                       std::string(callee.empty() ? name.text() : callee),
+                       {"", site.signature.description}};
     control.arguments = &arguments;
     control.callee_at = name.begin;
     add_parameters(site, outer, control.children);

@@ -1,8 +1,10 @@
 #include "tools/editor/model/document.hpp"
 
 #include "compiler/format/formatter.hpp"
+#include "compiler/keep/listing.hpp"
 #include "formats/container.hpp"
 #include "formats/files/file_io.hpp"
+#include "formats/manual.hpp"
 
 #include <fmt/core.h>
 
@@ -25,6 +27,28 @@ std::string read_recipe(const std::filesystem::path& path) {
   }
   if (decoded(bytes).find('\0') != std::string::npos) throw Failure(fmt::format("{} is not text", path.string()));
   return bytes;
+}
+
+// In another folder, a recipe reaches the files that it imports and embeds by other paths.
+std::string with_paths_from(const std::string& text, const std::filesystem::path& old_path,
+                            const std::filesystem::path& new_path) {
+  std::error_code missing;
+  if (equivalent(old_path.parent_path(), absolute(new_path).parent_path(), missing)) return text;
+  const compiler::Source source("", text);
+  compiler::Diagnostics ignored;
+  const std::vector<compiler::Token> tokens = tokenize(source, ignored).tokens;
+  Edit edit;
+  for (size_t i = 1; i < tokens.size(); ++i) {
+    const OperatorInfo* op = i > 1 && tokens[i - 1].is("(") ? find_operator(tokens[i - 2].span.text()) : nullptr;
+    const bool embeds = op != nullptr && !op->params.empty() && op->params[0].name == std::string_view("file");
+    if (tokens[i].kind != compiler::TokenKind::String || (!embeds && !tokens[i - 1].is("import"))) continue;
+    const Range inside = {tokens[i].span.begin + 1, tokens[i].span.end - 1};
+    std::filesystem::path file = old_path.parent_path() / inside.in(text);
+    if (!embeds && file.extension().empty()) file += ".recipe";
+    if (exists(file, missing) && !inside.in(text).starts_with('/'))
+      edit.push_back({inside, compiler::keep::import_path(file, new_path)});
+  }
+  return applied(text, edit);
 }
 
 }  // namespace
@@ -68,6 +92,15 @@ void Document::set_choices(const std::string& asset, Choices choices, Gesture ge
   record({{}, asset, std::make_unique<Choices>(std::move(choices)), gesture});
 }
 
+void Document::rename_asset(const std::string& from, const std::string& to) {
+  std::swap(choices_[from], choices_[to]);
+  std::swap(saved_variants_[from], saved_variants_[to]);
+  for (Change& change : history_) {
+    if (change.choices != nullptr && (change.asset == from || change.asset == to))
+      change.asset = change.asset == from ? to : from;
+  }
+}
+
 void Document::record(Change change) {
   history_.resize(done_);
   history_.push_back(std::move(change));
@@ -99,10 +132,11 @@ void Document::save() {
 }
 
 void Document::save_as(const std::filesystem::path& path) {
-  const bool untouched = !path_.empty() && !modified();
-  std::string bytes = untouched ? file_bytes_ : compiler::saved_like(file_bytes_, text_);
+  const std::string text = path_.empty() ? text_ : with_paths_from(text_, path_, path);
+  std::string bytes = !path_.empty() && text == saved_text_ ? file_bytes_ : compiler::saved_like(file_bytes_, text);
   write_file(path, bytes_of(bytes));
   attach(std::filesystem::absolute(path), std::move(bytes));
+  set_text(text);
 }
 
 bool Document::reload_if_changed() {

@@ -31,6 +31,9 @@ class Document {
   void apply(const Edit& edit, Gesture gesture = 0) { set_text(applied(text_, edit), gesture); }
   void set_choices(const std::string& asset, Choices choices, Gesture gesture = 0);
 
+  // The choices follow an asset whose name is edited.
+  void rename_asset(const std::string& from, const std::string& to);
+
   [[nodiscard]] bool can_undo() const { return done_ > 0; }
   [[nodiscard]] bool can_redo() const { return done_ < history_.size(); }
   void undo();

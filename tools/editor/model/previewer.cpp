@@ -52,9 +52,14 @@ bool Previewer::compile(const Request& request, News& news) {
     plain_ = std::make_shared<const Build>(std::move(plain));
     news.catalog = std::make_shared<const Catalog>(plain_->compilation());
     news.files = plain_->compilation().files();
+    if (plain_->ok() && plain_->info().crowd == 0) rehearsed_.reset();
     if (plain_->ok()) news.facts = facts_ = facts_of(*plain_, request.steps);
   }
   news.problems = problems_of(plain_->compilation());
+  if (!plain_->ok() && plain_->compilation().ok())
+    news.problems->insert(news.problems->begin(),
+                          {compiler::Severity::Error, std::nullopt, 0,
+                           "there is no asset to show, such as `texture name { out color = noise() }`"});
   return plain_->ok();
 }
 

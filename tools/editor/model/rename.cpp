@@ -10,6 +10,16 @@
 namespace leaven::editor {
 namespace {
 
+// As a value, and not as a label or as what is called.
+bool mentions(const Syntax& syntax, std::string_view name) {
+  const bool names = syntax.form == Form::Name || syntax.form == Form::Parameter || syntax.form == Form::Repeat ||
+                     syntax.form == Form::Actor || &value_of(syntax) != &syntax;
+  if ((names && syntax.text() == name) || (syntax.form == Form::Repeat && syntax.alias_text() == name)) return true;
+  const bool call = syntax.form == Form::Chain && syntax[1].form == Form::Arguments;
+  return std::any_of(syntax.children.begin() + (call ? 1 : 0), syntax.children.end(),
+                     [&](const Syntax& child) { return mentions(child, name); });
+}
+
 class Renaming {
  public:
   Renaming(const Catalog& catalog, std::string_view from, std::string to)
@@ -113,10 +123,10 @@ Proposal renamed(const Steps& steps, const Catalog& catalog, const Step& step, c
       !std::all_of(name.begin(), name.end(), is_name_part) || compiler::is_keyword(name))
     throw Failure(fmt::format("a name is up to {} letters, digits and _, starts with no digit, and is no keyword",
                               kMaxNameLength));
-  for (const auto& other : steps.all()) {
-    const bool in_scope =
-        step.parent == nullptr || other->parent == nullptr || &other->outermost() == &step.outermost();
-    if (other->binds() && other->title == name && in_scope) throw Failure(fmt::format("`{}` names another step", name));
+  for (const Syntax& declaration : steps.tree().declarations) {
+    const bool in_scope = step.parent == nullptr || &declaration == step.outermost().syntax;
+    if (in_scope ? mentions(declaration, name) : &value_of(declaration) != &declaration && declaration.text() == name)
+      throw Failure(fmt::format("`{}` means something else here", name));
   }
   Renaming renaming(catalog, step.syntax->text(), name);
   renaming.rename_binding(*step.syntax);

@@ -29,6 +29,14 @@ bool wait_for_a_pause(const std::atomic<bool>& stale) {
   return !stale;
 }
 
+// By the step, since the line would be one of a text that the user never sees.
+std::string objection_to(const std::string& text, const Problem& problem) {
+  const Steps steps(text);
+  const Step* step = problem.range ? steps.innermost_at(problem.range->begin) : nullptr;
+  return step == nullptr ? problem.message
+                         : fmt::format("`{}` would break: {}", step->statement().title, problem.message);
+}
+
 std::filesystem::file_time_type time_of(const std::filesystem::path& path) {
   std::error_code missing;
   return std::filesystem::last_write_time(path, missing);
@@ -56,9 +64,16 @@ std::function<void(const std::string&)> Session::reporter() {
 void Session::read_steps() {
   if (std::exchange(parsed_revision_, document_.revision()) == document_.revision()) return;
   auto steps = std::make_unique<const Steps>(document_.text());
-  if (steps->parsed() || !steps_->parsed()) steps_ = std::move(steps);
-  const Step* asset = steps_->asset(asset_);
-  if (asset != nullptr) asset_ = asset->title;
+  if (!steps->parsed() && steps_->parsed()) return;
+  const std::vector<const Step*>& before = steps_->roots();
+  for (size_t i = 0; i < before.size() && before.size() == steps->roots().size(); ++i) {
+    const Step& now = *steps->roots()[i];
+    if (!now.is_asset() || steps_->find(now.key) != nullptr || steps->find(before[i]->key) != nullptr) continue;
+    document_.rename_asset(before[i]->title, now.title);
+    if (asset_ == before[i]->title) asset_ = now.title;
+  }
+  steps_ = std::move(steps);
+  if (const Step* asset = steps_->asset(asset_)) asset_ = asset->title;
 }
 
 void Session::select(const Step* step) {
@@ -87,6 +102,7 @@ void Session::update() {
   }
   if (changed || wanted != asked_view_ || choices().start != asked_start_) start_preview(now, wanted);
   if (changed) start_survey(asked_draft_ = now);
+  if (wants_tiles) hold_locks_on_page();
   if (wants_tiles) start_tiles(now);
 }
 
@@ -200,10 +216,7 @@ bool Session::attempt(const std::function<std::vector<Proposal>()>& propose) {
       const std::string text = applied(document_.text(), proposal.edit);
       const auto trial = compile(document_.path(), text, {true});
       if (!trial->ok() && (checked().ok() || !Steps(text).parsed())) {
-        const Problem problem = problems_of(*trial)[0];
-        if (complaint.empty())
-          complaint = problem.line == 0 ? problem.message
-                                        : fmt::format("line {} would break: {}", problem.line, problem.message);
+        if (complaint.empty()) complaint = objection_to(text, problems_of(*trial)[0]);
         continue;
       }
       document_.set_text(text);
@@ -220,7 +233,7 @@ bool Session::attempt(const std::function<std::vector<Proposal>()>& propose) {
 
 // With the asset itself selected, a step goes on the end of its first picture.
 bool Session::add(const Signature& callee, std::string_view file) {
-  return attempt([&] {
+  const bool added = attempt([&] {
     const Step* anchor = selected() != nullptr ? selected() : steps_->asset(asset_);
     if (anchor == nullptr) throw Failure("the recipe needs an asset first, such as `texture name { }`");
     if (anchor->parent == nullptr && anchor->kind != Step::Kind::Heading && steps_->asset(asset_) != nullptr)
@@ -232,6 +245,9 @@ bool Session::add(const Signature& callee, std::string_view file) {
     }
     return ways.empty() ? additions(*steps_, *anchor, callee, file) : ways;
   });
+  if (added && selected() != nullptr && selected()->binds())
+    say(fmt::format("To use `{}`, choose it from the arrow beside a later step's value", selected()->title));
+  return added;
 }
 
 void Session::show_seed(uint64_t seed) {
@@ -298,6 +314,16 @@ void Session::deal() {
       [draft = draft(), locks = choices().locks()](uint64_t& seed, const std::atomic<bool>& stale, const Taker& take) {
         deal_variants(draft, locks, seed, stale, take);
       });
+}
+
+// Once for each set of locks, so that it can be undone.
+void Session::hold_locks_on_page() {
+  const std::vector<Held> locks = choices().locks();
+  const Variant first = choices().page().at(0);
+  if (std::exchange(page_locks_, locks) == locks || locks.empty() || first.bred || first.held == locks) return;
+  deal_with([draft = draft(), locks, first](uint64_t& seed, const std::atomic<bool>& stale, const Taker& take) {
+    deal_variants(draft, locks, seed = first.seed, stale, take);
+  });
 }
 
 void Session::breed(double mutation) {

@@ -99,6 +99,7 @@ class Session {
   void start_tiles(const Draft& draft);
   void seek(uint64_t first, std::vector<Held> locks);
   void deal_with(Dealer dealer);
+  void hold_locks_on_page();
   std::function<void(const std::string&)> reporter();
 
   Document document_;
@@ -131,6 +132,7 @@ class Session {
   View asked_view_;
   Snapshot asked_start_;
   std::vector<std::string> asked_tiles_;
+  std::vector<Held> page_locks_;
   uint64_t tiles_round_ = 0;
   Gesture deal_ = Gesture{1} << 63;  // clear of the window's own
 

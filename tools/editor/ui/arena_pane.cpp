@@ -8,6 +8,7 @@ namespace leaven::editor {
 namespace {
 
 constexpr double kSteppingSeconds = 0.012;  // of each frame
+constexpr size_t kFewLandmarks = 6;
 constexpr uint32_t kMostMembersDrawn = 50'000;
 
 ImU32 color_of(const uint8_t (&rgba)[4]) { return IM_COL32(rgba[0], rgba[1], rgba[2], rgba[3]); }
@@ -74,7 +75,7 @@ void ArenaPane::draw_transport(Desk& desk) {
   ImGui::SetNextItemWidth(4 * em());
   ImGui::DragFloat("##loop", &loop_seconds_, 0.1F, 0.1F, 3600, "%.1f s", ImGuiSliderFlags_AlwaysClamp);
   ImGui::SameLine();
-  if (button("Start from here",
+  if (button(ImGui::GetContentRegionAvail().x > 13 * em() ? "Start from here" : "From here",
              "Makes this moment the start. The Export menu writes it, for `leaven simulate --start` and for games."))
     session.choose([&](Choices& choices) { choices.start = session.rehearsal()->snapshot(); });
   if (session.choices().start == nullptr) return;
@@ -145,7 +146,7 @@ void ArenaPane::draw_zone(const Zone& zone, ImU32 color, float width) const {
 }
 
 // Each point has a handle. So has the rim of a spot, and the middle of an area or of a straight fence.
-void ArenaPane::draw_landmark(Desk& desk, const Landmark& landmark) {
+void ArenaPane::draw_landmark(Desk& desk, const Landmark& landmark, bool prominent) {
   const Zone& zone = landmark.zone;
   const Point shift = metres(ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, 2));
   const auto grip = [&](const std::string& name, ImVec2 at, const std::function<void(Zone&)>& change) {
@@ -153,16 +154,17 @@ void ArenaPane::draw_landmark(Desk& desk, const Landmark& landmark) {
     const Step* step = desk.session.steps().innermost_at(landmark.points[0].begin);
     if (ImGui::IsItemActivated()) at_press_ = landmark, desk.session.select(step);
     tip(step->statement().title);
-    ImGui::GetWindowDrawList()->AddCircleFilled(at, 0.3F * em(), kBackdrop);
-    ImGui::GetWindowDrawList()->AddCircleFilled(at, 0.22F * em(), held || ImGui::IsItemHovered() ? kAccent : kInk);
+    const float radius = (prominent || ImGui::IsItemHovered() ? 0.22F : 0.09F) * em();
+    ImGui::GetWindowDrawList()->AddCircleFilled(at, 1.35F * radius, kBackdrop);
+    ImGui::GetWindowDrawList()->AddCircleFilled(at, radius, held || ImGui::IsItemHovered() ? kAccent : kInk);
     if (!held) return;
     Zone changed = at_press_.zone;
     change(changed);
     desk.drag(with_zone(at_press_, changed));
   };
   const auto move = [&](Point& point) { point = {point[0] + shift[0], point[1] + shift[1]}; };
-  draw_zone(zone, faded(kBackdrop, 90), 3.5F);
-  draw_zone(zone, faded(kInk, 200), 1.5F);
+  if (prominent) draw_zone(zone, faded(kBackdrop, 90), 3.5F);
+  draw_zone(zone, faded(kInk, prominent ? 200 : 50), 1.5F);
   for (size_t i = 0; i < zone.points.size(); ++i)
     grip(fmt::format("place {}", i), on_screen(zone.points[i]), [&](Zone& changed) { move(changed.points[i]); });
   if (landmark.radius)
@@ -206,11 +208,14 @@ void ArenaPane::draw(Desk& desk, const SharedImage& ground) {
   draw_obstacles(rehearsal.crowd());
   if (trails_) draw_trails(rehearsal);
   draw_members(rehearsal.crowd());
-  int index = 0;
-  for (const Landmark& landmark :
-       crowd != nullptr && tool_ == Tool::Move ? landmarks_in(*crowd) : std::vector<Landmark>()) {
-    ImGui::PushID(index++);
-    draw_landmark(desk, landmark);
+  const std::vector<Landmark> landmarks =
+      crowd != nullptr && tool_ == Tool::Move ? landmarks_in(*crowd) : std::vector<Landmark>();
+  const Step* selected = session.selected();
+  for (size_t i = 0; i < landmarks.size(); ++i) {
+    const bool of_selected =
+        selected != nullptr && !selected->is_asset() && selected->range.holds(landmarks[i].points[0].begin);
+    ImGui::PushID(static_cast<int>(i));
+    draw_landmark(desk, landmarks[i], of_selected || landmarks.size() <= kFewLandmarks);
     ImGui::PopID();
   }
   if (rehearsal.error().status != LEAVEN_OK)

@@ -29,7 +29,7 @@ class ArenaPane {
   void draw_trails(const Rehearsal& rehearsal) const;
   void draw_members(const Crowd& crowd) const;
   void draw_zone(const Zone& zone, ImU32 color, float width) const;
-  void draw_landmark(Desk& desk, const Landmark& landmark);
+  void draw_landmark(Desk& desk, const Landmark& landmark, bool prominent);
   void drag_out(Desk& desk, const Step& crowd, float arena_width);
 
   Viewport viewport_;

@@ -26,7 +26,9 @@ struct Desk {
   void edit(const Edit& change) { set_text(applied(session.steps().text(), change)); }
   void drag(const Edit& change) { set_text(applied(text_at_press, change)); }
   void set_text(std::string text) {
-    later([this, text = std::move(text)] { session.document().set_text(text, gesture); });
+    later([this, text = std::move(text), revision = session.document().revision()] {
+      if (revision == session.document().revision()) session.document().set_text(text, gesture);
+    });
   }
 
   // For a change that is refused if it breaks the recipe.
@@ -43,6 +45,7 @@ struct Desk {
   Gesture gesture;
   const std::string& text_at_press;
   bool moving = false;  // the next frame should not wait for input
+
   std::optional<FileRequest> file_request;
   std::vector<std::function<void()>> actions;
 };

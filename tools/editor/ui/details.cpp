@@ -102,6 +102,19 @@ void draw_swatch(Desk& desk, const Control& control, float width) {
   ImGui::EndPopup();
 }
 
+// A checkbox with the face of a die, which is lit while it is ticked.
+bool die_checkbox(bool random) {
+  const bool pressed = ImGui::InvisibleButton("random", {ImGui::GetFrameHeight(), ImGui::GetFrameHeight()});
+  const ImRect box(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+  const ImU32 unlit = ImGui::GetColorU32(ImGui::IsItemHovered() ? ImGuiCol_FrameBgHovered : ImGuiCol_FrameBg);
+  ImGui::GetWindowDrawList()->AddRectFilled(box.Min, box.Max, random ? kAccent : unlit,
+                                            ImGui::GetStyle().FrameRounding);
+  for (const ImVec2 pip : {ImVec2(0.29F, 0.29F), {0.71F, 0.29F}, {0.5F, 0.5F}, {0.29F, 0.71F}, {0.71F, 0.71F}})
+    ImGui::GetWindowDrawList()->AddCircleFilled(ImLerp(box.Min, box.Max, pip), 0.125F * em(),
+                                                random ? kBackdrop : kFaintInk, 10);
+  return pressed;
+}
+
 // Says whether it was clicked.
 bool draw_formula(const Desk& desk, const Control& control, float width) {
   const bool pressed = ImGui::InvisibleButton("##value", {width, ImGui::GetFrameHeight()});
@@ -181,9 +194,9 @@ void Details::draw_value(Desk& desk, const Control& control, bool brief) {
   signpost("more" + path_);
   tip("Type a value, use an earlier step, or go back to the default");
   draw_sources(desk, control);
-  if (bool random = control.kind == ControlKind::Random; !control.other_form.empty()) {
+  if (!control.other_form.empty()) {
     ImGui::SameLine();
-    if (ImGui::Checkbox("##random", &random)) desk.attempt(with_other_form(control));
+    if (die_checkbox(control.kind == ControlKind::Random)) desk.attempt(with_other_form(control));
     signpost("random" + path_);
     tip("Random: drawn anew for each seed");
   }
@@ -293,15 +306,7 @@ void Details::draw(Desk& desk) {
   const std::vector<Control> controls = controls_of(session.steps(), session.catalog(), *step);
   const bool has_source = !controls.empty() && controls[0].kind == ControlKind::Formula;
   const bool alone = controls.size() == (has_source ? 2 : 1) || step->is_asset();
-  if (step->kind != Step::Kind::Heading)
-    write_wrapped(excerpt(step->range.in(session.steps().text()), 130), kFaintInk, desk.fonts.mono);
   if (step->is_asset()) write_wrapped("Select a step on the left to see and tune it.", kFaintInk, desk.fonts.small);
-  if (!controls.empty() && step->syntax->form != Form::Size) {
-    ImGui::PushFont(desk.fonts.small);
-    ImGui::SetCursorPosX(ImGui::GetWindowContentRegionMax().x - ImGui::CalcTextSize("Random").x);
-    write("Random", kFaintInk);
-    ImGui::PopFont();
-  }
   polygons_ = 0;
   draw_controls(desk, controls, !alone);
   draw_draws(desk, *step);

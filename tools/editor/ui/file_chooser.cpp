@@ -94,7 +94,8 @@ class FileChooser final : public Dialog {
     ImGui::SameLine();
     const bool cancelled = button("Cancel") || escape_pressed();
     ImGui::SameLine();
-    write(complaint_, kAccent);
+    write(excerpt(complaint_, 56), kAccent);
+    tip(complaint_);
     return !cancelled && !(submitted && !name_.empty() && submit(desk));
   }
 

@@ -63,7 +63,11 @@ void Files::keep_watch(double seconds) {
         {{"Take the file's text", [&document] { document.settle(true); }},
          {"Keep mine", [&document] { document.settle(false); }}}));
   }
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) recovery_.keep_up_with(document);
+  try {
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) recovery_.keep_up_with(document);
+  } catch (const Failure& failure) {
+    session_->say(fmt::format("Unsaved work would not outlive a crash: {}", failure.what()), true);
+  }
 }
 
 void Files::rescue() noexcept {
@@ -99,10 +103,11 @@ void Files::when_nothing_would_be_lost(const std::function<void()>& then) {
 
 void Files::when_variants_are_saved(const std::function<void()>& then) {
   if (!session_->document().has_unsaved_variants()) return then();
+  std::vector<Answer> answers = {{"Leave them", then}, {"Cancel"}};
+  if (!session_->choices().kept().empty())
+    answers.insert(answers.begin(), {"Save seeds…", [this] { export_as(Export::Seeds); }});
   dialogs_.push_back(
-      question("Leave the kept variants?",
-               "You have kept variants that are in no seed list. Save seeds, in the Seeds tab, writes them.",
-               {{"Leave them", then}, {"Cancel"}}));
+      question("Leave the kept variants?", "You have kept variants that are in no seed list.", std::move(answers)));
 }
 
 void Files::choose_sample() {
@@ -187,8 +192,12 @@ void Files::export_as(Export kind) {
   };
   switch (kind) {
     case Export::Pictures: {
+      const auto& animations = session_->facts().animations;
+      const std::string frame = view.moment.animation < animations.size()
+                                    ? fmt::format("_{}_{}", animations[view.moment.animation].name, view.moment.frame)
+                                    : "";
       FileRequest pictures =
-          request("Export each output as PNG", variant + ".png", [view](const Draft& draft, const Path& path) {
+          request("Export each output as PNG", variant + frame + ".png", [view](const Draft& draft, const Path& path) {
             return export_pictures(draft, view.width, view.moment, path);
           });
       pictures.written = [outputs = session_->facts().outputs](const Path& path) {

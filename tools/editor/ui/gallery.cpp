@@ -7,7 +7,9 @@
 namespace leaven::editor {
 namespace {
 
-std::string label_of(const Variant& variant) { return variant.bred ? "child" : fmt::format("seed {}", variant.seed); }
+std::string label_of(const Variant& variant, size_t index, bool kept) {
+  return !variant.bred ? fmt::format("seed {}", variant.seed) : (kept ? "bred" : fmt::format("child {}", index + 1));
+}
 
 // An item of this size. Says whether it was clicked.
 bool draw_variant(Desk& desk, const Variant& variant, const std::string& name, ImVec2 size, bool dimmed) {
@@ -88,7 +90,7 @@ void Gallery::draw_tiles(Desk& desk, const Variants& variants, bool kept, float 
     if (i > 0) kept ? ImGui::SameLine() : flow(side);
     const bool ranked = kept && i < desk.session.choices().ranked() && desk.session.choices().ranked() > 1;
     draw_tile(desk, variants[i], fmt::format("{} {}", kept ? "kept" : "variant", i + 1),
-              (ranked ? fmt::format("{}. ", i + 1) : "") + label_of(variants[i]), side);
+              (ranked ? fmt::format("{}. ", i + 1) : "") + label_of(variants[i], i, kept), side);
   }
 }
 

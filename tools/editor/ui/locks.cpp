@@ -7,6 +7,18 @@
 namespace leaven::editor {
 namespace {
 
+// A draw keeps its name through a renaming, but is shown by the new one. The end of a long name tells the most.
+std::string label_of(const Steps& steps, std::string name) {
+  constexpr size_t kLongest = 26;
+  const size_t binding = std::min(name.find_first_of(".["), name.size());
+  for (const auto& step : steps.all()) {
+    if (!step->binds() || step->syntax->alias_text() != name.substr(0, binding)) continue;
+    name.replace(0, binding, step->title);
+    break;
+  }
+  return name.size() > kLongest ? "…" + name.substr(name.size() - kLongest) : name;
+}
+
 void draw_options(Session& session, const Draw& draw) {
   ImGui::SetNextItemWidth(-1);
   const bool open = ImGui::BeginCombo("##option", draw.value.c_str());
@@ -34,7 +46,7 @@ void draw_draws(Desk& desk, const Step& step) {
     const std::string& name = draw.held.name;
     ImGui::PushID(name.c_str());
     bool locked = session.choices().is_locked(name);
-    if (ImGui::Checkbox(excerpt(name, 24).c_str(), &locked))
+    if (ImGui::Checkbox(label_of(session.steps(), name).c_str(), &locked))
       session.choose([&](Choices& choices) { locked ? choices.lock(draw.held) : choices.unlock(name); });
     signpost("lock " + name);
     tip("Locks " + name);

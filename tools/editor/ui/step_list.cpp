@@ -38,6 +38,14 @@ void draw_thumbnail(Desk& desk, const Step& step, ImVec2 from, float side) {
   ImGui::PopFont();
 }
 
+void write_summary(const Desk& desk, ImVec2 at, float right, const std::string& text, ImU32 color) {
+  ImGui::PushFont(desk.fonts.small);
+  const char* end = nullptr;
+  ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), right - at.x - em(), 0, text.c_str(), nullptr, &end);
+  write_at(at, excerpt(text, end - text.c_str()), color);
+  ImGui::PopFont();
+}
+
 void draw_label(Desk& desk, const Step& step, ImVec2 at, float height, float right) {
   const Fonts& fonts = desk.fonts;
   const bool output = step.syntax->form == Form::Output;
@@ -50,11 +58,11 @@ void draw_label(Desk& desk, const Step& step, ImVec2 at, float height, float rig
     write_at(at + ImVec2(0.3F * em(), (height - em()) / 2), step.summary + ' ' + title, step.off ? color : kInk,
              step.is_asset() ? fonts.bold : nullptr);
   } else if (is_one_line(step)) {
-    write_at(at + ImVec2(0.3F * em(), height / 2 - 0.45F * em()), step.summary, color, fonts.small);
+    write_summary(desk, at + ImVec2(0.3F * em(), height / 2 - 0.45F * em()), right, step.summary, color);
   } else {
     write_at(at + ImVec2(0, height / 2 - em()), title, color);
-    write_at(at + ImVec2(0, height / 2 + 0.1F * em()), step.summary, faded(kFaintInk, step.off ? 110 : 255),
-             fonts.small);
+    write_summary(desk, at + ImVec2(0, height / 2 + 0.1F * em()), right, step.summary,
+                  faded(kFaintInk, step.off ? 110 : 255));
   }
   ImGui::PopClipRect();
 }
@@ -138,7 +146,9 @@ void StepList::draw_step(Desk& desk, const Step& step, int depth) {
   signpost("step " + step.key);
   const bool hovered = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
                        ImGui::IsMouseHoveringRect(corner, {right, corner.y + height});
-  if (selected && std::exchange(scrolled_to_, step.key) != step.key && !ImGui::IsItemVisible()) ImGui::SetScrollHereY();
+  if (selected && std::exchange(scrolled_to_, step.key) != step.key &&
+      (corner.y < ImGui::GetWindowPos().y || corner.y + height > ImGui::GetWindowPos().y + ImGui::GetWindowHeight()))
+    ImGui::SetScrollHereY(0.3F);
   handle_dragging(desk, step);
   if (ImGui::BeginPopupContextItem("actions")) {
     if (menu_item(step.off ? "Switch on" : "Switch off", "Ctrl+/")) desk.attempt([&] { return switched(steps, step); });
@@ -212,7 +222,7 @@ void StepList::draw_menu(Desk& desk) {
   if (found.empty()) write("Nothing matches", kFaintInk);
   ImGui::EndChild();
   if (chosen != nullptr) add_callee(desk, *chosen);
-  if (chosen != nullptr || ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
+  if (chosen != nullptr) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 

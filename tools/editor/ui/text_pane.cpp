@@ -22,6 +22,21 @@ ImU32 ink_of(const compiler::Token& token, const compiler::Token& next) {
   return next.is("(") ? kCallInk : (next.is(":") ? kFaintInk : kInk);
 }
 
+// ImGui's box holds only valid characters of up to three bytes. Each byte of any other stands as a question mark, so
+// offsets agree with the document's, to which only the changes go.
+std::string as_the_box_can_hold(std::string text) {
+  for (size_t at = 0; at < text.size();) {
+    unsigned point = 0;
+    ImTextCharFromUtf8(&point, &text[at], text.data() + text.size());
+    char again[5] = {};
+    const std::string_view encoded = ImTextCharToUtf8(again, point);
+    const bool survives = !encoded.empty() && std::string_view(text).substr(at).starts_with(encoded);
+    if (!survives) text[at] = '?';
+    at += survives ? encoded.size() : 1;
+  }
+  return text;
+}
+
 ImU32 ink_of(const Problem& problem) { return problem.severity == compiler::Severity::Error ? kBad : kAccent; }
 
 float width_of(std::string_view text) {
@@ -32,8 +47,9 @@ float width_of(std::string_view text) {
 
 void TextPane::take_text(const Document& document) {
   if (std::exchange(revision_, document.revision()) == document.revision()) return;
-  outdated_ = outdated_ || text_ != document.text();
-  text_ = document.text();
+  std::string shown = as_the_box_can_hold(document.text());
+  outdated_ = outdated_ || text_ != shown;
+  text_ = std::move(shown);
   source_ = std::make_unique<compiler::Source>("", text_);
   compiler::Diagnostics ignored;
   const compiler::Tokens all = tokenize(*source_, ignored);
@@ -60,6 +76,10 @@ void TextPane::on_input(ImGuiInputTextCallbackData& data) {
     const Splice change = difference(held, source_->text());
     const auto begin = static_cast<int>(change.range.begin);
     data.DeleteChars(begin, static_cast<int>(change.range.end) - begin);
+    ImVector<char>& buffer =
+        ImGui::GetCurrentContext()->InputTextState.TextA;  // it may be smaller than ImGui takes it for
+    buffer.reserve(data.BufSize + 1);
+    data.Buf = buffer.Data;
     data.InsertChars(begin, change.text.c_str());
     data.SelectionStart = data.SelectionEnd = data.CursorPos = begin + static_cast<int>(change.text.size());
   } else if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter)) && data.CursorPos > 0 &&
@@ -188,10 +208,10 @@ void TextPane::draw(Desk& desk) {
       session.steps().innermost_at(cursor_) != nullptr)
     session.select(session.steps().innermost_at(cursor_));
   if (changed && was_active && !active_) {  // Escape puts back what the box began with
-    text_ = session.document().text();
+    text_ = source_->text();
   } else if (changed) {
     if (ImGui::GetTime() - std::exchange(typed_at_, ImGui::GetTime()) > 1) ++typing_;
-    desk.later([&session, this] { session.document().set_text(text_, typing_); });
+    session.document().apply({difference(source_->text(), text_)}, typing_);
   }
   ImGui::EndChild();
   ImGui::PopFont();

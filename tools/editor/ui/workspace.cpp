@@ -57,6 +57,8 @@ void Workspace::take(const Events& events) {
   if (events.dropped_file) perform([&] { files_.open(*events.dropped_file); });
   const bool typing = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
   for (const Keystroke& stroke : events.keys) {
+    if (stroke.key == SDLK_ESCAPE && !ImGui::GetCurrentContext()->OpenPopupStack.empty())
+      ImGui::ClosePopupToLevel(0, true);
     for (const Command& command : commands_) {
       const bool pressed =
           command.shortcut != nullptr && name_of(stroke) == command.shortcut && (stroke.command || !typing);
@@ -117,11 +119,13 @@ void Workspace::draw_panes(Desk& desk) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const float top = ImGui::GetCursorScreenPos().y;
   const float floor = screen.y - ImGui::GetFrameHeightWithSpacing();
-  const float squeeze = std::min(1.0F, 0.62F * screen.x / ((left_ + right_) * em()));
+  const float squeeze = std::min(1.0F, 0.53F * screen.x / ((left_ + right_) * em()));
   const float left = std::floor(left_ * em() * squeeze);
   const float right = screen.x - std::floor(right_ * em() * squeeze);
   const float split =
-      panes_->shows_seeds ? floor : std::floor(std::max(floor - bottom_ * em(), top + 0.3F * (floor - top)));
+      panes_->shows_seeds
+          ? floor
+          : std::floor(std::max(floor - bottom_ * em(), top + std::min(24 * em(), 0.85F * (floor - top))));
   draw_pane("steps", {0, top, left, floor}, true, [&] { panes_->steps.draw(desk); });
   draw_pane("view", {left + gap, top, right - gap, split}, true, [&] {
     if (!panes_->shows_seeds) return panes_->preview.draw(desk);
