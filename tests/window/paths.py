@@ -120,7 +120,8 @@ class Paths(unittest.TestCase):
         editor.box("step wall/grit")
         editor.type("// end")
         editor.key("ctrl+s")
-        self.assertEqual((self.folder / "r.recipe").read_bytes(), odd + (WALL + "// padding\n" * 999 + "// end").encode())
+        kept = odd + (WALL + "// padding\n" * 999 + "// end").encode()
+        self.assertEqual((self.folder / "r.recipe").read_bytes(), kept)
 
     def test_a_change_from_outside_reloads_or_asks(self):
         editor = self.start_with(WALL)
