@@ -28,16 +28,17 @@ void Lowerer::lower_asset() {
   // Under `seed:` the outputs come out of a body, and a body gives one value.
   const auto is_seed = [](const Syntax& statement) { return statement.form == Form::Seed; };
   const auto seed = std::find_if(body.children.begin(), body.children.end(), is_seed);
+  const auto missing_mesh = [&] {
+    return complete ? fail(routine_.syntax->name, fmt::format("`{}` needs a line `out mesh = ...`", routine_.name()))
+                    : broken();
+  };
   const auto lower_all = [&] {
     top_ = region_;
     Node* model = nullptr;
     for (auto next = body.children.begin(); next != body.children.end(); ++next) {
       if (next != seed) asset_statement(*next, model);
     }
-    if (routine_.has_mesh() && model == nullptr) {
-      model = complete ? fail(routine_.syntax->name, fmt::format("`{}` needs a line `out mesh = ...`", routine_.name()))
-                       : broken();
-    }
+    if (routine_.has_mesh() && model == nullptr) model = missing_mesh();
     if (model != nullptr) exports_.push_back(model);
     warn_of_lost_changes();
     if (model != nullptr && outputs_.empty()) outputs_.push_back(call_standard("portrait", {model}));

@@ -130,15 +130,17 @@ bool Courses::lay(const Guide& guide, const Grid& grid, uint64_t seed) {
 
 void Courses::bar(int32_t first, int32_t length, uint32_t* places, int32_t place_count) const {
   const auto lines = static_cast<int32_t>(laid_.size());
-  if (lines <= 0 || static_cast<int32_t>(edges_.size()) <= 0) return;
+  const auto edges = static_cast<int32_t>(edges_.size());
+  if (lines <= 0 || edges <= 0) return;
   const auto laid = [&](int32_t line) { return laid_[wrapped(first + line, lines)]; };
   uint32_t least = kBarred;
   for (int32_t place = 0; place < place_count; ++place) {
     int64_t apart = 0;
     int64_t strength = mean_square_ * length / 2;
     for (int32_t line = 0; line < length; ++line) {
-      apart += squared(edge(place + line) - laid(line));
-      strength += squared(edge(place + line)) + squared(laid(line));
+      const int32_t rise = edges_[wrapped(place + line, edges)];
+      apart += squared(rise - laid(line));
+      strength += squared(rise) + squared(laid(line));
     }
     least = std::min(least, places[place] = static_cast<uint32_t>(100 * apart / (strength + 1)));
   }

@@ -249,7 +249,7 @@ class ControlReader {
     }
   }
 
-  Control left_out(const CallSite& site, const Parameter& parameter) {
+  static Control left_out(const CallSite& site, const Parameter& parameter) {
     const std::string& text = parameter.fallback.empty() ? parameter.example : parameter.fallback;
     const compiler::Source source("", "x = " + text);
     compiler::Diagnostics ignored;

@@ -89,7 +89,9 @@ void Document::set_text(std::string_view text, Gesture gesture) {
 void Document::set_choices(const std::string& asset, Choices choices, Gesture gesture) {
   if (choices == this->choices(asset)) return;
   if (continues(gesture) && history_.back().asset == asset) undo();
-  record({{}, asset, std::make_unique<Choices>(std::move(choices)), gesture});
+  Change change = {{}, asset, nullptr, gesture};
+  change.choices = std::make_unique<Choices>(std::move(choices));
+  record(std::move(change));
 }
 
 void Document::rename_asset(const std::string& from, const std::string& to) {

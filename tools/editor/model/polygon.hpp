@@ -27,7 +27,7 @@ struct Vertex {
   bool curve = false;
   bool socket = false;
   Range entry;
-  Coordinate axes[2];
+  std::array<Coordinate, 2> axes;
 
   [[nodiscard]] Point rest() const { return {axes[0].rest, axes[1].rest}; }
 };

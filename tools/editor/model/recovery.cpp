@@ -79,8 +79,8 @@ int take_lock(const fs::path& copy) {
 
 }  // namespace
 
-Recovery::Recovery(fs::path folder)
-    : file_(std::move(folder) / fmt::format("{}-{}.unsaved", getpid(), std::random_device()())) {}
+Recovery::Recovery(const fs::path& folder)
+    : file_(folder / fmt::format("{}-{}.unsaved", getpid(), std::random_device()())) {}
 
 Recovery::~Recovery() {
   if (lock_ >= 0) close(lock_);

@@ -8,7 +8,7 @@ namespace leaven::editor {
 // A running editor holds a lock on its copy, which the system drops however the editor ends.
 class Recovery {
  public:
-  explicit Recovery(std::filesystem::path folder);
+  explicit Recovery(const std::filesystem::path& folder);
   Recovery(const Recovery&) = delete;
   Recovery& operator=(const Recovery&) = delete;
   ~Recovery();

@@ -22,7 +22,7 @@ Point ArenaPane::metres(ImVec2 shift) const {
 }
 
 // A crowd that is too slow falls behind the clock, and the window goes on.
-void ArenaPane::advance(Desk& desk) {
+void ArenaPane::advance(Desk& desk) const {
   Rehearsal& rehearsal = *desk.session.rehearsal();
   double& time = desk.session.crowd_time;
   if (playing_) time += std::min(ImGui::GetIO().DeltaTime, 0.1F) * speed_;

@@ -22,7 +22,7 @@ class ArenaPane {
   [[nodiscard]] ImVec2 on_screen(Point point) const { return on_screen(point[0], point[1]); }
   [[nodiscard]] Point metres(ImVec2 shift) const;
 
-  void advance(Desk& desk);
+  void advance(Desk& desk) const;
   void draw_tools();
   void draw_transport(Desk& desk);
   void draw_obstacles(const Crowd& crowd) const;

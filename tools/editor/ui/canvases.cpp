@@ -27,6 +27,13 @@ bool is_dragged(bool held) { return held && ImGui::IsMouseDragging(ImGuiMouseBut
 
 float distance_to_line(ImVec2 at, ImVec2 from, ImVec2 to) { return ImLengthSqr(ImLineClosestPoint(from, to, at) - at); }
 
+// One of y against x, and not a path.
+bool is_graph(const Control& curve) {
+  const auto falls_back = [](const Point& a, const Point& b) { return a[0] > b[0]; };
+  return curve.parameter.name == "points" && curve.parameter.type == ParamType::Any &&
+         std::adjacent_find(curve.points.begin(), curve.points.end(), falls_back) == curve.points.end();
+}
+
 }  // namespace
 
 void draw_ramp(Desk& desk, const Control& ramp) {
@@ -66,9 +73,7 @@ void draw_ramp(Desk& desk, const Control& ramp) {
 void draw_curve(Desk& desk, const Control& curve) {
   constexpr int kPieces = 64;
   const std::vector<Point>& points = curve.points;
-  const auto falls_back = [](const Point& a, const Point& b) { return a[0] > b[0]; };
-  const bool graph = curve.parameter.name == "points" && curve.parameter.type == ParamType::Any &&
-                     std::adjacent_find(points.begin(), points.end(), falls_back) == points.end();
+  const bool graph = is_graph(curve);
   const float radius = 0.33F * em();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float side = std::min(ImGui::GetContentRegionAvail().x, 14 * em());

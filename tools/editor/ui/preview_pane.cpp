@@ -38,7 +38,7 @@ void PreviewPane::play_or_pause(const Session& session) {
   session.rehearsal() != nullptr ? arena_.play_or_pause() : void(playing_ = !playing_);
 }
 
-void PreviewPane::draw_views(Session& session) {
+void PreviewPane::draw_views(Session& session) const {
   View& view = session.view;
   const Facts& facts = session.facts();
   const bool of_step = session.follows_selection && !shown_.step.empty();

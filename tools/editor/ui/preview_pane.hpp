@@ -13,7 +13,7 @@ class PreviewPane {
   void play_or_pause(const Session& session);
 
  private:
-  void draw_views(Session& session);
+  void draw_views(Session& session) const;
   void draw_zoom(Session& session);
   void draw_picture(Desk& desk, float footer);
   void draw_scrubber(Desk& desk);
