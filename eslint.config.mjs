@@ -7,5 +7,5 @@ export default [
   { ignores: ['build/'] },
   require('@eslint/js').configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ['tests/**'], languageOptions: { globals: globals.node } },
+  { files: ['tests/**', 'bench/**'], languageOptions: { globals: globals.node } },
 ];

@@ -10,7 +10,7 @@ leaven_target(leaven_preview)
 target_link_libraries(leaven_preview PUBLIC leaven_files)
 
 add_executable(leaven
-  cli/atlas.cpp cli/export.cpp cli/tiled.cpp cli/tiles.cpp
+  cli/atlas.cpp cli/export.cpp cli/fit.cpp cli/tiled.cpp cli/tiles.cpp
   cli/draw_report.cpp cli/keep.cpp cli/sources.cpp
   cli/check.cpp cli/compile.cpp cli/format.cpp cli/gallery.cpp cli/gallery_page.cpp cli/help.cpp cli/input.cpp
   cli/inspect.cpp cli/lit.cpp cli/main.cpp cli/packing.cpp cli/progress.cpp cli/render.cpp cli/seeds.cpp cli/sheet.cpp
@@ -25,6 +25,7 @@ add_executable(leaven::cli ALIAS leaven)
 set_target_properties(leaven PROPERTIES EXPORT_NAME cli)
 leaven_tool_target(leaven)
 target_include_directories(leaven SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-target_link_libraries(leaven PRIVATE leaven_compiler leaven_formatter leaven_preview leaven::runtime leaven_atlas_json
+target_link_libraries(leaven PRIVATE leaven_compiler leaven_fit leaven_readers leaven_formatter leaven_preview leaven::runtime leaven_atlas_json
   leaven_mesh_files CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 add_subdirectory(editor)
+add_subdirectory(fit)

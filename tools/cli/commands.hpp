@@ -60,6 +60,15 @@ struct TileArguments {
   std::string into;
 };
 
+struct FitArguments {
+  std::string mode = "auto";
+  std::string seed = "0";
+  uint32_t bytes = 1024;
+  uint32_t effort = 5;
+  bool vary = false;
+  bool donor = false;
+};
+
 struct Arguments {
   std::vector<std::string> paths;
   std::vector<std::string> seeds;
@@ -106,6 +115,7 @@ struct Arguments {
   PopulationArguments population;
   MotionArguments motion;
   TileArguments tiles;
+  FitArguments fit;
 
   std::string topic;
   bool markdown = false;
@@ -123,6 +133,7 @@ int simulate(const Arguments& arguments);
 int variety(const Arguments& arguments);
 int keep(const Arguments& arguments);
 int breed(const Arguments& arguments);
+int fit_images(const Arguments& arguments);
 int gallery(const Arguments& arguments);
 int format(const Arguments& arguments);
 int check(const Arguments& arguments);

@@ -36,6 +36,7 @@ class CommandLine {
     add_variety();
     add_keep();
     add_breed();
+    add_fit();
     add_gallery();
 
     CLI::App& format_command =
@@ -468,6 +469,36 @@ class CommandLine {
     command.add_option("--mutation", arguments_.mutation, "The share of values that are drawn afresh, from 0 to 1")
         ->capture_default_str()
         ->type_name("RATE");
+  }
+
+  void add_fit() {
+    CLI::App& command =
+        add("fit", "Find a short recipe that looks like an image, or one for each in a folder", fit_images);
+    FitArguments& given = arguments_.fit;
+    command
+        .add_option_function<std::string>(
+            "IMAGE", [this](const std::string& path) { arguments_.paths = {path}; },
+            "A PNG or JPEG, or a folder of them")
+        ->required();
+    command.add_option("-o", arguments_.destination, "The recipe to write, or for a folder, the folder to write in")
+        ->required()
+        ->type_name("OUT.recipe|DIR");
+    command.add_option("--mode", given.mode, "A texture that tiles, or a sprite of shapes")
+        ->capture_default_str()
+        ->check(CLI::IsMember({"auto", "material", "shapes"}));
+    command.add_option("--bytes", given.bytes, "The most that the bytecode may take")
+        ->capture_default_str()
+        ->check(CLI::Range(0, 1 << 20));
+    command.add_option("--effort", given.effort, "How long to search")
+        ->capture_default_str()
+        ->check(CLI::Range(1, 100));
+    command.add_option("--seed", given.seed, "Another gives another search")->capture_default_str()->type_name("SEED");
+    command.add_flag("--vary", given.vary, "Let shapes wiggle and change colour from seed to seed");
+    command.add_flag("--donor", given.donor,
+                     "Let a material embed a small piece of the image, if quilting that is closer");
+    command.add_option("--threads", arguments_.threads, "How many threads; one for each core if left out")
+        ->check(CLI::Range(1, 256));
+    command.add_flag("--json", arguments_.json, "Print a JSON object for each image, in place of its files' paths");
   }
 
   void add_gallery() {

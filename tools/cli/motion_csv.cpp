@@ -1,4 +1,5 @@
 // A crowd's motion as CSV (RFC 4180), one frame at a time.
+#include "tools/cli/csv.hpp"
 #include "tools/cli/playback.hpp"
 
 #include <fmt/compile.h>
@@ -10,17 +11,6 @@ namespace leaven::cli {
 namespace {
 
 constexpr size_t kPieceBytes = 1 << 16;
-
-// A spreadsheet would take a cell with one of these signs for a formula, so an apostrophe goes in front.
-std::string csv_text(const std::string& text) {
-  const size_t lead = text.find_first_not_of(' ');
-  const bool formula =
-      lead != std::string::npos && std::string_view("=+-@\t\r\n").find(text[lead]) != std::string::npos;
-  if (!formula && text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
-  std::string quoted = formula ? "\"'" : "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
 
 }  // namespace
 

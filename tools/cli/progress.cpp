@@ -19,7 +19,10 @@ bool on_terminal() {
 
 }  // namespace
 
-Progress::Progress(std::optional<uint64_t> total) : total_(total), enabled_(on_terminal()) { show(); }
+Progress::Progress(std::optional<uint64_t> total, const char* unit)
+    : total_(total), unit_(unit), enabled_(on_terminal()) {
+  show();
+}
 
 void Progress::hide() {
   if (visible_) std::fputs("\r\033[K", stderr);
@@ -35,9 +38,9 @@ void Progress::show() {
   if (!enabled_) return;
   if (total_.value_or(0) > 0) {
     const auto filled = static_cast<int>(static_cast<double>(done_) / static_cast<double>(*total_) * kBarWidth);
-    fmt::print(stderr, "\r[{:#<{}}{:{}}] {}/{} seeds", "", filled, "", kBarWidth - filled, done_, *total_);
+    fmt::print(stderr, "\r[{:#<{}}{:{}}] {}/{} {}", "", filled, "", kBarWidth - filled, done_, *total_, unit_);
   } else {
-    fmt::print(stderr, "\r{} seeds", done_);
+    fmt::print(stderr, "\r{} {}", done_, unit_);
   }
   visible_ = true;
   shown_at_ = std::chrono::steady_clock::now();
