@@ -88,6 +88,14 @@ TEST_F(FitCli, PlanksKeepTheirDirection) {
   EXPECT_EQ(bright_lines("f.png", true), 5);
 }
 
+TEST_F(FitCli, AMotifOnALatticeStaysInItsPlace) {
+  draw("i.png",
+       "texture t { size 48; out color = 0.5 + 0.25 * sin(360deg * (3 * u + 2 * v) + 1) + 0.2 * cos(360deg * (u - 4 * "
+       "v)) }");
+  EXPECT_THAT(fit("")["found"].get<std::string>(), HasSubstr("motif"));
+  EXPECT_LT(difference("i.png", "f.png"), 0.05);
+}
+
 TEST_F(FitCli, ASpriteKeepsItsSilhouetteAndColours) {
   draw("i.png", kFitBadge);
   const Result said = run("leaven fit i.png -o g.recipe --effort 1");

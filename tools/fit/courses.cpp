@@ -15,11 +15,6 @@ using Profile = std::vector<float>;
 constexpr float kLeastPitch = 6;  // in pixels. Anything finer is a weave
 constexpr float kLineStrength = 3.6F;
 
-struct Lines {
-  Profile places;  // in pixels, with the first row's centre at 0.5
-  float continuity = 0;
-};
-
 float cyclic(const Profile& profile, int index) {
   const auto size = static_cast<int>(profile.size());
   return profile[(index % size + size) % size];
@@ -75,33 +70,37 @@ Profile edge_profile(const Plane& plane, float share) {
   return profile;
 }
 
-Lines lines_by_edges(const Plane& plane) {
+// In pixels, with the first row's centre at 0.5.
+Profile lines_by_edges(const Plane& plane) {
   const Profile profile = edge_profile(plane, 0.5F);
   const Profile inner(profile.begin() + 1, profile.end() - 1);
   const float usual = std::max(quantile_of(profile, 0.35F), 0.02F * deviation_of(plane.values));
   const float threshold = std::max(kLineStrength * usual, 0.15F * quantile_of(inner, 0.98F));
   const float nearest = std::max(1.5F, 0.28F * quantile_of(gaps_between(peaks_of(profile, threshold, 1.5F)), 0.75F));
-  Lines lines = {peaks_of(profile, threshold, nearest)};
+  Profile places = peaks_of(profile, threshold, nearest);
   const auto height = static_cast<float>(plane.height);
-  if (lines.places.size() > 2 &&
-      lines.places[0] + height - lines.places.back() < 2 * nearest) {  // one, cut by the edge
-    lines.places[0] = std::max((lines.places[0] + lines.places.back() - height) / 2, 0.0F);
-    lines.places.pop_back();
+  if (places.size() > 2 && places[0] + height - places.back() < 2 * nearest) {  // one, cut by the edge
+    places[0] = std::max((places[0] + places.back() - height) / 2, 0.0F);
+    places.pop_back();
   }
+  return places;
+}
+
+// How strong the joints are where they are weakest.
+float continuity_of(const Plane& plane, const Profile& places) {
   const Profile weakest = edge_profile(plane, 0.2F);
   Profile strengths;
-  for (const float place : lines.places) {
+  for (const float place : places) {
     float strength = 0;
     for (int step = -3; step <= 3; ++step)
       strength = std::max(strength, cyclic(weakest, static_cast<int>(place) + step));
     strengths.push_back(strength);
   }
-  lines.continuity = quantile_of(strengths, 0.5F);
-  return lines;
+  return quantile_of(strengths, 0.5F);
 }
 
 // For small or soft pictures, whose edges do not stand out: much of the variance repeats from course to course.
-Lines lines_by_period(const Plane& plane) {
+Profile lines_by_period(const Plane& plane) {
   constexpr float kLeastShare = 0.2F;
   const Profile means = row_means(plane);
   const auto height = static_cast<float>(plane.height);
@@ -119,7 +118,7 @@ Lines lines_by_period(const Plane& plane) {
     for (size_t harmonic = cycles; harmonic < powers.size(); harmonic += cycles) power += powers[harmonic];
     if (power > best && power > 1.25F * powers[cycles]) count = cycles, best = 1.25F * power;  // a mere sine is a wave
   }
-  Lines lines = {{}, count == 0 ? 0 : std::sqrt(best)};
+  Profile places;
   const float pitch = height / static_cast<float>(std::max<size_t>(count, 1));
   Profile folded(static_cast<size_t>(pitch));
   for (size_t i = 0; i < count * folded.size(); ++i)
@@ -129,8 +128,8 @@ Lines lines_by_period(const Plane& plane) {
   const auto joint = std::max_element(folded.begin(), folded.end(),
                                       [&](float a, float b) { return std::abs(a - middle) < std::abs(b - middle); });
   for (size_t i = 0; i < count; ++i)
-    lines.places.push_back(static_cast<float>(joint - folded.begin()) + 0.5F + static_cast<float>(i) * pitch);
-  return lines;
+    places.push_back(static_cast<float>(joint - folded.begin()) + 0.5F + static_cast<float>(i) * pitch);
+  return places;
 }
 
 // A picture that does not tile has an edge where it wraps, joint or no joint, so that one counts only among uneven
@@ -380,20 +379,20 @@ std::string Courses::description() const {
 std::optional<Courses> find_courses(const Plane& plane) {
   if (std::min(plane.width, plane.height) < 2 * static_cast<int>(kLeastPitch)) return std::nullopt;
   const Plane planes[2] = {plane, raster_of(plane.height, plane.width, [&](int x, int y) { return plane(y, x); })};
-  for (const auto find_lines : {lines_by_edges, lines_by_period}) {
-    std::optional<Courses> best;
-    float to_beat = 0;
-    for (const bool upright : {false, true}) {
-      const Plane& laid = planes[upright ? 1 : 0];
-      const Lines lines = find_lines(laid);
+  std::optional<Courses> best;
+  float to_beat = -1;
+  for (const bool upright : {false, true}) {
+    const Plane& laid = planes[upright ? 1 : 0];
+    for (const auto find_lines : {lines_by_edges, lines_by_period}) {
+      const Profile places = find_lines(laid);
       Courses courses = {upright};
-      if (lines.continuity <= to_beat || !space_out(lines.places, static_cast<float>(laid.height), courses)) continue;
-      best = measured(laid, courses);
-      to_beat = 1.3F * lines.continuity;
+      if (!space_out(places, static_cast<float>(laid.height), courses)) continue;
+      if (const float continuity = continuity_of(laid, places); continuity > to_beat)
+        best = measured(laid, courses), to_beat = 1.3F * continuity;
+      break;
     }
-    if (best) return best;
   }
-  return std::nullopt;
+  return best;
 }
 
 }  // namespace leaven::fit

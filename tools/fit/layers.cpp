@@ -42,24 +42,6 @@ int stamp_count(Canvas canvas, float cover, float area) {
   return std::stoi(n(std::clamp(cover * static_cast<float>(canvas.width * canvas.height) / area, 1.0F, kMostStamps)));
 }
 
-Layer stones(Canvas canvas) {
-  const std::vector<Knob> knobs = {{5, 70, 20},          {0.4F, 2.5F, 1},    {0.03F, 0.5F, 0.15F},
-                                   {0.02F, 0.4F, 0.08F}, linear(0, 1, 0.5F), linear(-1, 1, 0.6F),
-                                   kSignedWeight,        linear(0, 1, 0.3F), {0.3F, 1, 0.9F}};
-  return {"stones", knobs,
-          [canvas](Values v) {
-            return Piece{fmt::format("stones = cells({}, jitter: {}, round: 0.15).warp(amount: {}, {}, octaves: "
-                                     "4)\ncracks = stones.border.smoothstep({}, 0) * noise({}).levels(0.1, 0.6)\n",
-                                     grid_of(canvas, v[0], v[1]), n(v[8]), length_of(canvas, v[0] * v[2]),
-                                     grid_of(canvas, v[0], 1), n(v[3]), grid_of(canvas, 0.6F * v[0], 1)),
-                         term(squared_with_sign(v[4], 1), "stones.random") +
-                             term(squared_with_sign(-v[5], 1.5F), "cracks") +
-                             term(squared_with_sign(v[6], 0.8F), "stones.v") +
-                             term(squared_with_sign(v[7], 0.8F), "stones.gradient_in()")};
-          },
-          true};
-}
-
 Layer pebbles(Canvas canvas) {
   return {
       "pebbles",
@@ -194,7 +176,8 @@ float Knob::starting_setting() const {
   return logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
 }
 
-std::vector<Layer> band_layers(Canvas canvas, const Spectrum& spectrum, float deviation, bool in_courses) {
+std::vector<Layer> band_layers(Canvas canvas, const Spectrum& spectrum, float deviation, bool on_structure,
+                               bool in_courses) {
   struct Kind {
     const char* name;
     Knob size;
@@ -205,7 +188,7 @@ std::vector<Layer> band_layers(Canvas canvas, const Spectrum& spectrum, float de
   for (size_t band = 0; band < 3; ++band) {
     const Kind kind = kKinds[band];
     const Band& measured = spectrum.bands[band];
-    const float weight = (in_courses ? 0.4F : 1) * measured.strength / deviation;
+    const float weight = (on_structure ? 0.4F : 1) * measured.strength / deviation;
     const bool broken = in_courses && band == 0;
     layers.push_back({kind.name,
                       {kind.size, {0.03F, 30, measured.stretch}, linear(0, 1.3F, 0.6F), {0.008F, 2, weight}},
@@ -282,12 +265,49 @@ Layer wave_layer(const std::vector<Wave>& waves, float deviation) {
           true};
 }
 
+Layer motif_layer(std::span<const Wave> waves, float deviation) {
+  std::vector<std::string> terms;
+  for (const Wave& wave : waves)
+    terms.push_back(fmt::format("{} * waves({}, {}, {:.0f}deg)", n(2.8F * kNoiseDeviation * wave.strength / deviation),
+                                wave.across, wave.down, std::round(std::remainder(wave.phase, 360.0F)) + 0.0F));
+  return {"motif",
+          {{1.2F, 4, 2}},
+          [lines = fmt::format("motif = {}\n", fmt::join(terms, " +\n"))](Values v) {
+            return Piece{lines, term(v[0], "motif")};
+          },
+          true};
+}
+
+Layer stone_layer(Canvas canvas, bool dark_joints) {
+  const std::vector<Knob> knobs = {{8, 70, 24},
+                                   {0.4F, 2.5F, 1},
+                                   {0.03F, 0.4F, 0.1F},
+                                   {0.03F, 0.3F, 0.1F},
+                                   {0.1F, 1, 0.35F},
+                                   {0.2F, 1.5F, 0.5F},
+                                   kSignedWeight,
+                                   linear(0, 1, 0.3F),
+                                   {0.4F, 1, 0.85F},
+                                   linear(0, 0.6F, 0.25F),
+                                   linear(-0.6F, 0.3F, -0.1F)};
+  return {"stones", knobs,
+          [canvas, dark_joints](Values v) {
+            return Piece{fmt::format("stones = cells({}, jitter: {}, round: {}).warp(amount: {}, {}, octaves: 4)\n"
+                                     "cracks = stones.border.smoothstep({}, 0) * noise({}).levels({}, 0.6)\n",
+                                     grid_of(canvas, v[0], v[1]), n(v[8]), n(v[9]), length_of(canvas, v[0] * v[2]),
+                                     grid_of(canvas, v[0], 1), n(v[3]), grid_of(canvas, 0.6F * v[0], 1), n(v[10])),
+                         term(v[4], "stones.random") + term(dark_joints ? -v[5] : v[5], "cracks") +
+                             term(squared_with_sign(v[6], 0.8F), "stones.v") +
+                             term(squared_with_sign(v[7], 0.8F), "stones.gradient_in()")};
+          },
+          true};
+}
+
 // A direction along an axis is in the bands already.
-std::vector<Layer> feature_layers(Canvas canvas, const Spectrum& spectrum, bool in_courses) {
+std::vector<Layer> feature_layers(Canvas canvas, const Spectrum& spectrum) {
   constexpr float kLeastCoherence = 0.12F;
   std::vector<Layer> layers = {
       pebbles(canvas), blades(canvas, spectrum.angle), specks(canvas), dents(canvas), veins(canvas), patches(canvas)};
-  if (!in_courses) layers.insert(layers.begin(), stones(canvas));
   if (spectrum.coherence > kLeastCoherence && std::abs(std::remainder(spectrum.angle, 90.0F)) > 5)
     layers.push_back(streaks(canvas, spectrum.angle));
   return layers;

@@ -40,15 +40,18 @@ struct Canvas {
 
 // Broad, medium and fine noise. `deviation` is the picture's, and with courses, each brick has its own piece of the
 // noise.
-std::vector<Layer> band_layers(Canvas canvas, const Spectrum& spectrum, float deviation, bool in_courses);
+std::vector<Layer> band_layers(Canvas canvas, const Spectrum& spectrum, float deviation, bool on_structure,
+                               bool in_courses);
 
-// Its lines name `wall`, and its term follows the sum of the others in brackets.
+// Its lines name `wall`.
 Layer wall_layer(Canvas canvas, const Courses& courses, float deviation);
 
 Layer wave_layer(const std::vector<Wave>& waves, float deviation);
+Layer motif_layer(std::span<const Wave> waves, float deviation);
+Layer stone_layer(Canvas canvas, bool dark_joints);
 
 // To be tried one at a time.
-std::vector<Layer> feature_layers(Canvas canvas, const Spectrum& spectrum, bool in_courses);
+std::vector<Layer> feature_layers(Canvas canvas, const Spectrum& spectrum);
 
 // For what the palette leaves unexplained.
 Layer stain_layer(Canvas canvas, bool in_courses);

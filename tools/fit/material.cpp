@@ -15,6 +15,7 @@ namespace {
 constexpr int kSearchPixels = 256 * 256;
 constexpr int kLongestSearchSide = 512;
 constexpr size_t kMostStops = 9;
+constexpr size_t kMostWaves = 32;
 
 // In generations, at the usual effort.
 constexpr int kFirstTuning = 22;
@@ -22,7 +23,7 @@ constexpr int kFeatureTuning = 7;
 constexpr int kSettling = 8;
 constexpr int kLastTuning = 45;
 constexpr int kStainTuning = 8;
-constexpr size_t kTriedInRound[] = {8, 4, 3};
+constexpr size_t kTriedInRound[] = {7, 4, 3};
 
 // The side of the squares of pixel art that has been enlarged, or 1.
 uint32_t block_size(const Picture& image) {
@@ -71,6 +72,17 @@ bool is_mostly_smooth(const Plane& tone) {
   return quantile_of(bumps.values, 0.85F) < 2.0F / 255;
 }
 
+// By which way the pixels stand out furthest from those around them.
+bool has_dark_lines(const Plane& tone) {
+  constexpr int kReach = 3;
+  const Plane skews = raster_of(tone.width, tone.height, [&](int x, int y) {
+    const float around = tone.wrapped(x - kReach, y) + tone.wrapped(x + kReach, y) + tone.wrapped(x, y - kReach) +
+                         tone.wrapped(x, y + kReach);
+    return std::pow(tone(x, y) - around / 4, 3.0F);
+  });
+  return mean_of(skews.values) < 0;
+}
+
 class MaterialFit {
  public:
   explicit MaterialFit(Studio& studio)
@@ -85,16 +97,20 @@ class MaterialFit {
         tuner_(studio, palette_.tone(), [this](const Design& design) { return grey_recipe(design.lines("tone")); }) {}
 
   std::optional<Fitted> run() {
-    std::optional<Design> design = first_design();
+    std::optional<Design> design = first_design(false);
     if (!design) return std::nullopt;
+    const bool try_stones = !courses_ && spectrum_.motif.empty();
     const size_t trials = std::accumulate(std::begin(kTriedInRound), std::end(kTriedInRound), size_t{0});
     tuner_.expect(
-        studio_.scaled(kFirstTuning + (kFeatureTuning + 1) * static_cast<int>(trials) + 3 * kSettling + kLastTuning));
+        studio_.scaled((try_stones ? 3 * kFirstTuning : 0) +
+                       (try_stones ? 2 : 1) * (kFirstTuning + (kFeatureTuning + 1) * static_cast<int>(trials) +
+                                               3 * kSettling + kLastTuning)));
     studio_.request.say(fmt::format("fitting {}", courses_ ? courses_->description() : "the spectrum"));
-    improve(*design, design->settings.size(), kFirstTuning, 0.12F);
-    if (!courses_ || !is_mostly_smooth(palette_.tone())) add_features(*design);
-    studio_.request.say("tuning all the layers");
-    improve(*design, design->settings.size(), kLastTuning, 0.06F);
+    develop(*design);
+    if (std::optional<Design> stony = try_stones && !studio_.stopped() ? best_stones() : std::nullopt) {
+      develop(*stony);
+      if (stony->error < design->error) design = std::move(stony);
+    }
     return finished(*design);
   }
 
@@ -142,18 +158,49 @@ class MaterialFit {
         written(design, {"-10.01, 10.01", "#10203040, #40506070, #70809010, at: [0, 0.11, 1]"}, {3, false, false}));
   }
 
+  void develop(Design& design) {
+    improve(design, design.settings.size(), kFirstTuning, 0.12F);
+    if (courses_ ? !is_mostly_smooth(palette_.tone()) : spectrum_.motif.empty()) add_features(design);
+    studio_.request.say("tuning all the layers");
+    improve(design, design.settings.size(), kLastTuning, 0.06F);
+  }
+
+  // Noise that is tuned already leaves stones nothing to explain, so they start afresh, at several sizes.
+  std::optional<Design> best_stones() {
+    const std::optional<Design> first = first_design(true);
+    if (!first || first->layers[0].name != "stones") return std::nullopt;
+    studio_.request.say("trying stones");
+    std::optional<Design> best;
+    for (const float size : {0.2F, 0.5F, 0.8F}) {
+      Design trial = *first;
+      trial.settings[0] = size;
+      tuner_.measure(trial);
+      improve(trial, trial.settings.size(), kFirstTuning, 0.1F);
+      if (affords(trial) && (!best || trial.error < best->error)) best = std::move(trial);
+    }
+    return best;
+  }
+
   // As much as fits of the structure and the bands, the strongest first.
-  std::optional<Design> first_design() {
+  std::optional<Design> first_design(bool stony) {
     const float deviation = std::max(deviation_of(palette_.tone().values), 1e-4F);
+    const std::span<const Wave> motif(spectrum_.motif.data(),
+                                      std::min({spectrum_.motif.size(), studio_.request.bytes / 40, kMostWaves}));
     for (;; courses_.reset()) {
       Design design;
       if (courses_) design.add(wall_layer(canvas_, *courses_, deviation));
       if (courses_ && !affords(design)) continue;
-      std::vector<Layer> layers = band_layers(canvas_, spectrum_, deviation, courses_.has_value());
+      std::vector<Layer> layers =
+          band_layers(canvas_, spectrum_, deviation, stony || courses_ || !motif.empty(), courses_.has_value());
       if (studio_.request.bytes < 256)
         std::stable_sort(layers.begin(), layers.end(),
                          [](const Layer& a, const Layer& b) { return a.knobs.back().start > b.knobs.back().start; });
-      if (!courses_ && !spectrum_.waves.empty()) layers.insert(layers.begin(), wave_layer(spectrum_.waves, deviation));
+      if (stony) {
+        layers.insert(layers.begin(), stone_layer(canvas_, has_dark_lines(palette_.tone())));
+      } else if (!courses_ && !(motif.empty() && spectrum_.waves.empty())) {
+        layers.insert(layers.begin(),
+                      motif.empty() ? wave_layer(spectrum_.waves, deviation) : motif_layer(motif, deviation));
+      }
       for (const Layer& layer : layers) {
         Design larger = design;
         larger.add(layer);
@@ -178,7 +225,7 @@ class MaterialFit {
   void add_features(Design& design) {
     constexpr float kLeastGain = 0.004F;  // a smaller one is bought with rare marks that the picture lacks
     constexpr float kFavourToStructure = 0.95F;
-    std::vector<Layer> features = feature_layers(canvas_, spectrum_, courses_.has_value());
+    std::vector<Layer> features = feature_layers(canvas_, spectrum_);
     for (const size_t tried : kTriedInRound) {
       std::vector<Design> trials;
       for (size_t i = 0; i < std::min(tried, features.size()) && !studio_.stopped(); ++i) {

@@ -59,6 +59,28 @@ std::vector<Wave> peaks_in(Plane power, float total) {
   return waves;
 }
 
+std::vector<Wave> motif_in(const Raster<Complex>& waves, const Plane& power, float total) {
+  constexpr float kLeastShare = 0.002F;
+  constexpr float kLeastProminence = 20;
+  constexpr float kLeastTogether = 0.45F;
+  std::vector<Wave> motif;
+  float together = 0;
+  for (int x = 0; 2 * x < power.width; ++x) {
+    for (int y = x == 0 ? 1 : 1 - power.height / 2; 2 * y < power.height; ++y) {
+      const float share = 2 * power.wrapped(x, y);
+      if (share < kLeastShare * total || x + std::abs(y) < 3) continue;
+      const Plane around = raster_of(3, 3, [&](int i, int j) { return power.wrapped(x + i - 1, y + j - 1); });
+      if (share < 2 * kLeastProminence * quantile_of(around.values, 0.5F)) continue;
+      const float to_centre = 180 * (static_cast<float>(x) / static_cast<float>(power.width) +
+                                     static_cast<float>(y) / static_cast<float>(power.height));
+      motif.push_back({x, y, std::sqrt(share), 0, std::arg(-waves.wrapped(x, y)) / kDegree - to_centre});
+      together += share;
+    }
+  }
+  std::stable_sort(motif.begin(), motif.end(), [](const Wave& a, const Wave& b) { return a.strength > b.strength; });
+  return together > kLeastTogether * total ? motif : std::vector<Wave>();
+}
+
 }  // namespace
 
 Spectrum spectrum_of(const Plane& plane) {
@@ -82,6 +104,7 @@ Spectrum spectrum_of(const Plane& plane) {
     }
   }
   Spectrum spectrum = {{}, peaks_in(power, total), std::arg(-direction) / 2 / kDegree, std::abs(direction) / total};
+  spectrum.motif = motif_in(waves, power, total);
   for (size_t band = 0; band < 3; ++band) {
     spectrum.bands[band] = {std::sqrt(energies[band][0] + energies[band][1]),
                             (energies[band][1] + 1e-3F * total) / (energies[band][0] + 1e-3F * total)};

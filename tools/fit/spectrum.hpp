@@ -15,6 +15,7 @@ struct Wave {
   int down = 0;
   float strength = 0;
   float spread = 0;  // 0 for a straight one, and near 1 if it wanders
+  float phase = 0;   // in degrees, as `waves` takes it
 };
 
 struct Spectrum {
@@ -22,6 +23,9 @@ struct Spectrum {
   std::vector<Wave> waves;    // the strongest first
   float angle = 0;            // along which its features run, in degrees clockwise
   float coherence = 0;        // from 0 for no direction to 1 for stripes
+
+  // If one motif repeats on a lattice and makes most of the picture, the waves that it is the sum of.
+  std::vector<Wave> motif;
 };
 
 Spectrum spectrum_of(const Plane& plane);
