@@ -52,6 +52,22 @@ class FitCli : public Cli {
     return std::sqrt(sum / 3 / a.width / a.height);
   }
 
+  // Of the silhouettes of the image and its fit.
+  [[nodiscard]] double overlap() const {
+    const Png image = png("i.png");
+    const Png made = png("f.png");
+    int both = 0;
+    int either = 0;
+    for (size_t y = 0; y < image.height; ++y) {
+      for (size_t x = 0; x < image.width; ++x) {
+        const int count = alpha_at(image, x, y) / 128 + alpha_at(made, x, y) / 128;
+        both += count / 2;
+        either += (count + 1) / 2;
+      }
+    }
+    return static_cast<double>(both) / either;
+  }
+
   // How often the mean of green along a row, or down a column, rises through the middle of its range.
   [[nodiscard]] int bright_lines(const std::string& name, bool upright) const {
     const Png image = png(name);
@@ -104,16 +120,16 @@ TEST_F(FitCli, ASpriteKeepsItsSilhouetteAndColours) {
   const double stated = fit("")["error"];
   EXPECT_LT(difference("i.png", "f.png"), 0.05);
   EXPECT_NEAR(stated, difference("i.png", "f.png"), 0.02);
-  const Png image = png("i.png");
-  const Png made = png("f.png");
-  int both = 0;
-  int either = 0;
-  for (size_t i = 0; i < size_t{48} * 40; ++i) {
-    const int count = alpha_at(image, i % 48, i / 48) / 128 + alpha_at(made, i % 48, i / 48) / 128;
-    both += count / 2;
-    either += (count + 1) / 2;
+  EXPECT_GE(overlap(), 0.95);
+}
+
+TEST_F(FitCli, SmallPixelArtKeepsItsSilhouette) {
+  for (const char* size : {"5", "12", "20"}) {
+    draw("i.png", std::string("sprite s { size ") + size +
+                      "; out color = fill(#c04020, within: circle(0.3, 0.4) + rect(0.5, 0.2, 0.7, 0.7) > 0.5) }");
+    fit("");
+    EXPECT_GE(overlap(), 0.95) << size;
   }
-  EXPECT_GE(both, 0.95 * either);
 }
 
 TEST_F(FitCli, AMirrorIsUsedOnlyWhereItLosesLittle) {

@@ -152,7 +152,7 @@ bool space_out(Profile places, float height, Courses& courses) {
         fraction((places[0] + places.back() - std::round(span / pitch) * height / static_cast<float>(courses.count)) /
                  2 / height * static_cast<float>(courses.count)) /
         static_cast<float>(courses.count);
-    return 2 * (places.size() + 1) > static_cast<size_t>(courses.count) + 1;
+    return courses.count >= 2 && 2 * (places.size() + 1) > static_cast<size_t>(courses.count) + 1;
   }
   if (edge_line && std::min(places[0], height - places.back()) > 0.3F * pitch) places.insert(places.begin(), 0);
   courses.count = static_cast<int>(places.size());

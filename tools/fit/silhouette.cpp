@@ -1,5 +1,6 @@
 #include "tools/fit/silhouette.hpp"
 
+#include <numeric>
 #include <set>
 
 namespace leaven::fit {
@@ -107,12 +108,15 @@ class Simplifier {
   size_t unseen_below_ = 0;
 };
 
-// The share of what either covers that both do.
+// The share of what either covers that both do. A pixel that an edge cuts near its centre may go either way, so it
+// counts against.
 float overlap_of(const Loops& loops, const Plane& alpha) {
+  constexpr float kDoubt = 0.03F;
   float both = 0;
   float either = 1e-6F;
   for (int y = 0; y < alpha.height; ++y) {
-    std::vector<int> turns(alpha.width + 1);
+    std::vector<int> surely(alpha.width + 1);
+    std::vector<int> maybe(alpha.width + 1);
     for (const Loop& loop : loops) {
       for (size_t i = 0; i < loop.size(); ++i) {
         const Corner from = loop[i];
@@ -121,13 +125,16 @@ float overlap_of(const Loops& loops, const Plane& alpha) {
         const float x = static_cast<float>(from[0]) + static_cast<float>(to[0] - from[0]) *
                                                           (static_cast<float>(y - from[1]) + 0.5F) /
                                                           static_cast<float>(to[1] - from[1]);
-        turns[std::lround(x)] += to[1] < from[1] ? 1 : -1;
+        const int turn = to[1] < from[1] ? 1 : -1;
+        surely[std::lround(x + kDoubt * static_cast<float>(turn))] += turn;
+        maybe[std::lround(x - kDoubt * static_cast<float>(turn))] += turn;
       }
     }
-    for (int x = 0, winding = 0; x < alpha.width; ++x) {
-      const bool inside = (winding += turns[x]) > 0;
-      both += inside && alpha(x, y) >= 0.5F ? 1 : 0;
-      either += inside || alpha(x, y) >= 0.5F ? 1 : 0;
+    std::partial_sum(surely.begin(), surely.end(), surely.begin());
+    std::partial_sum(maybe.begin(), maybe.end(), maybe.begin());
+    for (int x = 0; x < alpha.width; ++x) {
+      both += surely[x] > 0 && alpha(x, y) >= 0.5F ? 1 : 0;
+      either += maybe[x] > 0 || alpha(x, y) >= 0.5F ? 1 : 0;
     }
   }
   return both / either;
