@@ -43,7 +43,8 @@ std::pair<Mode, std::string> mode_for(const Colors& colors) {
   }
   const float variance = std::pow(deviation_of(means) / deviation_of(tone.values), 2.0F);
   const bool even = deviation_of(roughness) < kMostUnevenness * mean_of(roughness);
-  if (const std::optional<Courses> courses = find_courses(tone); courses && courses->count > 3 && even)
+  if (const std::optional<Courses> courses = find_courses(tone);
+      courses && courses->count > 3 && even && variance < (courses->uneven.empty() ? 2 : 1) * kMostVariance)
     return {Mode::Material, "it has " + courses->description()};
   if (variance > kMostVariance)
     return {Mode::Shapes, fmt::format("its parts differ in colour, by {:.0f}% of its variance", 100 * variance)};
