@@ -206,10 +206,12 @@ TEST_F(FitCli, ADonorIsEmbeddedOnlyWhenAllowedAndCountsInTheBudget) {
 TEST_F(FitCli, AFolderGivesATableAndOneBadFileStopsNoOther) {
   fs::create_directory(path_of("in"));
   draw("in/=a, b.png", kFitBadge);
-  draw("in/if.png", kFitBadge);
+  for (const char* name : {"if", "hue", "shading", "wiggle", "wedge"})
+    draw(std::string("in/") + name + ".png", kFitBadge);
   write("in/broken.png", "no picture");
-  const Result result = run("leaven fit in -o out --effort 1 --bytes 300");
+  const Result result = run("leaven fit in -o out --effort 1 --bytes 500 --vary");
   EXPECT_EQ(result.status, 1);
+  EXPECT_EQ(result.err.find("error:"), result.err.rfind("error:")) << result.err;
   EXPECT_THAT(read("out/fits.csv"), AllOf(HasSubstr("\n\"'=a, b.png\",shapes,"), HasSubstr("\nbroken.png,failed,"),
                                           HasSubstr("\nif.png,shapes,")));
   succeed("leaven check out/*.recipe");

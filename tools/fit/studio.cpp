@@ -13,11 +13,11 @@ namespace {
 
 constexpr const char* kOwnPath = "fitted.recipe";
 
-// An asset hides a value of its name, and may not share one with a function of the file.
+// An asset hides a value of its name, and may not share one with a function or param of the file.
 std::string asset_name(std::string_view wanted) {
   constexpr size_t kLongest = 32;
-  constexpr std::string_view kTaken[] = {"at",     "panel", "oval", "wedge", "strip", "fade",
-                                         "traced", "pi",    "here", "over",  "random"};
+  constexpr std::string_view kTaken[] = {"at",  "panel",   "oval",   "wedge", "strip", "fade", "traced",
+                                         "hue", "shading", "wiggle", "pi",    "here",  "over", "random"};
   std::string name;
   for (const char letter : wanted.substr(0, kLongest)) {
     if (is_name_part(letter) || !name.ends_with('_')) name += is_name_part(letter) ? letter : '_';
