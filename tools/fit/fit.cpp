@@ -70,8 +70,8 @@ double error_between(Mode mode, const Colors& target, const Colors& made) {
   return std::sqrt(sum / static_cast<double>(made.values.size()) / (opaque ? 3 : 4));
 }
 
-std::optional<Fitted> best_material(Studio& studio, const Colors& shown) {
-  std::optional<Fitted> own = fit_material(studio);
+std::optional<Fitted> best_material(Studio& studio, const Colors& view, const Colors& shown) {
+  std::optional<Fitted> own = fit_material(studio, view);
   const std::optional<Fitted> quilted = studio.request.donor.empty() ? std::nullopt : fit_donor(studio);
   if (!quilted) return own;
   const auto error_of = [&](const Fitted& each) {
@@ -99,7 +99,7 @@ Result fit(const Picture& image, const Request& request) {
                               request.bytes, studio.bytes_of(fitted.recipe)));
   if (!is_flat(view)) {
     const std::optional<Fitted> found =
-        result.mode == Mode::Material ? best_material(studio, shown) : fit_shapes(studio);
+        result.mode == Mode::Material ? best_material(studio, view, shown) : fit_shapes(studio);
     if (found && studio.affords(found->recipe)) fitted = *found;
   }
 

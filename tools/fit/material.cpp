@@ -85,15 +85,15 @@ bool has_dark_lines(const Plane& tone) {
 
 class MaterialFit {
  public:
-  explicit MaterialFit(Studio& studio)
+  MaterialFit(Studio& studio, const Colors& view, uint32_t block)
       : studio_(studio),
-        colors_(material_view(studio.image)),
+        colors_(view),
         canvas_{colors_.width, colors_.height},
-        pixel_art_(block_size(studio.image) > 1 && colors_.width * block_size(studio.image) == studio.image.width),
+        pixel_art_(block > 1 && colors_.width * block == studio.image.width),
         palette_(colors_),
         courses_(find_courses(palette_.tone())),
         spectrum_(spectrum_of(palette_.tone())),
-        grit_(block_size(studio.image) > 1 ? "" : grit_for(studio.image, colors_.width)),
+        grit_(block > 1 ? "" : grit_for(studio.image, colors_.width)),
         tuner_(studio, palette_.tone(), [this](const Design& design) { return grey_recipe(design.lines("tone")); }) {}
 
   std::optional<Fitted> run() {
@@ -140,8 +140,9 @@ class MaterialFit {
     lines += fmt::format("paint = {}.ramp({})\n",
                          trim.params ? "mix(0.5, level, 0.5 * contrast).levels(0.25, 0.75)" : "level", ramp.stops);
     const std::string extras = trim.stain ? stain_ + grit_ : "";
-    std::string color = fmt::format("paint{}{}", extras.find("stain =") == std::string::npos ? "" : " + " + stain_term_,
-                                    extras.find("grit =") == std::string::npos ? "" : " + grit");
+    std::string color = "paint";
+    if (trim.stain && !stain_.empty()) color += fmt::format(" + {}", stain_term_);
+    if (trim.stain && !grit_.empty()) color += " + grit";
     std::vector<std::string> few;
     for (const Color& each : trim.stain ? distinct_colors(colors_, 16) : std::vector<Color>())
       few.push_back(color_text(straight(each)));
@@ -286,7 +287,7 @@ class MaterialFit {
   }
 
   Studio& studio_;
-  Colors colors_;
+  const Colors& colors_;
   Canvas canvas_;
   bool pixel_art_;
   Palette palette_;
@@ -313,6 +314,8 @@ float texture_distance(const Colors& target, const Colors& colors) {
   return Statistics(along(target, axis)).distance(along(colors, axis));
 }
 
-std::optional<Fitted> fit_material(Studio& studio) { return MaterialFit(studio).run(); }
+std::optional<Fitted> fit_material(Studio& studio, const Colors& view) {
+  return MaterialFit(studio, view, block_size(studio.image)).run();
+}
 
 }  // namespace leaven::fit

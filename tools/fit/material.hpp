@@ -14,7 +14,7 @@ Colors material_view(const Picture& image);
 float texture_distance(const Colors& target, const Colors& colors);
 
 // Each gives nothing if the budget is too small for it.
-std::optional<Fitted> fit_material(Studio& studio);
+std::optional<Fitted> fit_material(Studio& studio, const Colors& view);
 std::optional<Fitted> fit_donor(Studio& studio);
 
 }  // namespace leaven::fit

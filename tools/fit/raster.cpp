@@ -1,5 +1,6 @@
 #include "tools/fit/raster.hpp"
 
+#include "compiler/keep/listing.hpp"
 #include "formats/hash.hpp"
 
 #include <fmt/core.h>
@@ -46,8 +47,10 @@ std::pair<int, int> size_within(const Picture& picture, int longest_side, int mo
 
 Picture picture_of(const Colors& colors) {
   Picture picture(colors.width, colors.height, 4, 8);
-  for (size_t i = 0; i < picture.size(); ++i)
-    picture.pixels[i] = static_cast<uint8_t>(rounded_to_bytes(straight(colors.values[i / 4]))[i % 4] * 255 + 0.5F);
+  for (size_t i = 0; i < colors.values.size(); ++i) {
+    const Color bytes = rounded_to_bytes(straight(colors.values[i])) * 255 + 0.5F;
+    for (size_t c = 0; c < 4; ++c) picture.pixels[4 * i + c] = static_cast<uint8_t>(bytes[c]);
+  }
   return picture;
 }
 
@@ -99,10 +102,9 @@ Color rounded_to_bytes(Color color) {
 }
 
 std::string color_text(Color straight_color) {
-  const Color bytes = rounded_to_bytes(straight_color) * 255 + 0.5F;
-  std::string text = "#";
-  for (int c = 0; c < (bytes[3] > 255 ? 3 : 4); ++c) text += fmt::format("{:02x}", static_cast<int>(bytes[c]));
-  return text;
+  const Color exact = rounded_to_bytes(straight_color);
+  const float rgba[4] = {exact[0], exact[1], exact[2], exact[3]};
+  return compiler::keep::color_text(rgba);
 }
 
 std::string number_text(double value, int digits) {
