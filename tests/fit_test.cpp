@@ -104,6 +104,13 @@ TEST_F(FitCli, PlanksKeepTheirDirection) {
   EXPECT_EQ(bright_lines("f.png", true), 5);
 }
 
+TEST_F(FitCli, CellsAreFittedAsStones) {
+  draw("i.png",
+       "texture t { size 64; c = cells(5); out color = (0.5 + 0.4 * c.random) * c.border.smoothstep(0, 0.15) }");
+  EXPECT_THAT(fit("--mode material --bytes 300")["found"].get<std::string>(), HasSubstr("stones"));
+  EXPECT_THAT(read("f.recipe"), HasSubstr("cells("));
+}
+
 TEST_F(FitCli, AMotifOnALatticeStaysInItsPlace) {
   draw("i.png",
        "texture t { size 48; out color = 0.5 + 0.25 * sin(360deg * (3 * u + 2 * v) + 1) + 0.2 * cos(360deg * (u - 4 * "

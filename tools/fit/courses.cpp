@@ -387,7 +387,9 @@ std::optional<Courses> find_courses(const Plane& plane) {
       const Profile places = find_lines(laid);
       Courses courses = {upright};
       if (!space_out(places, static_cast<float>(laid.height), courses)) continue;
-      if (const float continuity = continuity_of(laid, places); continuity > to_beat)
+      // The edges of cells line up here and there too, but no more than in any other row.
+      const float by_chance = 1.2F * quantile_of(edge_profile(laid, 0.8F), 0.5F);
+      if (const float continuity = continuity_of(laid, places); continuity > std::max(to_beat, by_chance))
         best = measured(laid, courses), to_beat = 1.3F * continuity;
       break;
     }
