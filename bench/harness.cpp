@@ -19,13 +19,13 @@ void add(const std::string& name, const std::function<void(State&)>& body) {
 Bytecode compiled(const std::string& recipe) {
   const compiler::Compilation compilation({"bench.recipe"}, [&](const std::filesystem::path&) { return recipe; });
   if (!compilation.ok()) throw Failure(compilation.diagnostics().render());
-  return compilation.pack();
+  return compilation.pack(compiler::Compression::None);
 }
 
 Bytecode compiled_file(const std::string& path) {
   const compiler::Compilation compilation({path}, compiler::read_recipe_file);
   if (!compilation.ok()) throw Failure(compilation.diagnostics().render());
-  return compilation.pack();
+  return compilation.pack(compiler::Compression::None);
 }
 
 Bytecode material(const std::string& name) {

@@ -2,7 +2,7 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.21)
 
-# leaven_add_recipes(TARGET RECIPE... [NAME name] [PACK [COMPRESS auto|none|zstd]])
+# leaven_add_recipes(TARGET RECIPE... [NAME name] [PACK [COMPRESS auto|none|zstd|plain]])
 function(leaven_add_recipes target)
   cmake_parse_arguments(PARSE_ARGV 1 given PACK "NAME;COMPRESS" "")
   if(NOT given_UNPARSED_ARGUMENTS)

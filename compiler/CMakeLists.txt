@@ -17,7 +17,7 @@ configure_file(standard_files.cpp.in standard_files.cpp @ONLY)
 add_library(leaven_compiler STATIC
   check_assets.cpp check_crowds.cpp check_operators.cpp checker.cpp compiler.cpp disassembler.cpp fitting.cpp
   modules.cpp part_names.cpp stored_picks.cpp types.cpp ${CMAKE_CURRENT_BINARY_DIR}/standard_files.cpp
-  encode/chunk.cpp encode/code_writer.cpp encode/layout_writer.cpp encode/linker.cpp
+  encode/chunk.cpp encode/code_writer.cpp encode/dense_writer.cpp encode/layout_writer.cpp encode/linker.cpp
   lower/assets.cpp lower/choices.cpp lower/crowds.cpp lower/modifiers.cpp lower/outlines.cpp lower/point_solver.cpp
   lower/probes.cpp
   lower/calls.cpp lower/embedding.cpp lower/literals.cpp lower/lowerer.cpp lower/models.cpp lower/statements.cpp lower/values.cpp

@@ -1,12 +1,14 @@
 #include "compiler/compiler.hpp"
 
 #include "compiler/checker.hpp"
+#include "compiler/encode/dense_writer.hpp"
 #include "compiler/keep/kept_assets.hpp"
 #include "compiler/lower/embedding.hpp"
 #include "compiler/lower/lowerer.hpp"
 #include "compiler/part_names.hpp"
 #include "compiler/stored_picks.hpp"
 #include "formats/container.hpp"
+#include "formats/dense_code.hpp"
 #include "formats/files/file_io.hpp"
 
 #include <zstd.h>
@@ -36,6 +38,29 @@ void lower_what_is_reached(Modules& modules, Diagnostics& diagnostics) {
   }
 }
 
+std::vector<uint8_t> sealed(std::vector<uint8_t> stored, PayloadForm form) {
+  stored.insert(stored.begin(), kHeaderBytes, 0);
+  seal(stored.data(), stored.size(), form);
+  return stored;
+}
+
+std::vector<uint8_t> zstd_pack(const std::vector<uint8_t>& payload) {
+  constexpr int kLevel = 19;
+  std::vector<uint8_t> frame(ZSTD_compressBound(payload.size()));
+  const size_t size = ZSTD_compress(frame.data(), frame.size(), payload.data(), payload.size(), kLevel);
+  if (ZSTD_isError(size) != 0) throw Failure(std::string("zstd failed: ") + ZSTD_getErrorName(size));
+  frame.resize(size);
+  return sealed(std::move(frame), PayloadForm::Zstd);
+}
+
+std::vector<uint8_t> dense_pack(const std::vector<uint8_t>& payload) {
+  Chunk size;
+  size.varint(payload.size());
+  std::vector<uint8_t> stored = dense_form(payload);
+  stored.insert(stored.begin(), size.bytes.begin(), size.bytes.end());
+  return sealed(std::move(stored), PayloadForm::Dense);
+}
+
 }  // namespace
 
 std::string read_recipe_file(const std::filesystem::path& path) { return read_file(path, kMaxUnpackedBytes); }
@@ -63,21 +88,14 @@ std::vector<uint8_t> Compilation::pack(Compression compression) const {
 }
 
 std::vector<uint8_t> make_pack(const std::vector<uint8_t>& payload, Compression compression) {
-  constexpr int kLevel = 19;
-  std::vector<uint8_t> file(kHeaderBytes + ZSTD_compressBound(payload.size()));
-  size_t size = payload.size();
-  bool compressed = false;
-  if (compression != Compression::None) {
-    const size_t packed =
-        ZSTD_compress(file.data() + kHeaderBytes, file.size() - kHeaderBytes, payload.data(), size, kLevel);
-    if (ZSTD_isError(packed) != 0) throw Failure(std::string("zstd failed: ") + ZSTD_getErrorName(packed));
-    compressed = compression == Compression::Zstd || packed < size;
-    if (compressed) size = packed;
-  }
-  if (!compressed) std::copy(payload.begin(), payload.end(), file.begin() + kHeaderBytes);
-  file.resize(kHeaderBytes + size);
-  seal(file.data(), file.size(), compressed ? kFlagZstd : 0);
-  return file;
+  if (compression == Compression::Zstd) return zstd_pack(payload);
+  std::vector<uint8_t> best = sealed(payload, PayloadForm::Plain);
+  const auto offer = [&](std::vector<uint8_t> other) {
+    if (other.size() < best.size()) best = std::move(other);
+  };
+  if (compression != Compression::Plain && payload.size() <= dense::kMaxBytes) offer(dense_pack(payload));
+  if (compression == Compression::Auto) offer(zstd_pack(payload));
+  return best;
 }
 
 }  // namespace leaven::compiler

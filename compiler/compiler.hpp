@@ -6,7 +6,8 @@
 
 namespace leaven::compiler {
 
-enum class Compression : uint8_t { Auto, None, Zstd };
+// Auto is the smallest of all forms, and None the smallest that needs no zstd. Plain is the quickest to write.
+enum class Compression : uint8_t { Auto, None, Zstd, Plain };
 
 // A recipe, or a file that one embeds.
 std::string read_recipe_file(const std::filesystem::path& path);
@@ -34,8 +35,8 @@ class Compilation {
   [[nodiscard]] const Module* root() const { return root_; }
   [[nodiscard]] const Modules& modules() const { return modules_; }
 
-  // The rest need ok(). Auto uses zstd only where that is smaller.
-  [[nodiscard]] std::vector<uint8_t> pack(Compression compression = Compression::None) const;
+  // The rest need ok().
+  [[nodiscard]] std::vector<uint8_t> pack(Compression compression = Compression::Plain) const;
   [[nodiscard]] const Linked& linked() const { return linked_; }
 
   // Where the instruction at an offset of the payload was written, or null.

@@ -173,7 +173,7 @@ std::string misfit(ParamType wanted, const Type* type, std::string_view raster_a
   if (wanted <= ParamType::Stamp && found.is(Kind::Part)) advice = "; turn it into pixels with .draw()";
   if (wanted == ParamType::Parts && found.is(Kind::List)) advice = "; a socket is named, as in `at: body.muzzle`";
   if (wanted == ParamType::Parts && found.raster)
-    advice = "; make one with `part { ... }` or `box`, and `paint` rasters on it";
+    advice = "; make one with `part { ... }`, `box` or `disc`, and `paint` rasters on it";
   if (wanted < ParamType::Grey && found.raster)
     advice = raster_advice.empty() ? "; it cannot differ from pixel to pixel" : raster_advice;
   return fmt::format("needs {}, but this is {}{}", kWanted[static_cast<int>(wanted)], fault_in(wanted, *type), advice);

@@ -104,7 +104,7 @@ std::string describe(const Type& type) {
     case Kind::Image:
       return type.raster ? (type.color ? "a colour raster" : "a raster") : (type.color ? "a colour" : "a number");
     case Kind::List: return type.text ? "text" : (type.items.empty() ? "an empty list" : "a list");
-    case Kind::Record: return "a record";
+    case Kind::Record: return type.names == std::vector<std::string_view>{"mask", "border"} ? "a shape" : "a record";
     case Kind::Part: return "a part";
     case Kind::Mesh: return "a mesh";
     case Kind::Block: return "a block";

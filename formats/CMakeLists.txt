@@ -1,4 +1,4 @@
-add_library(leaven_format OBJECT container.cpp)
+add_library(leaven_format OBJECT container.cpp dense_code.cpp)
 leaven_game_target(leaven_format)
 
 if(LEAVEN_TOOLS)

@@ -1,4 +1,4 @@
-// The eight bytes in front of a pack: magic (2), format version, flags, CRC-32 (4, lowest byte first).
+// The eight bytes in front of a pack: magic (2), format version, form, CRC-32 (4, lowest byte first).
 #pragma once
 
 #include "formats/byte_reader.hpp"
@@ -10,11 +10,12 @@ inline constexpr size_t kHeaderBytes = 8;
 // 0xB1 cannot begin UTF-8 text, so a pack is never mistaken for a recipe.
 inline constexpr uint8_t kMagic[2] = {0xB1, 'L'};
 
-inline constexpr uint8_t kFlagZstd = 1;
+// How the payload is stored. A dense one is a varint of its size, and then as in dense_code.hpp.
+enum class PayloadForm : uint8_t { Plain, Zstd, Dense };
 
 struct Header {
   uint8_t version = 0;
-  uint8_t flags = 0;
+  PayloadForm form = PayloadForm::Plain;
   uint32_t checksum = 0;
   Bytes payload;
 };
@@ -26,10 +27,10 @@ inline bool has_magic(Bytes file) {
 // The file must hold at least kHeaderBytes.
 Header read_header(Bytes file);
 
-// The CRC-32 (as in PNG and zlib) of the version, the flags and the payload as stored.
+// The CRC-32 (as in PNG and zlib) of the version, the form and the payload as stored.
 uint32_t checksum_of(const Header& header);
 
 // Writes the header in front of the payload that `file` holds from kHeaderBytes on.
-void seal(uint8_t* file, size_t size, uint8_t flags);
+void seal(uint8_t* file, size_t size, PayloadForm form);
 
 }  // namespace leaven

@@ -180,8 +180,8 @@ constexpr Param faces_within() {
 constexpr Param per() {
   return grey("per", "Draws anew for each different value here, such as a brick's `random`").optional();
 }
-constexpr Param easing(const char* name) {
-  return choice(name, "smooth linear ease_in ease_out back bounce hold",
+constexpr Param easing() {
+  return choice("curve", "smooth linear ease_in ease_out back bounce hold",
                 "`smooth` starts and ends gently, `back` overshoots, and `hold` jumps at the end");
 }
 constexpr Param soft() { return grey("soft", "How far inward the edge fades").is(0).in(0, 16).length(); }

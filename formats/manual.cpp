@@ -64,7 +64,7 @@ const std::vector<Exemption>& exemptions() {
       {kShifts, "regions", "A region's value is drawn from where it lies"},
       {kShifts, "quantize", "The dither pattern stays in place"},
       {kScalable, "pixel", "It is the size of a pixel"},
-      {kScalable, "less at_most equal both either floor fract mod atan2 quantize",
+      {kScalable, "less at_most equal both either floor fract atan2 quantize",
        "They jump, and a jump is not antialiased; `smoothstep` and `shape` are"},
       {kScalable, "divide pow log",
        "They have no bound near 0, where the function of an average is far from the average of the function"},

@@ -1,8 +1,8 @@
 // Loading a pack, and listing what it holds.
 #include "formats/container.hpp"
+#include "formats/dense_code.hpp"
 #include "runtime/internal.hpp"
 
-#include <cstdlib>
 #include <cstring>
 
 #if defined(LEAVEN_WITH_ZSTD)
@@ -22,7 +22,7 @@ bool too_large(vm::Error& error) {
 }
 
 #if defined(LEAVEN_WITH_ZSTD)
-bool unpack(Bytes packed, leaven_pack& pack, size_t& size) {
+bool unpack_zstd(Bytes packed, leaven_pack& pack, size_t& size) {
   vm::Error& error = pack.heap.error;
   const auto damaged = [&] { return error.fail(Status::BadBytecode, "the pack's zstd data is damaged"); };
   const uint64_t stated = ZSTD_getFrameContentSize(packed.begin, packed.size());
@@ -36,11 +36,31 @@ bool unpack(Bytes packed, leaven_pack& pack, size_t& size) {
   return size == stated || damaged();
 }
 #else
-bool unpack(Bytes /*packed*/, leaven_pack& pack, size_t& /*size*/) {
+bool unpack_zstd(Bytes /*packed*/, leaven_pack& pack, size_t& /*size*/) {
   return pack.heap.error.fail(Status::Unsupported,
                               "this build of Leaven lacks zstd: compile the pack with --compress none");
 }
 #endif
+
+bool unpack_dense(Bytes packed, leaven_pack& pack, size_t& size) {
+  ByteReader reader(packed);
+  size = reader.varint();
+  const bool sound = size > 0 && size <= dense::kMaxBytes && pack.payload.reserve(size, 0) &&
+                     dense::decode({reader.position(), packed.end}, static_cast<uint8_t*>(pack.payload.data()), size);
+  return sound || pack.heap.error.fail(Status::BadBytecode, "the pack's dense code is damaged");
+}
+
+bool unpack(const Header& header, leaven_pack& pack, size_t& size) {
+  switch (header.form) {
+    case PayloadForm::Zstd: return unpack_zstd(header.payload, pack, size);
+    case PayloadForm::Dense: return unpack_dense(header.payload, pack, size);
+    case PayloadForm::Plain:
+      if (size > 0 && pack.payload.reserve(size, 0)) std::memcpy(pack.payload.data(), header.payload.begin, size);
+      return !pack.heap.error.failed();
+  }
+  return pack.heap.error.fail(Status::Unsupported, "the pack is stored in form %, which this Leaven lacks",
+                              digits(static_cast<uint32_t>(header.form)));
+}
 
 bool load(Bytes file, const vm::OperatorTable& table, leaven_pack& pack) {
   vm::Error& error = pack.heap.error;
@@ -57,14 +77,7 @@ bool load(Bytes file, const vm::OperatorTable& table, leaven_pack& pack) {
   if (header.version == 0 || header.checksum != checksum_of(header)) {
     return error.fail(Status::BadBytecode, "the bytecode is truncated or altered: its checksum does not match");
   }
-  if ((header.flags & ~kFlagZstd) != 0)
-    return error.fail(Status::Unsupported, "the pack has unknown flags %", digits(header.flags));
-  if (header.flags == kFlagZstd) {
-    if (!unpack(header.payload, pack, size)) return false;
-  } else if (size > 0) {
-    if (!pack.payload.reserve(size, 0)) return false;
-    std::memcpy(pack.payload.data(), header.payload.begin, size);
-  }
+  if (!unpack(header, pack, size)) return false;
   const vm::StandardFloats floats;
   const auto* begin = static_cast<const uint8_t*>(pack.payload.data());
   return pack.program.load({begin, begin + size}, table);
@@ -83,13 +96,6 @@ const vm::Routine* asset_in(const leaven_pack* pack, uint32_t index) {
 }
 
 }  // namespace
-
-vm::Allocator allocator_or_default(const leaven_allocator* allocator) {
-  if (allocator != nullptr && allocator->allocate != nullptr && allocator->release != nullptr) {
-    return {allocator->allocate, allocator->release, allocator->user};
-  }
-  return {[](void*, size_t size) { return std::malloc(size); }, [](void*, void* block, size_t) { std::free(block); }};
-}
 
 leaven_status report(const vm::Error& from, leaven_error* to) {
   static_assert(static_cast<int>(Status::Cancelled) == LEAVEN_CANCELLED && sizeof to->message == sizeof from.message);

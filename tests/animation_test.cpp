@@ -74,10 +74,10 @@ TEST(Animation, AUsedSpriteFollowsItsUser) {
 
 TEST(Keyframes, PassThroughTheirKeys) {
   Exporter told(kMoves + R"(
-    export even = keyframes(0, 8, 2, ease: linear)
-    export placed = keyframes([1, 5, 9], at: [0.25, 0.25, 1], ease: ease_in)
-    export held = keyframes(3, 4, 5, ease: hold)
-    export timed = keyframes(0, 12, at: [0, 1s], ease: linear, clock: time)
+    export even = keyframes(0, 8, 2, curve: linear)
+    export placed = keyframes([1, 5, 9], at: [0.25, 0.25, 1], curve: ease_in)
+    export held = keyframes(3, 4, 5, curve: hold)
+    export timed = keyframes(0, 12, at: [0, 1s], curve: linear, clock: time)
     export faded = keyframes(#000, #fff).g)");
   const std::map<std::string, std::vector<double>> expected = {{"even", {0, 4, 8, 5, 2}},
                                                                {"placed", {1, 5, 5 + 4.0 / 9, 5 + 16.0 / 9, 9}},

@@ -53,10 +53,10 @@ void expect_sound_carvings(const ModifierList& carvings) {
     int twins = 0;
     for (const LoggedModifier& other : carvings) {
       if (other.kind != kDent || &other == &dent) continue;
-      const std::vector<float>& a = dent.arguments;  // x, z, radius
+      const std::vector<float>& a = dent.arguments;  // radius, x, z
       const std::vector<float>& b = other.arguments;
-      EXPECT_GE(std::hypot(a[0] - b[0], a[1] - b[1]), a[2] + b[2] - 1e-6);
-      twins += a[0] == -b[0] && a[1] == b[1] ? 1 : 0;
+      EXPECT_GE(std::hypot(a[1] - b[1], a[2] - b[2]), a[0] + b[0] - 1e-6);
+      twins += a[1] == -b[1] && a[2] == b[2] ? 1 : 0;
     }
     EXPECT_EQ(twins, 1);
   }
@@ -69,23 +69,29 @@ void expect_sound_curves(const ModifierList& curves) {
     EXPECT_LE(std::max(count_on(curves, 0, part), count_on(curves, 1, part)), 1);
 }
 
-// Only the arguments that are drawn or mirrored are logged. They start with x and z.
+// Only the arguments that are drawn or mirrored are logged. Any sizes come before x and z.
+size_t place_of_x(const LoggedModifier& marking) {
+  if (marking.kind == kSpot) return 0;
+  return marking.kind == kRing || marking.kind == kBand ? 1 : 2;
+}
+
 bool covers(const LoggedModifier& marking, double x, double z) {
   const std::vector<float>& a = marking.arguments;
-  x -= a[0];
-  z -= a[1];
+  const size_t at = place_of_x(marking);
+  x -= a[at];
+  z -= a[at + 1];
   if (marking.kind == kSpot) return std::hypot(x, z) < a[2] / 2;
-  if (marking.kind == kRing) return std::abs(std::hypot(x, z) - a[2]) < 0.05;
+  if (marking.kind == kRing) return std::abs(std::hypot(x, z) - a[0]) < 0.05;
   const double angle = a.back();
-  const double along = std::clamp(x * std::sin(angle) + z * std::cos(angle), 0.0, marking.kind == kBand ? 1.5 : a[2]);
-  return std::hypot(x - along * std::sin(angle), z - along * std::cos(angle)) < a[a.size() - 2] / 2;
+  const double along = std::clamp(x * std::sin(angle) + z * std::cos(angle), 0.0, marking.kind == kBand ? 1.5 : a[0]);
+  return std::hypot(x - along * std::sin(angle), z - along * std::cos(angle)) < a[at - 1] / 2;
 }
 
 // In a picture of the whole bug that is white where it has the markings' colour. Its head is up, so x runs left.
 void expect_markings_show(const ModifierList& markings, const std::vector<uint8_t>& pixels, Vec3 body) {
   ASSERT_GE(markings.size(), 6);
   for (size_t i = 0; i < markings.size(); i += 2) {
-    EXPECT_EQ(markings[i].arguments[0], -markings[i + 1].arguments[0]);
+    EXPECT_EQ(markings[i].arguments[place_of_x(markings[i])], -markings[i + 1].arguments[place_of_x(markings[i])]);
     int seen = 0;
     for (int at = 0; at < kBugSide * kBugSide; ++at) {
       const int row = at / kBugSide;

@@ -18,7 +18,7 @@ Bytecode asset_with(const Bytecode& code, const Bytecode& before = {}) {
   compiler::Chunk payload = {before};
   payload.bytes.insert(payload.bytes.end(), {0x04, 't' | 0x80, 0x02, 0x01, 0x02, 0x00});
   payload.body({code});
-  return make_pack(payload.bytes, Compression::None);
+  return make_pack(payload.bytes, Compression::Plain);
 }
 
 leaven_error load_error(const Bytecode& bytes) {
@@ -56,7 +56,7 @@ TEST(Bytecode, NumbersAreExactAndTypedOnesShort) {
 }
 
 TEST(Bytecode, EveryTruncationAndFlippedBitIsRefused) {
-  for (const Compression compression : {Compression::None, Compression::Zstd}) {
+  for (const Compression compression : {Compression::Plain, Compression::None, Compression::Zstd}) {
     const Bytecode whole = compiler::Compilation({kSourceDir / "samples/materials/plate.recipe"}).pack(compression);
     ASSERT_EQ(load_error(whole).status, LEAVEN_OK);
     for (size_t size = 0; size < whole.size(); ++size) {
@@ -78,12 +78,18 @@ TEST(Bytecode, WhatIsNewerIsRefusedByName) {
   EXPECT_THAT(load_error(asset_with({0xDF})).message, HasSubstr("operator 223"));
 }
 
-TEST(Bytecode, ZstdIsUsedOnlyWhereItIsSmaller) {
-  const auto small = compilation_of({{"t", texture("out g = noise()")}});
-  EXPECT_EQ(small->pack(Compression::Auto), small->pack(Compression::None));
+TEST(Bytecode, EachFormIsUsedOnlyWhereItIsSmaller) {
+  const auto form_of = [](const Bytecode& pack) { return read_header({pack.data(), pack.data() + pack.size()}).form; };
+  const compiler::Compilation plate({kSourceDir / "samples/materials/plate.recipe"});
+  EXPECT_EQ(form_of(plate.pack(Compression::Auto)), PayloadForm::Dense);
   const compiler::Compilation large(recipes_in("samples/operators"));
-  EXPECT_LT(large.pack(Compression::Auto).size(), large.pack(Compression::None).size());
-  EXPECT_EQ(render(large.pack(Compression::Auto)), render(large.pack(Compression::None)));
+  EXPECT_EQ(form_of(large.pack(Compression::Auto)), PayloadForm::Zstd);
+  EXPECT_EQ(form_of(large.pack(Compression::None)), PayloadForm::Dense);
+  for (const Compression compression : {Compression::Auto, Compression::None})
+    EXPECT_EQ(render(large.pack(compression)), render(large.pack(Compression::Plain)));
+  Bytecode noise(500);
+  std::generate(noise.begin(), noise.end(), std::mt19937(1));
+  EXPECT_EQ(form_of(make_pack(noise, Compression::Auto)), PayloadForm::Plain);
 }
 
 TEST(Bytecode, UnpackedSizeIsCapped) {
@@ -108,9 +114,9 @@ TEST(Verifier, RefusesEachFaultOfStructure) {
       {"a call to itself", asset_with({0x6B, 0x00})},
       {"a function used as an asset", asset_with({0x6D, 0x00, 0x00, 0x00}, {0x00, 0x01, 0x01})},
       {"a name that is a path",
-       make_pack({0x04, '.', '.', '/' | 0x80, 0x02, 0x01, 0x02, 0x00, 0x01, 0x01}, Compression::None)},
+       make_pack({0x04, '.', '.', '/' | 0x80, 0x02, 0x01, 0x02, 0x00, 0x01, 0x01}, Compression::Plain)},
       {"a side of 16385",
-       make_pack({0x04, 't' | 0x80, 0x82, 0x80, 0x02, 0x01, 0x02, 0x00, 0x01, 0x01}, Compression::None)}};
+       make_pack({0x04, 't' | 0x80, 0x82, 0x80, 0x02, 0x01, 0x02, 0x00, 0x01, 0x01}, Compression::Plain)}};
   for (const auto& [fault, bytes] : faults) EXPECT_EQ(load_error(bytes).status, LEAVEN_BAD_BYTECODE) << fault;
 }
 
@@ -120,7 +126,7 @@ Bytecode crowd_with(const Bytecode& cast, const Bytecode& code, const Bytecode& 
   payload.bytes.insert(payload.bytes.end(), {0xA4, 0x20, 'c' | 0x80, 0x02, 0x01, 0x03, 0x00});
   payload.bytes.insert(payload.bytes.end(), cast.begin(), cast.end());
   payload.body({code});
-  return make_pack(payload.bytes, Compression::None);
+  return make_pack(payload.bytes, Compression::Plain);
 }
 
 TEST(Verifier, ACrowdMustMatchItsHeader) {

@@ -199,8 +199,8 @@ TEST_F(Cli, FmtLeavesABrokenFileAndGoesOn) {
 
 TEST_F(Cli, InspectAccountsForEveryByte) {
   const std::string report =
-      succeed("leaven compile a.recipe -o a.lvb --compress none >/dev/null; leaven inspect a.recipe");
-  std::istringstream rows(report.substr(report.find("Bytes per statement") + sizeof "Bytes per statement"));
+      succeed("leaven compile a.recipe -o a.lvb --compress plain >/dev/null; leaven inspect a.recipe");
+  std::istringstream rows(report.substr(report.find('\n', report.find("Bytes per statement")) + 1));
   size_t total = 0;
   for (std::string row; std::getline(rows, row) && !row.empty();) total += std::stoul(row);
   EXPECT_EQ(total, read("a.lvb").size());

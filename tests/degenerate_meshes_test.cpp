@@ -35,8 +35,8 @@ const std::vector<std::string> kAwkwardMeshes = {
 
 // For the parameters that have no default, or do little with it. Any other that needs a value gets 0.5.
 const std::map<std::string_view, std::string> kValuesByName = {
-    {"name", "\"k\""},  {"part", "\"k\""}, {"toward", "[1, 0, 0]"}, {"color", "x * noise()"}, {"count", "3"},
-    {"seconds", "0.3"}, {"pieces", "3"},   {"by", "0.1"},           {"lens", "40deg"}};
+    {"name", "\"k\""}, {"part", "\"k\""}, {"toward", "[1, 0, 0]"}, {"color", "x * noise()"}, {"count", "3"},
+    {"time", "0.3"},   {"pieces", "3"},   {"by", "0.1"},           {"lens", "40deg"}};
 
 struct MeshUse {
   std::string name;

@@ -51,11 +51,11 @@ TEST(Draw, ShapesHaveTheirAreas) {
       {"box(5, 5, 70, 30)", 65 * 25},
       {"box(5, 5, 70, 30, round: 8)", 65 * 25 - (4 - M_PI) * 64},
       {"box(5, 5, 70, 25, round: 99)", 45 * 20 + M_PI * 100},
-      {"disc(64, 16, 12)", M_PI * 144},
+      {"disc(12, 64, 16)", M_PI * 144},
       {"part(width: 6) { [10, 10], [50, 30] }", 6 * std::hypot(40, 20) + M_PI * 9},
       {"part { [10, 35], curve [40, -25], [70, 35] }", 60 * 30 * 2.0 / 3},
       {"part(mirror: true) { [0, 0], [10, 10], [0, 20] }.move(40, 5, scale: 1.5)", 200 * 2.25},
-      {"box(5, 5, 70, 30).attach(disc(30, 16, 8).paint(mode: hole))", 65 * 25 - M_PI * 64}};
+      {"box(5, 5, 70, 30).attach(disc(8, 30, 16).paint(mode: hole))", 65 * 25 - M_PI * 64}};
   for (const auto& [part, area] : shapes)
     EXPECT_NEAR(area_in(drawn_field(part + ".paint(line: 0)", "mask")), area, area / 200) << part;
 }
@@ -107,7 +107,7 @@ TEST(Draw, PaintLiesInThePartsOwnCoordinates) {
 }
 
 TEST(Draw, NormalsAreThoseOfABallACylinderAndAFacet) {
-  const Image ball = drawn_field("disc(64, 20, 16).paint(bevel: 99, relief: 1)", "normal");
+  const Image ball = drawn_field("disc(16, 64, 20).paint(bevel: 99, relief: 1)", "normal");
   for (const auto& [x, y] : {std::pair(70, 12), {55, 24}, {64, 31}}) {
     const double right = (x + 0.5 - 64) / 16;
     const double up = (20 - y - 0.5) / 16;
@@ -147,7 +147,7 @@ TEST(Draw, PartsStretchWithTheCanvasAndKeepTheirTips) {
 
 TEST(Draw, LooksAlikeAtEverySizeAndIsTheSameOnEveryInstructionSet) {
   const Bytecode bytecode =
-      compile(sized_sprite("out c = disc(0, 0, 9).paint(noise().ramp(#f00, #ff0)).row(9, 7.3, 2).attach(box(0, 0, 3, "
+      compile(sized_sprite("out c = disc(9).paint(noise().ramp(#f00, #ff0)).row(9, 7.3, 2).attach(box(0, 0, 3, "
                            "30), angle: 1).centered().draw().shaded()",
                            kEasel));
   EXPECT_GT(psnr_averaged_down(render(bytecode, {.width = 320})["c"], render(bytecode, {.width = 160})["c"]), 28);

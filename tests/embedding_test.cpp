@@ -236,7 +236,7 @@ Bytecode with_picture(const std::string& call, const Bytecode& picture) {
   const auto at = std::search(payload.begin(), payload.end(), original.begin(), original.end());
   if (at == payload.end() || picture.size() != original.size()) throw Failure("the picture cannot be replaced");
   std::copy(picture.begin(), picture.end(), at);
-  return compiler::make_pack(payload, compiler::Compression::None);
+  return compiler::make_pack(payload, compiler::Compression::Plain);
 }
 
 const std::array<std::string, 2> kReaders = {"image(\"f.png\")", "u.ramp(palette(\"f.hex\"))"};

@@ -7,7 +7,7 @@ namespace leaven::test {
 namespace {
 
 constexpr const char* kFitWall = R"(texture t { size 64x48
-  wall = bricks(4, columns: 2, gap: 0.04)
+  wall = bricks(rows: 4, columns: 2, gap: 0.04)
   out color = mix(#d0c8b8, #903020 * (0.8 + 0.4 * noise(16)), wall.mask) })";
 
 constexpr const char* kFitBadge = R"(sprite s { size 48x40

@@ -19,8 +19,8 @@ const char* const kSoundShapes[] = {
     "merge(sphere(sides: 8), sphere(0.1..0.35, sides: 8).displace(x: -x))",
     "merge(cube(2, 1, 1), repeat 3 as i { cube(0.3..0.5).displace(x: 0.6 * i - 0.6 - x) })",
     "merge(cube().pose(x: 100), sphere(sides: 6).pose(x: 102))",
-    "sphere(1, 16).dent(0..0.6, -0.5..0.5, 0.3..0.5).ribs(3).front_curve(-0.5..0.6).stretched(0.4..0.9, 0.45, 1)",
-    "slab([disc(0, 0, 20), box(0, -4, 50..70, 4), disc(-8..0, 0, 5..10).paint(mode: hole)], 0.01..0.2)",
+    "sphere(1, 16).dent(0.3..0.5, 0..0.6, -0.5..0.5).ribs(3).front_curve(-0.5..0.6).stretched(0.4..0.9, 0.45, 1)",
+    "slab([disc(20), box(0, -4, 50..70, 4), disc(5..10, -8..0, 0).paint(mode: hole)], 0.01..0.2)",
 };
 
 // A VM's memory and graph, for calling its geometry directly.

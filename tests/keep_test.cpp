@@ -216,11 +216,11 @@ TEST(Keep, ItsTableIsSmallAndDamageToItIsRefusedOrSurvived) {
               HasSubstr("keep kept = shield, seed 1"));
   for (size_t at = source_size + 1; at < payload.size(); ++at) {
     EXPECT_FALSE(
-        Pack(compiler::make_pack({payload.begin(), payload.begin() + ptrdiff_t(at)}, compiler::Compression::None)));
+        Pack(compiler::make_pack({payload.begin(), payload.begin() + ptrdiff_t(at)}, compiler::Compression::Plain)));
     for (const uint8_t byte : {0, 1, 3, 4, 5, 0x7F, 0xFF}) {
       Bytecode damaged = payload;
       damaged[at] = byte;
-      EXPECT_THAT(error_of(compiler::make_pack(damaged, compiler::Compression::None), {.width = 1}).status,
+      EXPECT_THAT(error_of(compiler::make_pack(damaged, compiler::Compression::Plain), {.width = 1}).status,
                   testing::AnyOf(LEAVEN_OK, LEAVEN_BAD_BYTECODE));
     }
   }

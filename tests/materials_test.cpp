@@ -43,10 +43,11 @@ TEST_P(Material, HasParamsThatChangeItAndKeepsItsHeightInRange) {
 
 TEST(Materials, AreSmall) {
   std::vector<size_t> sizes;
-  for (const auto& path : recipes_in("samples/materials")) sizes.push_back(compile_file(path).size());
+  for (const auto& path : recipes_in("samples/materials"))
+    sizes.push_back(compiler::Compilation({path}).pack(compiler::Compression::None).size());
   std::sort(sizes.begin(), sizes.end());
   EXPECT_GE(sizes.size(), 24);
-  EXPECT_LE(sizes[sizes.size() / 2], 600);
+  EXPECT_LE(sizes[sizes.size() / 2], 450);
 
   const Bytecode plate = compile_file(kSourceDir / "samples/materials/plate.recipe");
   EXPECT_LE(plate.size(), 220);

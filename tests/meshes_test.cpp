@@ -150,9 +150,9 @@ TEST(Meshes, EachShapeModifierActsWhereItSays) {
   check(
       "back_curve(0.5, start: -0.2)", [](Vec3 p) { return p.z >= -0.2; }, narrower);
   check(
-      "dent(0.5, 0, 0.3)", [](Vec3 p) { return std::hypot(p.x - 0.5, p.z) >= 0.3; }, lower);
+      "dent(0.3, 0.5, 0)", [](Vec3 p) { return std::hypot(p.x - 0.5, p.z) >= 0.3; }, lower);
   check(
-      "dent(0, 0, 0.5, y: 1)", [](Vec3 p) { return p.y < 0.5; }, lower);
+      "dent(0.5, 0, 0, y: 1)", [](Vec3 p) { return p.y < 0.5; }, lower);
   check(
       "ribs(2)", [](Vec3 p) { return std::abs(std::abs(std::sin(p.z * 2 * kPi)) - 1) < 1e-6; }, lower);
   check(

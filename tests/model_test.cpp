@@ -243,7 +243,7 @@ Bytecode pack_with_model(const Bytecode& model) {
   size_t length_at = 0;  // the asset's body reaches the end
   while (payload.at(length_at) != payload.size() - length_at - 1) ++length_at;
   changed[length_at] = uint8_t(changed.size() - length_at - 1);
-  return compiler::make_pack(changed, compiler::Compression::None);
+  return compiler::make_pack(changed, compiler::Compression::Plain);
 }
 
 TEST(Model, UnpacksItsFormatAsDocumented) {

@@ -98,7 +98,7 @@ TEST(Per, PickFollowsItsWeights) {
 
 TEST(Per, PickKeepsAColourWhole) {
   Outputs got =
-      draw("wall = bricks(8, 4)\nout brick = wall.random\nout c = pick(#f00, #0f08, v, per: wall.random)", {16});
+      draw("wall = bricks(4, 8)\nout brick = wall.random\nout c = pick(#f00, #0f08, v, per: wall.random)", {16});
   std::map<float, int> chosen;
   std::set<int> kinds;
   for_each_pixel(got["c"], [&](int x, int y) {

@@ -176,7 +176,7 @@ TEST(Parts, EitherDirectionServesWhereNoDrawCouldTurnIt) {
 
 TEST(Parts, AConstraintOnOneLeavesTheRestAndItsPaintAlone) {
   const std::string discs =
-      "export tint = 0..1\na = disc(0, 0, 1..3).paint(keyframes(tint, 1))\nb = disc(0, 0, 5..10)\nexport reach = "
+      "export tint = 0..1\na = disc(1..3).paint(keyframes(tint, 1))\nb = disc(5..10)\nexport reach = "
       "a.right\n";
   Exporter one(discs + "require a.right > 2");
   Exporter both(discs + "require a.right > 2\nrequire b.right > 9");
@@ -185,7 +185,7 @@ TEST(Parts, AConstraintOnOneLeavesTheRestAndItsPaintAlone) {
     EXPECT_EQ(one(seed), both(seed));
     EXPECT_EQ(one(seed)["tint"], neither(seed)["tint"]);
   }
-  Exporter measured("tint = 0..1\nrequire highest(disc(9, 9, 8).paint(tint).draw().color.r) > 0.9\nexport tint");
+  Exporter measured("tint = 0..1\nrequire highest(disc(8, 9, 9).paint(tint).draw().color.r) > 0.9\nexport tint");
   for (uint64_t seed = 0; seed < 5; ++seed) EXPECT_GT(measured(seed)["tint"].x, 0.89);
 }
 
@@ -240,8 +240,8 @@ TEST(Parts, BoundsAreExactAndCenteredFitsThem) {
   const auto near = [](const std::vector<double>& edges) {
     return testing::Pointwise(testing::DoubleNear(1e-4), edges);
   };
-  EXPECT_THAT(bounds("[nothing, disc(10, 0, 2), box(1, 1, 2, 9)].move()"), near({1, -2, 12, 9}));
-  EXPECT_THAT(bounds("disc(0, 0, 3).move(angle: 45deg, scale: 2)"), near({-6, -6, 6, 6}));
+  EXPECT_THAT(bounds("[nothing, disc(2, 10, 0), box(1, 1, 2, 9)].move()"), near({1, -2, 12, 9}));
+  EXPECT_THAT(bounds("disc(3).move(angle: 45deg, scale: 2)"), near({-6, -6, 6, 6}));
   EXPECT_THAT(bounds("part(mirror: true) { [0, 0], [7, 3], [2, 9] }"), near({-7, 0, 7, 9}));
   EXPECT_THAT(bounds("box(0, 0, 9, 4).centered()"), near({28, 30, 37, 34}));
   EXPECT_THAT(bounds("box(0, 0, 120, 20).centered(2)"), near({2, 27, 62, 37}));
@@ -255,9 +255,9 @@ TEST(Parts, LimitsAreHeldFromBothSides) {
   EXPECT_EQ(error_of(compile(line_of(256))).status, LEAVEN_OK);
   EXPECT_THAT(diagnostics_of(line_of(257)), HasSubstr("at most 256 points"));
   const auto doubled = [](int times) {
-    return error_of(compile(fmt::format(
-                        "sprite s {{ p = disc(0, 0, 1); repeat {} {{ p = p.attach(p) }}; out c = p.draw() }}", times)),
-                    {.width = 1});
+    return error_of(
+        compile(fmt::format("sprite s {{ p = disc(1); repeat {} {{ p = p.attach(p) }}; out c = p.draw() }}", times)),
+        {.width = 1});
   };
   EXPECT_EQ(doubled(10).status, LEAVEN_OK);
   EXPECT_THAT(doubled(60).message, HasSubstr("262144 steps"));

@@ -15,7 +15,7 @@ using testing::AllOf;
 
 // `u` keeps it from tiling.
 const std::string kPebbleDonor = "cells(9).distance.ramp(#e0d0b0, #403028) * (0.6 + 0.4 * noise(cells: 5) + 0.1 * u)";
-const std::string kBrickDonor = "bricks(8, 3, gap: 0.025).mask * (0.6 + 0.4 * noise(cells: 8))";
+const std::string kBrickDonor = "bricks(3, 8, gap: 0.025).mask * (0.6 + 0.4 * noise(cells: 8))";
 
 std::string grown(const std::string& donor, const std::string& call, int donor_side = 96, int side = 160) {
   return fmt::format(R"(
@@ -143,7 +143,7 @@ TEST(Quilt, KeepsCoursesUnbrokenAllTheWayRound) {
 // By the overlaps alone, under half would be.
 TEST(Quilt, KeepsMostBricksNearTheirLength) {
   const Bytecode bytecode =
-      compile(grown("bricks(8, 2, jitter: 1, gap: 0.025).mask * (0.6 + 0.4 * noise(cells: 8))", "quilt()", 96, 192));
+      compile(grown("bricks(2, 8, jitter: 1, gap: 0.025).mask * (0.6 + 0.4 * noise(cells: 8))", "quilt()", 96, 192));
   int bricks = 0;
   int as_long = 0;
   for (uint64_t seed = 0; seed < 4; ++seed) {
@@ -220,7 +220,7 @@ TEST(Quilt, KeepsToTheBudgetsAndSurvivesEachFailedAllocation) {
   const Bytecode huge = compile(texture("size 16384\nout p = noise().quilt(patch: 2, size: 64)"));
   EXPECT_THAT(error_of(huge).status, testing::AnyOf(LEAVEN_OVER_MEMORY_BUDGET, LEAVEN_OVER_WORK_BUDGET));
 
-  const Bytecode bytecode = compile(texture("size 32\nout p = bricks(4, 2).mask.transfer(u, passes: 2)"));
+  const Bytecode bytecode = compile(texture("size 32\nout p = bricks(2, 4).mask.transfer(u, passes: 2)"));
   for (int fail_at = 0, reached = 1; fail_at < reached; ++fail_at) {
     Ledger ledger = {.fail_at = fail_at};
     const leaven_status status = error_of(bytecode, {.options = {ledger.allocator()}}).status;

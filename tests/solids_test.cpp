@@ -221,7 +221,7 @@ TEST(Slab, HasTheAreaOfItsPart) {
       {"[box(0, 0, 8, 8), box(6, 0, 8, 3).paint(mode: hole), box(-5, 4, 1, 5).paint(mode: hole)]", 57},
       {"[box(2, 2, 4, 4).paint(mode: hole), box(0, 0, 8, 8), box(-9, 2, 4, 4).paint(#00f, mode: decal)]", 64},
       {"box(0, 0, 8, 8).attach(box(2, 2, 4, 4).paint(mode: hole), layer: -1)", 64},
-      {"disc(3, 3, 50)", regular_area(48, 50)},
+      {"disc(50, 3, 3)", regular_area(48, 50)},
       {"box(0, 0, 90, 80, round: 30)", 7200 - 3600 + regular_area(48, 30)},
       {"part(width: 60) { [0, 0], [200, 0], [200, 200] }", 24000 - 900 + 1.25 * regular_area(48, 30)},
       {"part(width: 60) { [0, 0], [200, 0], [200, 200], [0, 200], [0, 0] }", 48000 - 3600 + regular_area(48, 30)},
@@ -278,7 +278,7 @@ bool edges_balance(const SolidPart& part) {
 TEST(Slab, CoversWhatDrawCoversHoweverItsPiecesMeet) {
   const std::string boxes = "box(left: int(2..20), top: int(2..20), width: int(1..10), height: int(1..10))";
   const std::string any =
-      "pick(disc(8..24, 8..24, 1..6), part(width: 1..4) { [4..28, 4..28], curve [4..28, 4..28], [4..28, 4..28] }, "
+      "pick(disc(1..6, 8..24, 8..24), part(width: 1..4) { [4..28, 4..28], curve [4..28, 4..28], [4..28, 4..28] }, "
       "box(-5, -3, 5, 3, round: pick(0, 2)).move(8..24, 8..24, 0deg..90deg))";
   for (const auto& [piece, tolerance] : {std::pair(boxes, 0.01), std::pair(any, 6.0)}) {
     const Bytecode bytecode = compile(fmt::format(R"(mesh m {{
@@ -321,7 +321,7 @@ TEST(Slab, GivesEachPaintItsOwnFaces) {
 
 TEST(Solids, SurviveDegenerateAndExtremeArguments) {
   for (const char* empty : {"sphere(0)", "cylinder(0)", "lathe([[1, 1]])", "lathe([[-1, 0], [-2, 1]])", "slab(nothing)",
-                            "sweep([[0, 0, 0], [1, 0, 0]], 0)", "sweep([[0, 0, 0]], ends: loop)", "slab(disc(0, 0, 0))",
+                            "sweep([[0, 0, 0], [1, 0, 0]], 0)", "sweep([[0, 0, 0]], ends: loop)", "slab(disc(0))",
                             "sweep([[0, 0, 0], [1, 0, 0]], profile: nothing)", "slab(box(0, 0, 4, 4), scale: 0)",
                             "slab(box(0, 0, 4, 4).paint(mode: hole))", "slab(box(0, 0, 4, 4).move(scale: 0))"})
     EXPECT_TRUE(solid_of(empty).empty()) << empty;
@@ -333,7 +333,7 @@ TEST(Solids, SurviveDegenerateAndExtremeArguments) {
         "lathe(repeat 4 { [any(), any()] }, 4, 2, smooth, chance(0.5))",
         "sweep(repeat 4 { [any(), any(), any(), any()] }, any(), 4, 2)",
         "sweep(repeat 4 { [any(), any(), any(), any()] }, any(), ends: loop, profile: box(0,0,9,9).move(scale:any()))",
-        "slab(repeat 2 { disc(0, 0, 4).paint(u).move(any(), scale: any(), scale_y: any()) }, any(), any())"}) {
+        "slab(repeat 2 { disc(4).paint(u).move(any(), scale: any(), scale_y: any()) }, any(), any())"}) {
     Modeller model(compile(any + mesh_asset(recipe)));
     for (uint64_t seed = 0; seed < sweep(10000) / 2; ++seed) {
       for (const SolidPart& part : model({.seed = seed})) {
@@ -350,7 +350,7 @@ TEST(Solids, SurviveDegenerateAndExtremeArguments) {
 
 TEST(Solids, StopAtTheBudget) {
   for (const char* huge :
-       {"lathe(repeat 2000 as i { [1, i] }, 1024, 1024)", "slab(repeat 3000 as i { disc(i, 0, 90) })",
+       {"lathe(repeat 2000 as i { [1, i] }, 1024, 1024)", "slab(repeat 3000 as i { disc(90, i, 0) })",
         "sweep(repeat 2000 as i { [i, 0, 0] }, 1, 1024, 64)"}) {
     EXPECT_THAT(error_of(compile(mesh_asset(huge))).status,
                 testing::AnyOf(LEAVEN_OVER_MEMORY_BUDGET, LEAVEN_OVER_WORK_BUDGET))

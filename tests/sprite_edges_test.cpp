@@ -257,7 +257,7 @@ TEST(Crisp, IsEnlargedByWholePixelsAloneAndInOtherAssets) {
 TEST(Crisp, EdgesAreHard) {
   for (const char* mask :
        {"circle(0.3)", "rect(0.5, 0.01, angle: 0.4)", "star()", "ellipse(0.7, 0.01, angle: 1)", R"(text("Ab", 0.4))",
-        "bricks(4, 2)", "hexagons(3)", "circle(0.3).stroke()", "path([[0.1, 0.1], [0.9, 0.3], [0.4, 0.8]])",
+        "bricks(2, 4)", "hexagons(3)", "circle(0.3).stroke()", "path([[0.1, 0.1], [0.9, 0.3], [0.4, 0.8]])",
         "circle().warp(amount: 0.1)", "rect().resample().transform(0.3px, angle: 0.5, scale: 0.7)",
         "scatter(circle(0.4), 6, size: 0.01..0.3, angle: 0..6).mask"}) {
     EXPECT_EQ(levels_of(sprite_formula(mask, {23}, true)), (std::set<float>{0, 1})) << mask;
@@ -307,7 +307,7 @@ TEST(Crisp, ThinLinesAreUnbroken) {
 
 TEST(Crisp, JointsAndLettersAreOnePixelWide) {
   EXPECT_TRUE(matches(
-      sprite_formula("bricks(4, 2, gap: 1px, offset: 0)", {16}, true),
+      sprite_formula("bricks(2, 4, gap: 1px, offset: 0)", {16}, true),
       [](int x, int y) { return x % 8 != 7 && y % 4 != 3; }, 0));
   EXPECT_EQ(sprite_formula(R"(text("H", 6px))", {16}, true).mean() * 256, 7 + 7 + 3);
 }

@@ -65,7 +65,7 @@ TEST(Subdivide, AnOpenBorderIsASplineThatKeepsItsCorners) {
 
 TEST(Subdivide, WithoutRoundingKeepsTheShapeOfAHollowFace) {
   for (const std::string body : {"part { [0, 0], [1, 0], [1, 5], [6, 5], [6, 6], [0, 6] }.slab(1, scale: 1)",
-                                 "disc(0, 0, 4).attach(disc(0, 0, 3).paint(mode: hole)).slab(1, scale: 1)"}) {
+                                 "disc(4).attach(disc(3).paint(mode: hole)).slab(1, scale: 1)"}) {
     const SolidPart before = first_part_of(body);
     const SolidPart after = first_part_of(body + ".subdivide(2, round: 0)");
     EXPECT_NEAR(after.area(), before.area(), 1e-2);

@@ -125,14 +125,14 @@ TEST(TileSet, SharesNumbersAndLayoutsUnlessAMarkSaysOtherwise) {
     return tiles.pixels(0) != tiles.pixels(1) || tiles.pixels(0) != tiles.pixels(2);
   };
   EXPECT_FALSE(varies("out p = circle(0.1..0.3)"));
-  EXPECT_FALSE(varies("out p = bricks(3..6, 3, jitter: 1, vary: 0.5).mask"));
+  EXPECT_FALSE(varies("out p = bricks(3, 3..6, jitter: 1, vary: 0.5).mask"));
   EXPECT_FALSE(varies("out p = noise(seed: 4)"));
   EXPECT_FALSE(varies("structural veins = noise()\nout p = veins"));
   EXPECT_TRUE(varies("out p = noise()"));
-  EXPECT_TRUE(varies("out p = bricks(4, 3).random"));
+  EXPECT_TRUE(varies("out p = bricks(3, 4).random"));
   EXPECT_TRUE(varies("out p = sum(repeat 3 { circle(0.1, 0.4..0.6) }) / 3"));
   EXPECT_TRUE(varies("incidental radius = 0.1..0.3\nout p = circle(radius)"));
-  EXPECT_TRUE(varies("incidental out p = bricks(4, 3, jitter: 1).mask"));
+  EXPECT_TRUE(varies("incidental out p = bricks(3, 4, jitter: 1).mask"));
 }
 
 TEST(TileSet, MarksChangeNoSingleVariantAndAreStillNames) {

@@ -61,12 +61,16 @@ if(LEAVEN_GNU_LIKE AND NOT LEAVEN_SMALL)
 endif()
 
 # The kernels are compiled once for each instruction set.
+set(wide_kernels kernels/blur.cpp kernels/cells.cpp kernels/gather.cpp kernels/noise.cpp kernels/pointwise.cpp
+  kernels/transfer.cpp)
+set(narrow_kernels kernels/dilate.cpp kernels/distance.cpp kernels/flocking.cpp kernels/growth.cpp kernels/matching.cpp
+  kernels/path.cpp kernels/pieces.cpp kernels/quantize.cpp kernels/ranked_cells.cpp kernels/scatter.cpp
+  kernels/solid_noise.cpp kernels/tiles.cpp kernels/triangles.cpp kernels/varyings.cpp kernels/vertices.cpp)
 function(leaven_kernels name)
-  add_library(leaven_kernels_${name} OBJECT
-    kernels/blur.cpp kernels/cells.cpp kernels/dilate.cpp kernels/distance.cpp kernels/gather.cpp kernels/growth.cpp
-    kernels/flocking.cpp kernels/matching.cpp kernels/noise.cpp kernels/path.cpp kernels/pointwise.cpp kernels/quantize.cpp
-    kernels/ranked_cells.cpp kernels/pieces.cpp kernels/scatter.cpp kernels/solid_noise.cpp kernels/transfer.cpp
-    kernels/tiles.cpp kernels/triangles.cpp kernels/varyings.cpp kernels/vertices.cpp)
+  add_library(leaven_kernels_${name} OBJECT ${wide_kernels})
+  if(NOT name STREQUAL avx512)
+    target_sources(leaven_kernels_${name} PRIVATE ${narrow_kernels})
+  endif()
   leaven_game_target(leaven_kernels_${name})
   target_compile_options(leaven_kernels_${name} PRIVATE ${ARGN})
   # GCC interleaves independent chains of arithmetic only when asked to.
@@ -92,4 +96,8 @@ target_compile_definitions(leaven_vm PRIVATE LEAVEN_WITH_BASELINE)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   leaven_kernels(avx2 -DLEAVEN_SIMD=avx2 -DLEAVEN_EIGHT_LANES -mavx2)
   target_compile_definitions(leaven_vm PRIVATE LEAVEN_WITH_AVX2)
+  if(NOT MINGW)  # its GCC cannot align the stack for them
+    leaven_kernels(avx512 -DLEAVEN_SIMD=avx512 -DLEAVEN_SIXTEEN_LANES -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+    target_compile_definitions(leaven_vm PRIVATE LEAVEN_WITH_AVX512)
+  endif()
 endif()

@@ -4,7 +4,7 @@
 #include "compiler/lower/lowerer.hpp"
 #include "compiler/lower/models.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -243,6 +243,7 @@ Node* Lowerer::call_operator(const Callee& callee, Matched& matched) {
   }
   if (matched.failed) return broken();
   check_list_lengths(node);
+  check_habits(op, matched);
   if (op.acts()) check_crowd_call(node);
   draw_per_instance(node);
   if (op.has(kDraws)) assign_site(node, op.name);
@@ -328,11 +329,13 @@ Node* Lowerer::call_function(const Callee& callee, Matched& matched) {
     std::vector<Given>& given = matched.slots[node.in.size()];
     const auto site = under(function.name(), parameter.text());
     if (!given.empty()) {
-      check_angle(function, parameter, given[0].syntax);
+      check_unit(function, parameter, given[0].syntax);
       node.in.push_back(takes_block(parameter) ? block_argument(given[0]) : lowered(given[0]));
     } else if (parameter.children.empty() || takes_block(parameter)) {
-      return matched.failed ? broken()
-                            : fail(callee.name, fmt::format("`{}` needs its `{}`", function.name(), parameter.text()));
+      return matched.failed
+                 ? broken()
+                 : fail(callee.name, fmt::format("`{0}` needs its `{1}`; it is {0}({2})", function.name(),
+                                                 parameter.text(), fmt::join(parameter_names(callee), ", ")));
     } else if (defaults_depth_ == kMaxDefaultsDepth) {
       return fail(parameter.span,
                   fmt::format("defaults that call functions with defaults may go only {} deep", kMaxDefaultsDepth));

@@ -72,7 +72,49 @@ const Syntax* meant_in_degrees(const Syntax& formula, float most = 2 * kPi + 0.0
   return nullptr;
 }
 
+std::string in_radians(const Syntax& bare) {
+  return fmt::format("an angle without a unit is in radians; did you mean `{}deg`?", bare.span.text());
+}
+
+const Syntax* written_in_px(const Syntax& formula) {
+  if (formula.literal.suffix == Suffix::Pixels) return &formula;
+  for (const Syntax* part : alike_in(formula)) {
+    if (const Syntax* found = written_in_px(*part)) return found;
+  }
+  return nullptr;
+}
+
+// A term or factor that is a quarter, half or whole turn in degrees, but has no unit.
+const Syntax* bare_turn_in(const Syntax& formula) {
+  const std::string_view text = formula.span.text();
+  if (literal_number(formula)) return text == "90" || text == "180" || text == "360" ? &formula : nullptr;
+  if (formula.form == Form::Chain || text.find("deg") != std::string_view::npos ||
+      text.find("pi") != std::string_view::npos)
+    return nullptr;
+  for (const Syntax& child : formula.children) {
+    if (const Syntax* found = bare_turn_in(child)) return found;
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+// Calls that are sound as they stand, but that a habit from elsewhere more likely explains.
+void Lowerer::check_habits(const OperatorInfo& op, const Matched& matched) {
+  const auto written = [&](size_t slot) {
+    return matched.slots[slot].empty() ? nullptr : matched.slots[slot][0].syntax;
+  };
+  const auto is_literal = [&](size_t slot) { return written(slot) != nullptr && literal_number(*written(slot)); };
+  if (op.name == "smoothstep" && is_literal(0) && is_literal(1) && written(2) != nullptr && !is_literal(2)) {
+    diagnostics_.warning(
+        written(2)->span,
+        fmt::format("the value comes first, unlike in GLSL; did you mean `.smoothstep({}, {})` of this?",
+                    written(0)->span.text(), written(1)->span.text()));
+  }
+  const bool wave = (op.name == "sin" || op.name == "cos") && written(0) != nullptr;
+  if (const Syntax* bare = wave ? bare_turn_in(*written(0)) : nullptr)
+    diagnostics_.warning(bare->span, in_radians(*bare));
+}
 
 void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) {
   const auto outside = [&](const Syntax& part) {
@@ -82,7 +124,7 @@ void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) 
   if (param.unit == manifest::Unit::Angle) {
     const Syntax* bare = outside(syntax) && is_digit(syntax.span.text().back()) ? &syntax : meant_in_degrees(syntax);
     if (bare != nullptr) {
-      fail(bare->span, fmt::format("an angle without a unit is in radians; did you mean `{}deg`?", bare->span.text()));
+      fail(bare->span, in_radians(*bare));
       return;
     }
   }
@@ -95,8 +137,8 @@ void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) 
     diagnostics_.warning(syntax.span, fmt::format("`{}` goes from {}, so part of this range is clamped", param.name,
                                                   limits_text(param)));
   }
-  if (param.unit == manifest::Unit::Pixels && syntax.literal.suffix == Suffix::Pixels)
-    fail(syntax.span, "a part is measured in pixels already; leave out the `px`");
+  if (const Syntax* length = param.unit == manifest::Unit::Pixels ? written_in_px(syntax) : nullptr)
+    fail(length->span, "a part is measured in pixels already; leave out the `px`");
   const std::optional<float> number = literal_number(syntax);
   if (!number) return;
   const bool bare = is_digit(syntax.span.text().back());
@@ -117,13 +159,15 @@ void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) 
 }
 
 // A parameter whose default is in degrees is an angle, and gets the same care as an operator's. In the standard
-// library, the name says so too.
-void Lowerer::check_angle(const Routine& function, const Syntax& parameter, const Syntax* given) {
+// library, the name says so too, and two functions measure in a part's pixels.
+void Lowerer::check_unit(const Routine& function, const Syntax& parameter, const Syntax* given) {
   const std::string_view word = parameter.text();
   const bool by_name =
       function.module->standard && (word == "angle" || word == "yaw" || word == "pitch" || word == "roll");
   if (given != nullptr && (by_name || (!parameter.children.empty() && parameter[0].span.text().ends_with("deg"))))
     check_literal(manifest::number("", "").angle(), *given);
+  if (given != nullptr && function.module->standard && (function.name() == "disc" || function.name() == "row"))
+    check_literal(manifest::number("", "").pixels(), *given);
 }
 
 // A list of numbers, such as weights, goes with the list before it.

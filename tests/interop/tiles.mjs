@@ -13,7 +13,7 @@ process.on('exit', () => rmSync(folder, { recursive: true }));
 const recipe = join(folder, 't.recipe');
 writeFileSync(recipe, `
 texture moss { size 48x32; out color = noise(cells: 6).ramp(#203010, #80a040) }
-texture wall { size 48x32; out color = bricks(4, 2).random.ramp(#802010, #e0a060) * (0.5 + noise(cells: 8)) }
+texture wall { size 48x32; out color = bricks(2, 4).random.ramp(#802010, #e0a060) * (0.5 + noise(cells: 8)) }
 `);
 
 const env = { ...process.env, QT_QPA_PLATFORM: 'offscreen', HOME: folder, XDG_RUNTIME_DIR: folder };

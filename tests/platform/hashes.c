@@ -223,13 +223,13 @@ int main(void) {
   leaven_pack* pack = leaven_load(bytes, fread(bytes, 1, sizeof bytes, stdin), NULL, &error);
   if (pack == NULL) fail("standard input", error.message);
 
-  leaven_context* contexts[5];
+  leaven_context* contexts[6];
   int count = 0;
 #ifdef LEAVEN_ONLY_BEST
   count = add_context(contexts, count, (leaven_options){.simd = LEAVEN_SIMD_BEST});
   if (count == 0) fail("this build", "it cannot make a context");
 #else
-  for (int simd = LEAVEN_SIMD_NONE; simd <= LEAVEN_SIMD_AVX2; ++simd)
+  for (int simd = LEAVEN_SIMD_NONE; simd <= LEAVEN_SIMD_AVX512; ++simd)
     count = add_context(contexts, count, (leaven_options){.simd = simd});
   if (count < 2) fail("this build", "it has no SIMD to compare");
   fprintf(stderr, "comparing %d instruction sets\n", count);

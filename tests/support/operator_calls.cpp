@@ -25,7 +25,7 @@ std::string further_arguments(const OperatorInfo& op) {
       {"sample", "u: v"},
       {"resample", "scale: 0.5"},
       {"dilate", "radius: 0.04"},
-      {"draw", "part: disc(100, 90, 70).paint(source, bevel: 30).attach(box(60, 60, 200, 120))"},
+      {"draw", "part: disc(70, 100, 90).paint(source, bevel: 30).attach(box(60, 60, 200, 120))"},
       {"regions", "cells: 32"}};
   return further.contains(op.name) ? further.at(op.name) : "";
 }

@@ -115,7 +115,7 @@ std::map<std::string, std::vector<double>> numbers(const std::string& recipe, ui
 
 std::vector<leaven_simd> available_simd() {
   std::vector<leaven_simd> all;
-  for (const leaven_simd simd : {LEAVEN_SIMD_NONE, LEAVEN_SIMD_BASELINE, LEAVEN_SIMD_AVX2}) {
+  for (const leaven_simd simd : {LEAVEN_SIMD_NONE, LEAVEN_SIMD_BASELINE, LEAVEN_SIMD_AVX2, LEAVEN_SIMD_AVX512}) {
     if (Context({.simd = simd})) all.push_back(simd);
   }
   return all;

@@ -63,7 +63,10 @@ class Input {
   explicit Input(std::string path, const Observer& observer = nullptr);
 
   [[nodiscard]] const Pack& pack() const { return pack_; }
-  [[nodiscard]] size_t stored_bytes() const { return stored_bytes_; }
+  // Of the file, or for a recipe, of its bytecode without zstd.
+  [[nodiscard]] size_t stored_bytes() const {
+    return source_ ? source_->pack(compiler::Compression::None).size() : stored_bytes_;
+  }
 
   // Null for bytecode.
   [[nodiscard]] const compiler::Compilation* source() const { return source_.get(); }

@@ -84,7 +84,7 @@ std::string bytes_by_statement(const compiler::Compilation& source) {
     span = note.statement;
     bytes += (i + 1 < payload.notes.size() ? payload.notes[i + 1].offset : payload.bytes.size()) - note.offset;
   }
-  std::string text = fmt::format("\nBytes per statement\n{:5}  header\n", kHeaderBytes);
+  std::string text = fmt::format("\nBytes per statement, in the plain form\n{:5}  header\n", kHeaderBytes);
   for (const auto& row : rows) text += fmt::format("{:5}  {}\n", row.second.second, where(row.second.first));
   return text;
 }
@@ -165,9 +165,10 @@ int inspect(const Arguments& arguments) {
   const Input input(arguments.paths[0]);
   const std::vector<Job> jobs = input.jobs(arguments);
   const vm::Program& program = input.pack().get()->program;
-  const size_t raw = kHeaderBytes + program.offset_of(program.routines().back().code.end);
-  print(fmt::format("{}: format {}, {} bytes{}\n\n", arguments.paths[0], kFormatVersion, raw,
-                    raw == input.stored_bytes() ? "" : fmt::format(", {} with zstd", input.stored_bytes())));
+  const size_t plain = kHeaderBytes + program.payload().size();
+  const size_t stored = input.stored_bytes();
+  print(fmt::format("{}: format {}, {} bytes{}\n\n", arguments.paths[0], kFormatVersion, stored,
+                    stored == plain ? "" : fmt::format(", or {} in the plain form that is listed below", plain)));
   std::optional<Seed> seed = seeds.next();
   std::exception_ptr failure;
   for (const Job& job : jobs) {

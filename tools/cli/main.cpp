@@ -190,7 +190,7 @@ class CommandLine {
     command
         .add_option("--max-steps", arguments_.max_steps, "The instruction budget of a variant; 10 million if left out")
         ->check(positive);
-    add_choice<leaven_simd>(command, "--simd", arguments_.simd, {"best", "none", "baseline", "avx2"},
+    add_choice<leaven_simd>(command, "--simd", arguments_.simd, {"best", "none", "baseline", "avx2", "avx512"},
                             "The instruction set; all give the same pixels");
   }
 
@@ -235,8 +235,9 @@ class CommandLine {
     CLI::App& command = add("compile", "Compile recipes into one pack of bytecode", compile);
     command.add_option("RECIPE", arguments_.paths, "The recipes")->required();
     command.add_option("-o", arguments_.destination, "The pack to write")->required()->type_name("OUT.lvb");
-    add_choice<compiler::Compression>(command, "--compress", arguments_.compression, {"auto", "none", "zstd"},
-                                      "auto, the default, uses zstd where that is smaller");
+    add_choice<compiler::Compression>(
+        command, "--compress", arguments_.compression, {"auto", "none", "zstd", "plain"},
+        "auto, the default, is the smallest; none never needs zstd; plain keeps whole bytes");
     add_depfile(command);
   }
 

@@ -217,34 +217,33 @@ Layer wall_layer(Canvas canvas, const Courses& courses, float deviation) {
                                    linear(0, 1, 0.2F),
                                    {1, std::max(0.15F * pitch, 1.5F), 2},
                                    kSignedWeight};
-  return {"courses", knobs,
-          [canvas, courses, pitch, unit = kNoiseDeviation / deviation](Values v) {
-            const float scale =
-                courses.upright ? static_cast<float>(canvas.height) / static_cast<float>(canvas.width) : 1;
-            const std::string count = courses.uneven.empty() ? "courses" : std::to_string(courses.count);
-            std::string lines = fmt::format(
-                "across = {}\nwall = bricks({}, columns: {}, gap: {}, offset: {}, jitter: {}, vary: {})\n.sample({}, "
-                "across)\n",
-                placing_of(courses), count, std::max(courses.columns, 1), length_of(canvas, v[0] * scale),
-                n(courses.offset), n(courses.jitter), n(courses.vary),
-                courses.columns == 0 ? "0.5" : shifted(courses.upright ? "v" : "u", courses.first_end));
-            const float waver = v[2] * std::min(3 * courses.waver, 0.12F * std::min(pitch, 2 * v[3]));
-            if (waver > 0.25F)
-              lines += fmt::format(".warp(amount: {}, {})\n", length_of(canvas, waver), grid_of(canvas, v[3], 1));
-            lines += fmt::format("rims = wall.border.smoothstep({}, 0)\nrelief = {}.{}\n", length_of(canvas, v[8]),
-                                 courses.paired ? fmt::format("fract(across * {} / 2)", count) : "wall.v",
-                                 ramp_through(courses.section, unit));
-            if (courses.columns > 0)
-              lines += fmt::format("ends = wall.u.{}\n", ramp_through(courses.long_section, unit));
-            return Piece{lines,
-                         term(squared_with_sign(v[4], 1.2F), "(wall.random - 0.5)") +
-                             term(squared_with_sign(v[7], 0.8F), "(wall.gradient_in() - 0.5)") +
-                             term(squared_with_sign(v[9], 0.6F), "rims") +
-                             (courses.columns > 0 ? term(v[5], fmt::format("(relief + {} * ends) * wall.mask", n(v[6])))
-                                                  : term(v[5], "relief")) +
-                             term(std::copysign(v[1], -courses.contrast), "wall.mask")};
-          },
-          true};
+  return {
+      "courses", knobs,
+      [canvas, courses, pitch, unit = kNoiseDeviation / deviation](Values v) {
+        const float scale = courses.upright ? static_cast<float>(canvas.height) / static_cast<float>(canvas.width) : 1;
+        const std::string count = courses.uneven.empty() ? "courses" : std::to_string(courses.count);
+        std::string lines = fmt::format(
+            "across = {}\nwall = bricks(rows: {}, columns: {}, gap: {}, offset: {}, jitter: {}, vary: {})\n.sample({}, "
+            "across)\n",
+            placing_of(courses), count, std::max(courses.columns, 1), length_of(canvas, v[0] * scale),
+            n(courses.offset), n(courses.jitter), n(courses.vary),
+            courses.columns == 0 ? "0.5" : shifted(courses.upright ? "v" : "u", courses.first_end));
+        const float waver = v[2] * std::min(3 * courses.waver, 0.12F * std::min(pitch, 2 * v[3]));
+        if (waver > 0.25F)
+          lines += fmt::format(".warp(amount: {}, {})\n", length_of(canvas, waver), grid_of(canvas, v[3], 1));
+        lines += fmt::format("rims = wall.border.smoothstep({}, 0)\nrelief = {}.{}\n", length_of(canvas, v[8]),
+                             courses.paired ? fmt::format("fract(across * {} / 2)", count) : "wall.v",
+                             ramp_through(courses.section, unit));
+        if (courses.columns > 0) lines += fmt::format("ends = wall.u.{}\n", ramp_through(courses.long_section, unit));
+        return Piece{lines,
+                     term(squared_with_sign(v[4], 1.2F), "(wall.random - 0.5)") +
+                         term(squared_with_sign(v[7], 0.8F), "(wall.gradient_in() - 0.5)") +
+                         term(squared_with_sign(v[9], 0.6F), "rims") +
+                         (courses.columns > 0 ? term(v[5], fmt::format("(relief + {} * ends) * wall.mask", n(v[6])))
+                                              : term(v[5], "relief")) +
+                         term(std::copysign(v[1], -courses.contrast), "wall.mask")};
+      },
+      true};
 }
 
 Layer wave_layer(const std::vector<Wave>& waves, float deviation) {

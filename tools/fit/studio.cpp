@@ -1,6 +1,5 @@
 #include "tools/fit/studio.hpp"
 
-#include "compiler/compiler.hpp"
 #include "compiler/syntax/parser.hpp"
 #include "formats/files/file_io.hpp"
 
@@ -46,21 +45,23 @@ std::string Studio::asset(std::string_view kind, const std::string& lines, const
   return fmt::format("// Fitted to {}.\n{}{} {} {{\nsize {}\n{}}}\n", source, functions, kind, name_, size, lines);
 }
 
-std::vector<uint8_t> Studio::compile(const Recipe& recipe, bool compress) const {
+std::vector<uint8_t> Studio::compile(const Recipe& recipe, compiler::Compression compression) const {
   const compiler::Compilation compilation({kOwnPath}, [&](const std::filesystem::path& path) {
     return path == kOwnPath ? recipe.text : std::string(recipe.donor.begin(), recipe.donor.end());
   });
   if (!compilation.ok())
     throw Failure(
         fmt::format("the fit of {} wrote a faulty recipe:\n{}", request.source, compilation.diagnostics().render()));
-  return compilation.pack(compress ? compiler::Compression::Auto : compiler::Compression::None);
+  return compilation.pack(compression);
 }
 
-size_t Studio::bytes_of(const Recipe& recipe) const { return compile(recipe, !recipe.donor.empty()).size(); }
+size_t Studio::bytes_of(const Recipe& recipe) const {
+  return compile(recipe, recipe.donor.empty() ? compiler::Compression::None : compiler::Compression::Auto).size();
+}
 
 void Studio::expand(const Recipe& recipe, leaven_request wanted, const leaven_target& target, Context& context) const {
   leaven_error error;
-  const Pack pack(compile(recipe, false), &error);
+  const Pack pack(compile(recipe, compiler::Compression::Plain), &error);
   wanted.targets = &target;
   wanted.target_count = 1;
   if (!pack || context.expand(pack, wanted, &error) != LEAVEN_OK) throw Failure(error.message);

@@ -1,6 +1,7 @@
 // What both kinds of fit work with: the request, the compiler, the VM and the threads.
 #pragma once
 
+#include "compiler/compiler.hpp"
 #include "leaven.hpp"
 #include "tools/fit/fit.hpp"
 #include "tools/fit/raster.hpp"
@@ -46,7 +47,7 @@ class Studio {
   const Request& request;
 
  private:
-  [[nodiscard]] std::vector<uint8_t> compile(const Recipe& recipe, bool compress) const;
+  [[nodiscard]] std::vector<uint8_t> compile(const Recipe& recipe, compiler::Compression compression) const;
   void expand(const Recipe& recipe, leaven_request wanted, const leaven_target& target, Context& context) const;
 
   std::string name_;

@@ -10,13 +10,13 @@ namespace {
 
 float number_or(const Argument& given, float otherwise) { return given.given() ? given.number() + 0.0F : otherwise; }
 
-// Its parameters from `first_amount` on become its amounts.
-Value add_behaviour(Call& call, Behaviour behaviour, const Argument& weight, uint32_t first_amount) {
+// Its last parameter is its weight, and those from `first_amount` to before `end` become its amounts.
+Value add_behaviour(Call& call, Behaviour behaviour, uint32_t first_amount, uint32_t end) {
   Draft* draft = draft_of(call);
   if (draft == nullptr) return {};
-  for (uint32_t i = first_amount; i < call.op().param_count; ++i)
+  for (uint32_t i = first_amount; i < end; ++i)
     behaviour.amounts[i - first_amount] = number_or(call.argument(i), kUnset);
-  behaviour.weight = weight.number();
+  behaviour.weight = call.argument(call.op().param_count - 1).number();
   draft->steers = true;
   const std::span listed(draft->behaviours.begin() + draft->first_behaviour, draft->behaviours.end());
   if (listed.size() == kMaxBehaviours) return call.refuse("a member may have at most 64 behaviours at a time");
@@ -58,23 +58,23 @@ bool take_list(Call& call, const Argument& given, Behaviour& behaviour) {
 }
 
 Value toward_target(Call& call, Drive drive) {
-  const auto [target, weight, range, view] = call.arguments(params::of_seek);
+  const Argument target = call.argument(0);
+  const uint32_t range = call.op().param_count - 3;  // then come the view and the weight
   if (draft_of(call) == nullptr) return {};
-  Behaviour behaviour = sensing(drive, range, view);
+  Behaviour behaviour = sensing(drive, call.argument(range), call.argument(range + 1));
   behaviour.named = target.value().is_number();
   if (behaviour.named) {
     behaviour.list = static_cast<uint32_t>(between(target.number(), 0, kMaxCast - 1));
   } else {
     behaviour.point = call.workshop().crowd->arena.wrapped(point_of(target));
   }
-  return add_behaviour(call, behaviour, weight, params::of_seek.size());
+  return add_behaviour(call, behaviour, 1, range);
 }
 
 Value among_neighbours(Call& call, Drive drive) {
-  const auto [range, weight, view, groups] = call.arguments(params::of_separate);
-  Behaviour behaviour = sensing(drive, range, view);
-  return take_list(call, groups, behaviour) ? add_behaviour(call, behaviour, weight, params::of_separate.size())
-                                            : Value{};
+  Behaviour behaviour = sensing(drive, call.argument(0), call.argument(1));
+  return take_list(call, call.argument(2), behaviour) ? add_behaviour(call, behaviour, 3, call.op().param_count - 1)
+                                                      : Value{};
 }
 
 }  // namespace
@@ -90,31 +90,30 @@ Value build_separate(Call& call) { return among_neighbours(call, Drive::Separate
 Value build_align(Call& call) { return among_neighbours(call, Drive::Align); }
 Value build_cohere(Call& call) { return among_neighbours(call, Drive::Cohere); }
 Value build_dodge(Call& call) { return among_neighbours(call, Drive::Dodge); }
-Value build_halt(Call& call) { return add_behaviour(call, {Drive::Halt}, call.argument(0), 1); }
+Value build_halt(Call& call) { return add_behaviour(call, {Drive::Halt}, 0, 0); }
 
 Value build_avoid(Call& call) {
-  const auto [obstacles, weight, feeler, margin] = call.arguments(params::of_avoid);
+  const auto [obstacles, feeler, margin, weight] = call.arguments(params::of_avoid);
   Behaviour behaviour = {Drive::Avoid};
-  return !obstacles.given() || take_list(call, obstacles, behaviour) ? add_behaviour(call, behaviour, weight, 2)
-                                                                     : Value{};
+  return !obstacles.given() || take_list(call, obstacles, behaviour) ? add_behaviour(call, behaviour, 1, 3) : Value{};
 }
 
 Value build_wander(Call& call) {
-  const auto [speed, weight, turn, period] = call.arguments(params::of_wander);
+  const auto [speed, turn, period, weight] = call.arguments(params::of_wander);
   Behaviour behaviour = {Drive::Wander};
   behaviour.amounts[2] = number_or(speed, kUnset);
-  return add_behaviour(call, behaviour, weight, 2);
+  return add_behaviour(call, behaviour, 1, 3);
 }
 
 Value build_follow(Call& call) {
-  const auto [path, weight, radius, loop, start] = call.arguments(params::of_follow);
+  const auto [path, radius, loop, start, weight] = call.arguments(params::of_follow);
   Array<Vec> points(call.workshop().heap);
   if (draft_of(call) == nullptr || !read_points(call, path, points)) return {};
   if (points.size() > kMaxWaypoints) return call.refuse("a path may have at most 65,535 points");
   for (Vec& point : points) point = call.workshop().crowd->arena.wrapped(point);
   Behaviour behaviour = {Drive::Follow};
   behaviour.list = call.workshop().crowd->paths.add(points.begin(), points.size());
-  return add_behaviour(call, behaviour, weight, 2);
+  return add_behaviour(call, behaviour, 1, 4);
 }
 
 Value build_together(Call& call) {

@@ -50,7 +50,9 @@ void first_sums(const float* line, int length, int radius, U (&sums)[kStripVecto
   }
 }
 
-void box_filter(const float* from, float* to, int length, const Box& box) {
+// Calls put(entry, vector, value) for each, in order.
+template <class Put>
+void box_filter(const float* from, int length, const Box& box, Put put) {
   U sums[kStripVectors];
   first_sums(from, length, box.radius, sums);
   const F inner_weight = splat(box.inner_weight);
@@ -61,56 +63,59 @@ void box_filter(const float* from, float* to, int length, const Box& box) {
   for (ptrdiff_t v = 0; v < kStripVectors; ++v)
     behind[v] = load<U>(entry(from, (tail + length - 1) % length) + v * kLanes);
 
-  for (int left = length; left > 0;) {
+  for (int done = 0; done < length;) {
     int run = length - (ahead > tail ? ahead : tail);  // until one of them wraps
-    run = run < left ? run : left;
+    run = run < length - done ? run : length - done;
     const float* entering = entry(from, ahead);
     const float* leaving = entry(from, tail);
-    for (ptrdiff_t at = 0; at < ptrdiff_t{run} * kStripLanes; at += kStripLanes) {
+    for (ptrdiff_t at = 0; at < ptrdiff_t{run} * kStripLanes; at += kStripLanes, ++done) {
       LEAVEN_UNROLL(4)
       for (ptrdiff_t v = 0; v < kStripVectors; ++v) {
         const U next = load<U>(entering + at + v * kLanes);
         const F ends = to_float(bits_as<I>(next + behind[v] - 2 * kRounderBits));
-        store(to + at + v * kLanes, (to_float(bits_as<I>(sums[v])) * inner_weight + ends * end_weight) + kRounder);
+        put(done, v, (to_float(bits_as<I>(sums[v])) * inner_weight + ends * end_weight) + kRounder);
         behind[v] = load<U>(leaving + at + v * kLanes);
         sums[v] += next - behind[v];
       }
     }
-    to += ptrdiff_t{run} * kStripLanes;
-    left -= run;
     ahead = ahead + run == length ? 0 : ahead + run;
     tail = tail + run == length ? 0 : tail + run;
   }
 }
 
-// Rewrites a line in fixed point, and gives for each lane the power of two that undoes it.
-void to_fixed_point(float* line, int length, int32_t precision, F (&units)[kStripVectors]) {
-  const float* end = entry(line, length);
-  F scales[kStripVectors];
-  for (F& largest : scales) largest = splat(1 / kLargestValue);
-  for (const float* at = line; at != end; at += kStripLanes) {
-    for (ptrdiff_t v = 0; v < kStripVectors; ++v) {
-      const F size = abs(load(at + v * kLanes));
-      scales[v] = max(size <= kLargestValue ? size : F{}, scales[v]);
-    }
-  }
-  for (int v = 0; v < kStripVectors; ++v) {
-    const I exponent = bits_as<I>(scales[v]) >> 23;
-    scales[v] = bits_as<F>((253 + precision - exponent) << 23);
-    units[v] = 1 / scales[v];
-  }
-  for (float* at = line; at != end; at += kStripLanes) {
-    for (ptrdiff_t v = 0; v < kStripVectors; ++v) {
-      const F value = load(at + v * kLanes);
-      store(at + v * kLanes, (abs(value) <= kLargestValue ? value * scales[v] : F{}) + kRounder);
+// Copies a strip of the plane into a line, and gives the largest size in each lane.
+void take_line(const float* corner, ptrdiff_t stride, bool vertical, int length, float* line,
+               F (&largest)[kStripVectors]) {
+  for (F& size : largest) size = splat(1 / kLargestValue);
+  for (ptrdiff_t first = 0; first < length; first += kStripLanes) {
+    const ptrdiff_t end = first + kStripLanes < length ? first + kStripLanes : length;
+    if (!vertical)
+      transpose_block(corner + first, stride, line + first * kStripLanes, kStripLanes, kStripLanes, kStripLanes);
+    for (ptrdiff_t i = first; i < end; ++i) {
+      if (vertical && i + kRowsAhead < length) prefetch(corner + (i + kRowsAhead) * stride);
+      LEAVEN_UNROLL(4)
+      for (ptrdiff_t v = 0; v < kStripVectors; ++v) {
+        float* held = line + i * kStripLanes + v * kLanes;
+        F value = load(vertical ? corner + i * stride + v * kLanes : held);
+        value = abs(value) <= kLargestValue ? value : F{};
+        largest[v] = max(abs(value), largest[v]);
+        store(held, value);
+      }
     }
   }
 }
 
-void from_fixed_point(const float* line, int length, const F (&units)[kStripVectors], float* to, ptrdiff_t to_stride) {
-  for (int i = 0; i < length; ++i, line += kStripLanes, to += to_stride) {
-    for (ptrdiff_t v = 0; v < kStripVectors; ++v)
-      store(to + v * kLanes, (load(line + v * kLanes) - kRounder) * units[v]);
+// Rewrites a line in fixed point, and turns each lane's largest size into the power of two that undoes it.
+void to_fixed_point(float* line, int length, int32_t precision, F (&units)[kStripVectors]) {
+  const float* end = entry(line, length);
+  F scales[kStripVectors];
+  for (int v = 0; v < kStripVectors; ++v) {
+    const I exponent = bits_as<I>(units[v]) >> 23;
+    scales[v] = bits_as<F>((253 + precision - exponent) << 23);
+    units[v] = 1 / scales[v];
+  }
+  for (float* at = line; at != end; at += kStripLanes) {
+    for (ptrdiff_t v = 0; v < kStripVectors; ++v) store(at + v * kLanes, load(at + v * kLanes) * scales[v] + kRounder);
   }
 }
 
@@ -146,26 +151,23 @@ void sweep_blur(const Sweep& sweep) {
   const ptrdiff_t stride = plane.stride;
   float* corner = plane.data + sweep.first * (vertical ? 1 : stride);
 
-  if (vertical) {
-    for (ptrdiff_t y = 0; y < length; ++y) {
-      if (y + kRowsAhead < length) prefetch(corner + (y + kRowsAhead) * stride);
-      for (ptrdiff_t v = 0; v < kStripLanes; v += kLanes)
-        store(line + y * kStripLanes + v, load(corner + y * stride + v));
-    }
-  } else {
-    transpose_block(corner, stride, line, kStripLanes, padded, kStripLanes);
-  }
-
   F units[kStripVectors];
+  take_line(corner, stride, vertical, length, line, units);
   to_fixed_point(line, length, box.precision, units);
   extend_ends(line, length, margin);
-  box_filter(line - lead, spare - lead, length + 2 * margin, box);
-  box_filter(spare - lead, line - lead, length + 2 * margin, box);
-  box_filter(line - lead, spare - lead, length + 2 * margin, box);
-  if (vertical) return from_fixed_point(spare, length, units, corner, stride);
+  const auto into = [](float* to) {
+    return [to](ptrdiff_t i, ptrdiff_t v, F value) { store(to + i * kStripLanes + v * kLanes, value); };
+  };
+  box_filter(line - lead, length + 2 * margin, box, into(spare - lead));
+  box_filter(spare - lead, length + 2 * margin, box, into(line - lead));
 
-  from_fixed_point(spare, length, units, line, kStripLanes);
-  transpose_block(line, kStripLanes, corner, stride, kStripLanes, padded);
+  float* result = vertical ? corner : spare;
+  const ptrdiff_t pitch = vertical ? stride : kStripLanes;
+  box_filter(line - lead, length + 2 * margin, box, [=](int i, ptrdiff_t v, F value) {
+    if (i >= margin && i < margin + length)
+      store(result + (i - margin) * pitch + v * kLanes, (value - kRounder) * units[v]);
+  });
+  if (!vertical) transpose_block(spare, kStripLanes, corner, stride, kStripLanes, padded);
 }
 
 }  // namespace leaven::vm::LEAVEN_SIMD

@@ -45,12 +45,13 @@ inline Grid grid_of(const Step& step, const Batch& batch) {
 }
 
 // A batch is taken as squares from left to right, so that any run of them is compact.
-inline constexpr int kSquareLanes = kMostLanes * kBatchHeight;
+inline constexpr int kSquareWidth = kLanes > kBatchHeight ? kLanes : kBatchHeight;
+inline constexpr int kSquareLanes = kSquareWidth * kBatchHeight;
 
 inline int place_in_batch(int lane) {
   const auto at = static_cast<unsigned>(lane);
-  return static_cast<int>(at % kSquareLanes / kMostLanes * kBatchWidth + at / kSquareLanes * kMostLanes +
-                          at % kMostLanes);
+  return static_cast<int>(at % kSquareLanes / kSquareWidth * kBatchWidth + at / kSquareLanes * kSquareWidth +
+                          at % kSquareWidth);
 }
 
 // A batch's coordinates in cells, the run of them that is at hand, and where the results go.

@@ -9,10 +9,11 @@ namespace leaven::vm::LEAVEN_SIMD {
 namespace {
 
 constexpr int kNeighbours = kAround * kAround - 1;
-constexpr float kColumnOffsets[kNeighbours] = {-2, -1, 0,  1,  2, -2, -1, 0,  1,  2, -2, -1,
-                                               1,  2,  -2, -1, 0, 1,  2,  -2, -1, 0, 1,  2};
-constexpr float kRowOffsets[kNeighbours] = {-2, -2, -2, -2, -2, -1, -1, -1, -1, -1, 0, 0,
-                                            0,  0,  1,  1,  1,  1,  1,  2,  2,  2,  2, 2};
+constexpr int kPaddedNeighbours = 32;  // to whole vectors, with copies of the last
+constexpr float kColumnOffsets[kPaddedNeighbours] = {-2, -1, 0, 1,  2,  -2, -1, 0, 1, 2, -2, -1, 1, 2, -2, -1,
+                                                     0,  1,  2, -2, -1, 0,  1,  2, 2, 2, 2,  2,  2, 2, 2,  2};
+constexpr float kRowOffsets[kPaddedNeighbours] = {-2, -2, -2, -2, -2, -1, -1, -1, -1, -1, 0, 0, 0, 0, 1, 1,
+                                                  1,  1,  1,  2,  2,  2,  2,  2,  2,  2,  2, 2, 2, 2, 2, 2};
 
 F squared_distance(Point a, Point b) { return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y); }
 
@@ -121,15 +122,15 @@ int find_candidates(const Points& points, const Bounds& bounds, Candidate* candi
 
 // The bisectors of one cell that may matter in the bounds, in order.
 struct Sides {
-  float x[kNeighbours];
-  float y[kNeighbours];
-  float reach[kNeighbours];
+  float x[kPaddedNeighbours];
+  float y[kPaddedNeighbours];
+  float reach[kPaddedNeighbours];
   int count;
 };
 
 void find_sides(const Grid& grid, const Bounds& bounds, const Candidate& owner, Sides& sides) {
   sides.count = 0;
-  float least[kNeighbours];
+  float least[kPaddedNeighbours];
   F sure = splat(kFar);
   const Point own = {splat(owner.x), splat(owner.y)};
   for (int i = 0; i < kNeighbours; i += kLanes) {
@@ -148,7 +149,7 @@ void find_sides(const Grid& grid, const Bounds& bounds, const Candidate& owner, 
   const float limit = least_lane(max(sure, splat(grid.round))) + kSlack;
   uint32_t kept = 0;
   for (int i = 0; i < kNeighbours; i += kLanes) kept |= lane_bits(load(least + i) <= limit) << i;
-  for (; kept != 0; kept &= kept - 1, ++sides.count) {
+  for (kept &= (1U << kNeighbours) - 1; kept != 0; kept &= kept - 1, ++sides.count) {
     const int i = lowest_bit(kept);
     sides.x[sides.count] = sides.x[i];
     sides.y[sides.count] = sides.y[i];

@@ -22,9 +22,15 @@ Simd best_simd() {
   unsigned d = 0;
   if (__get_cpuid(1, &a, &b, &c, &d) == 0 || (c & bit_OSXSAVE) == 0) return Simd::Baseline;
   __asm__("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
-  const bool system_saves_registers = (a & 6) == 6;
+  const unsigned saved_registers = a & 0xE6;
   const bool has_avx2 = __get_cpuid_count(7, 0, &a, &b, &c, &d) != 0 && (b & bit_AVX2) != 0;
-  return system_saves_registers && has_avx2 ? Simd::Avx2 : Simd::Baseline;
+  if ((saved_registers & 6) != 6 || !has_avx2) return Simd::Baseline;
+#if defined(LEAVEN_WITH_AVX512)
+  // VBMI2 is not used, but tells the processors that keep their clock up under wide vectors.
+  constexpr unsigned kWide = bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL;
+  if (saved_registers == 0xE6 && (b & kWide) == kWide && (c & bit_AVX512VBMI2) != 0) return Simd::Avx512;
+#endif
+  return Simd::Avx2;
 #elif defined(LEAVEN_WITH_BASELINE)
   return Simd::Baseline;
 #else

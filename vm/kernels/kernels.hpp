@@ -12,6 +12,9 @@
   }                                          \
   namespace avx2 {                           \
   declaration;                               \
+  }                                          \
+  namespace avx512 {                         \
+  declaration;                               \
   }
 #define LEAVEN_DECLARE_KERNEL(name) LEAVEN_DECLARE_PER_SIMD(void name(const Step& step, const Batch& batch))
 
@@ -23,7 +26,7 @@
   { name }
 #else
 #define LEAVEN_ANY_SIMD(name) \
-  { name, name, name }
+  { name, name, name, name }
 #endif
 
 #if defined(LEAVEN_SOLE_SIMD)
@@ -31,13 +34,21 @@
   { LEAVEN_SOLE_SIMD::name }
 #elif defined(LEAVEN_WITH_AVX2)
 #define LEAVEN_PER_SIMD(name) \
-  { one_lane::name, baseline::name, avx2::name }
+  { one_lane::name, baseline::name, avx2::name, avx2::name }
 #elif defined(LEAVEN_WITH_BASELINE)
 #define LEAVEN_PER_SIMD(name) \
   { one_lane::name, baseline::name }
 #else
 #define LEAVEN_PER_SIMD(name) \
   { one_lane::name }
+#endif
+
+// For a kernel that is also built with sixteen lanes. The others work in squares or blocks of eight.
+#if defined(LEAVEN_WITH_AVX512)
+#define LEAVEN_WIDE_SIMD(name) \
+  { one_lane::name, baseline::name, avx2::name, avx512::name }
+#else
+#define LEAVEN_WIDE_SIMD LEAVEN_PER_SIMD
 #endif
 
 namespace leaven::vm {

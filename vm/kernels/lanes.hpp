@@ -11,6 +11,8 @@
 #if !defined(LEAVEN_SIMD)
 #define LEAVEN_SIMD one_lane
 #define LEAVEN_LANES 1
+#elif defined(LEAVEN_SIXTEEN_LANES)
+#define LEAVEN_LANES 16
 #elif defined(LEAVEN_EIGHT_LANES)  // not __AVX2__, so that the baseline has four whatever a game builds with
 #define LEAVEN_LANES 8
 #else
@@ -29,7 +31,7 @@ namespace leaven::vm::LEAVEN_SIMD {
 
 inline constexpr int kLanes = LEAVEN_LANES;
 
-// No build has more lanes. Work that is rounded up to this covers the same pixels in all of them.
+// Work that is rounded up to this covers the same pixels in all builds. Kernels that rely on it are not built wider.
 inline constexpr int kMostLanes = 8;
 
 #if LEAVEN_LANES == 1
@@ -69,7 +71,7 @@ inline F splat(float x) { return x - F{}; }
 
 // 0, 1, 2 and so on.
 inline F lane_numbers() {
-  static constexpr float kNumbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+  static constexpr float kNumbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   return load(kNumbers);
 }
 
@@ -83,7 +85,11 @@ inline F to_float(I x) { return __builtin_convertvector(x, F); }
 #endif
 
 // Both give `b` when either is a NaN, as x86 does.
-#if LEAVEN_LANES == 8
+#if LEAVEN_LANES == 16  // the forms without a mask draw a false warning from GCC 12
+inline constexpr __mmask16 kAllLanes = 0xFFFF;
+inline F min(F a, F b) { return _mm512_maskz_min_ps(kAllLanes, a, b); }
+inline F max(F a, F b) { return _mm512_maskz_max_ps(kAllLanes, a, b); }
+#elif LEAVEN_LANES == 8
 inline F min(F a, F b) { return _mm256_min_ps(a, b); }
 inline F max(F a, F b) { return _mm256_max_ps(a, b); }
 #elif LEAVEN_LANES == 4 && defined(__SSE2__)
@@ -111,6 +117,8 @@ inline F sqrt(F x) {
   x = max(x, F{});
 #if LEAVEN_LANES == 1
   return std::sqrt(x);
+#elif LEAVEN_LANES == 16
+  return _mm512_maskz_sqrt_ps(kAllLanes, x);
 #elif LEAVEN_LANES == 8
   return _mm256_sqrt_ps(x);
 #elif defined(__SSE2__)
@@ -124,7 +132,9 @@ inline F sqrt(F x) {
 
 // The builds differ only in the sign of a zero, which nothing can observe.
 inline F floor(F x) {
-#if LEAVEN_LANES == 8
+#if LEAVEN_LANES == 16
+  return _mm512_maskz_roundscale_ps(kAllLanes, x, _MM_FROUND_FLOOR);
+#elif LEAVEN_LANES == 8
   return _mm256_floor_ps(x);
 #elif LEAVEN_LANES == 4 && defined(__aarch64__)
   return vrndmq_f32(x);
@@ -139,6 +149,8 @@ inline F floor(F x) {
 // A bit for each lane where a comparison held.
 #if LEAVEN_LANES == 1
 inline uint32_t lane_bits(bool held) { return held ? 1 : 0; }
+#elif LEAVEN_LANES == 16
+inline uint32_t lane_bits(I held) { return _mm512_movepi32_mask(bits_as<__m512i>(held)); }
 #elif LEAVEN_LANES == 8
 inline uint32_t lane_bits(I held) { return static_cast<uint32_t>(_mm256_movemask_ps(bits_as<F>(held))); }
 #elif defined(__SSE2__)
@@ -162,7 +174,12 @@ inline float floor(float x) { return first_lane<float>(floor(splat(x))); }
 
 // None may be a NaN.
 inline float least_lane(F x) {
-#if LEAVEN_LANES == 8
+#if LEAVEN_LANES == 16
+  x = min(x, _mm512_maskz_shuffle_f32x4(kAllLanes, x, x, 0x4E));
+  x = min(x, _mm512_maskz_shuffle_f32x4(kAllLanes, x, x, 0xB1));
+  x = min(x, _mm512_maskz_shuffle_ps(kAllLanes, x, x, 0x4E));
+  x = min(x, _mm512_maskz_shuffle_ps(kAllLanes, x, x, 0xB1));
+#elif LEAVEN_LANES == 8
   x = min(x, _mm256_permute2f128_ps(x, x, 1));
   x = min(x, _mm256_shuffle_ps(x, x, 0x4E));
   x = min(x, _mm256_shuffle_ps(x, x, 0xB1));
@@ -177,7 +194,23 @@ inline float greatest_lane(F x) { return -least_lane(-x); }
 
 // Copies a square of kLanes by kLanes, with rows and columns exchanged.
 inline void transpose(const float* from, ptrdiff_t from_stride, float* to, ptrdiff_t to_stride) {
-#if LEAVEN_LANES == 8
+#if LEAVEN_LANES == 16
+  // Each round interleaves the upper rows with the lower, and four of them turn the square over.
+  const auto lower = bits_as<__m512i>(I{0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23});
+  const auto upper = bits_as<__m512i>(bits_as<I>(lower) + 8);
+  F rows[2][kLanes];
+  LEAVEN_UNROLL(16)
+  for (ptrdiff_t i = 0; i < kLanes; ++i) rows[0][i] = load(from + i * from_stride);
+  LEAVEN_UNROLL(32)
+  for (ptrdiff_t step = 0; step < 32; ++step) {
+    const F* before = rows[step / 8 % 2] + step % 8;
+    F* after = rows[1 - step / 8 % 2] + step % 8 * 2;
+    after[0] = _mm512_permutex2var_ps(before[0], lower, before[8]);
+    after[1] = _mm512_permutex2var_ps(before[0], upper, before[8]);
+  }
+  LEAVEN_UNROLL(16)
+  for (ptrdiff_t i = 0; i < kLanes; ++i) store(to + i * to_stride, rows[0][i]);
+#elif LEAVEN_LANES == 8
   for (ptrdiff_t half = 0; half < 8; half += 4) {
     const auto pair = [&](ptrdiff_t row) {
       const float* upper = from + row * from_stride + half;
@@ -216,7 +249,9 @@ inline void transpose_block(const float* from, ptrdiff_t from_stride, float* to,
 }
 
 inline F gather(const float* from, I index) {
-#if LEAVEN_LANES == 8
+#if LEAVEN_LANES == 16
+  return _mm512_mask_i32gather_ps(F{}, kAllLanes, bits_as<__m512i>(index), from, sizeof(float));
+#elif LEAVEN_LANES == 8
   return F{from[index[0]], from[index[1]], from[index[2]], from[index[3]],
            from[index[4]], from[index[5]], from[index[6]], from[index[7]]};
 #elif LEAVEN_LANES == 4
@@ -228,12 +263,23 @@ inline F gather(const float* from, I index) {
 
 // Gathers each indexed float and the one after it.
 inline void gather_pairs(const float* from, I index, F& first, F& second) {
-#if LEAVEN_LANES == 8
-  int32_t at[8];
+#if LEAVEN_LANES >= 8
+  int32_t at[kLanes];
   store(at, index);
   const auto two = [&](int lane) {
     return _mm_set_pd(load<double>(from + at[lane + 1]), load<double>(from + at[lane]));
   };
+#endif
+#if LEAVEN_LANES == 16
+  const auto eight = [&](int lane) {
+    const F half = _mm512_castps256_ps512(_mm256_castpd_ps(_mm256_set_m128d(two(lane + 4), two(lane))));
+    return _mm512_insertf32x8(half, _mm256_castpd_ps(_mm256_set_m128d(two(lane + 12), two(lane + 8))), 1);
+  };
+  const F low = eight(0);
+  const F high = eight(2);
+  first = _mm512_maskz_shuffle_ps(kAllLanes, low, high, 0x88);
+  second = _mm512_maskz_shuffle_ps(kAllLanes, low, high, 0xDD);
+#elif LEAVEN_LANES == 8
   const F low = _mm256_castpd_ps(_mm256_set_m128d(two(4), two(0)));
   const F high = _mm256_castpd_ps(_mm256_set_m128d(two(6), two(2)));
   first = _mm256_shuffle_ps(low, high, 0x88);

@@ -10,7 +10,7 @@ namespace {
 #if defined(LEAVEN_SMALL)
 constexpr int kTogether = 1;
 #else
-constexpr int kTogether = kLanes == 1 ? 1 : 4;
+constexpr int kTogether = kLanes == 1 ? 1 : (kLanes == 16 ? 2 : 4);
 #endif
 
 template <int kInputs, class Formula>

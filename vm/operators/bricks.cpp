@@ -38,7 +38,7 @@ Scalar bond(Scalar course, int32_t rows, float offset) {
 }  // namespace
 
 Value build_bricks(Call& call) {
-  const auto [rows, columns, gap, offset, jitter, vary, round] = call.arguments(params::of_bricks);
+  const auto [columns, rows, gap, offset, jitter, vary, round] = call.arguments(params::of_bricks);
   const uint64_t seed = call.layout_bits();
   const float count = columns.number();
   const float stray = vary.number();

@@ -12,7 +12,7 @@ namespace {
 const Kernel kBlur = {.role = Role::Planar,
                       .inputs = 1,
                       .cost = 40,
-                      .sweep = LEAVEN_PER_SIMD(sweep_blur),
+                      .sweep = LEAVEN_WIDE_SIMD(sweep_blur),
                       .phases = {Split::Rows, Split::Columns},
                       .planes = 1,
                       .bounded_toll = 5};

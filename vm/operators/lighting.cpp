@@ -13,7 +13,7 @@ const Kernel kSlope = {.role = Role::Gather,
                        .outputs = 2,
                        .traits = kWritesAll,
                        .cost = 16,
-                       .run = LEAVEN_PER_SIMD(run_slope)};
+                       .run = LEAVEN_WIDE_SIMD(run_slope)};
 
 // In a normal map's space: x right, y up, z out.
 struct Direction {

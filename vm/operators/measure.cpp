@@ -6,13 +6,12 @@ namespace {
 
 struct Summary {
   float average = 0;
-  float lowest = kUnlimited;
   float highest = -kUnlimited;
 };
 
 Summary measure(Call& call) {
   const Scalar source = call.argument(0).scalar();
-  if (source.constant()) return {source.number(), source.number(), source.number()};
+  if (source.constant()) return {source.number(), source.number()};
 
   Array<float> pixels(call.workshop().heap);
   if (!measure_pixels(call, Color::of(source), 1, pixels)) return {};
@@ -21,7 +20,6 @@ Summary measure(Call& call) {
   double sum = 0;
   for (const float pixel : pixels) {
     sum += pixel;
-    summary.lowest = pixel < summary.lowest ? pixel : summary.lowest;
     summary.highest = pixel > summary.highest ? pixel : summary.highest;
   }
   summary.average = static_cast<float>(sum / pixels.size());
@@ -46,7 +44,6 @@ bool measure_pixels(Call& call, const Color& image, uint8_t channels, Array<floa
 }
 
 Value build_average(Call& call) { return Call::give(measure(call).average); }
-Value build_lowest(Call& call) { return Call::give(measure(call).lowest); }
 Value build_highest(Call& call) { return Call::give(measure(call).highest); }
 
 }  // namespace leaven::vm

@@ -10,7 +10,7 @@ const Kernel kNoise = {.role = Role::Positional,
                        .traits = kUnitRange,
                        .cost = 4,
                        .scratch = kBatchWidth * kTileHeight,
-                       .run = LEAVEN_PER_SIMD(run_noise),
+                       .run = LEAVEN_WIDE_SIMD(run_noise),
                        .extra_cost = octave_cost};
 
 // Charged as if each lane searched for itself, since coordinates from a formula may make it so.
@@ -20,7 +20,7 @@ const Kernel kCells = {.role = Role::Positional,
                        .traits = kMovable | kPeriodic | kEndless,
                        .cost = 150,
                        .scratch = kCellScratch,
-                       .run = LEAVEN_PER_SIMD(run_cells)};
+                       .run = LEAVEN_WIDE_SIMD(run_cells)};
 const Kernel kRankedCells = {.role = Role::Positional,
                              .inputs = 2,
                              .outputs = kCellOutputs,

@@ -84,7 +84,7 @@ Value build_circle(Call& call) {
 }
 
 Value build_rect(Call& call) {
-  const auto [given_width, given_height, x, y, soft, round, angle] = call.arguments(params::of_rect);
+  const auto [given_width, given_height, x, y, angle, round, soft] = call.arguments(params::of_rect);
   const Scalar width = drawn_width(call, given_width.scalar());
   const Scalar height = drawn_width(call, given_height.or_else(given_width).scalar());
   const Scalar narrow = min(width, height);

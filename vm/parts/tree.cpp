@@ -19,6 +19,35 @@ void apply_paint(const PaintedNode& paint, Placed& placed) {
   placed.node = paint.child;
 }
 
+// A disc that is scaled unevenly becomes a polygon inside the oval, grown by the radius of the oval's tightest curve.
+void stretch_disc(Graph& graph, Placed& placed) {
+  using namespace one_lane;
+  constexpr uint32_t kCorners = 32;
+  auto oval = get_from_table<PieceNode>(graph, placed.node);
+  const Affine& map = placed.map;
+  const float area = map.scale() * map.scale();
+  const float mean_square = (map.x.dot(map.x) + map.y.dot(map.y)) / 2;
+  if (oval.count != 1 || !(area > 0 && mean_square > area * 1.00001F && mean_square < 1e12F)) return;
+  const Point centre = point_of(graph, placed.node, 0);
+  const float longer = sqrt(mean_square + sqrt(mean_square * mean_square - area * area));
+  const float shorter = area / longer;
+  const float radius = oval.radius;
+  const float tightest = radius * shorter * shorter / longer;
+  oval = {PartKind::Piece, kCorners,   1, tightest / map.scale(), radius * shorter / map.scale(),
+          oval.middle,     oval.across};
+  const uint32_t node = graph.afford(kCorners) ? put_in_table(graph, oval, 2 * kCorners) : kNone;
+  if (node == kNone) return;
+  const Affine back = map.inverse();
+  for (uint32_t i = 0; i < kCorners; ++i) {
+    const float turns = static_cast<float>(i) / kCorners;
+    const Point toward = {sin_of_turns(turns + 0.25F), sin_of_turns(turns)};
+    const Point normal = {back.x.dot(toward), back.y.dot(toward)};
+    const Point corner = centre + toward * radius - back.turn(normal * divide(tightest, normal.length()));
+    std::memcpy(graph.table(node + sizeof oval / sizeof(float) + 2 * i), &corner, sizeof corner);
+  }
+  placed.node = node;
+}
+
 }  // namespace
 
 bool list_pieces(Workshop& workshop, uint32_t root, Array<Placed>& pieces, Sources& of_paints) {
@@ -36,6 +65,7 @@ bool list_pieces(Workshop& workshop, uint32_t root, Array<Placed>& pieces, Sourc
     }
     switch (get_from_table<PartKind>(graph, at.node)) {
       case PartKind::Piece:
+        stretch_disc(graph, at);
         pieces.push(at);
         at.node = kNone;
         break;

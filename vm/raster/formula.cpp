@@ -14,19 +14,19 @@ namespace {
 }  // namespace one_lane
 
 namespace kernel {
-#define LEAVEN_POINTWISE(name, count, work, flags, value)  \
-  const Kernel name = {.inputs = (count),                  \
-                       .traits = (flags),                  \
-                       .cost = (work),                     \
-                       .run = LEAVEN_PER_SIMD(run_##name), \
+#define LEAVEN_POINTWISE(name, count, work, flags, value)   \
+  const Kernel name = {.inputs = (count),                   \
+                       .traits = (flags),                   \
+                       .cost = (work),                      \
+                       .run = LEAVEN_WIDE_SIMD(run_##name), \
                        .fold = one_lane::fold_##name};
 #include "vm/kernels/pointwise.def"
 
-const Kernel u = {.role = Role::Positional, .traits = kMovable | kBounded, .run = LEAVEN_PER_SIMD(run_u)};
-const Kernel v = {.role = Role::Positional, .traits = kMovable | kBounded, .run = LEAVEN_PER_SIMD(run_v)};
+const Kernel u = {.role = Role::Positional, .traits = kMovable | kBounded, .run = LEAVEN_WIDE_SIMD(run_u)};
+const Kernel v = {.role = Role::Positional, .traits = kMovable | kBounded, .run = LEAVEN_WIDE_SIMD(run_v)};
 const Kernel repeating = {
-    .inputs = 1, .traits = kUnitRange | kEndless, .run = LEAVEN_PER_SIMD(run_fract), .fold = one_lane::fold_fract};
-const Kernel table = {.role = Role::Positional, .run = LEAVEN_PER_SIMD(run_table)};
+    .inputs = 1, .traits = kUnitRange | kEndless, .run = LEAVEN_WIDE_SIMD(run_fract), .fold = one_lane::fold_fract};
+const Kernel table = {.role = Role::Positional, .run = LEAVEN_WIDE_SIMD(run_table)};
 const Kernel instance = {.role = Role::OfDomain, .of_domain = [](const Domain& /*domain*/) { return 0.0F; }};
 const Kernel pixel = {.role = Role::OfDomain, .of_domain = [](const Domain& domain) {
                         return one_lane::max(1 / static_cast<float>(domain.width),

@@ -69,7 +69,6 @@ inline Scalar cos(Scalar x) { return pointwise(kernel::cos, x); }
 inline Scalar hypot(Scalar a, Scalar b) { return pointwise(kernel::hypot, a, b); }
 inline Scalar less(Scalar a, Scalar b) { return pointwise(kernel::less, a, b); }
 inline Scalar equal(Scalar a, Scalar b) { return pointwise(kernel::equal, a, b); }
-inline Scalar mod(Scalar a, Scalar b) { return select(b, a - b * floor(a / b), 0); }
 
 // A value from 0 to 1 for each key.
 inline Scalar random(Scalar key, uint64_t seed) {

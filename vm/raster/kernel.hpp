@@ -16,11 +16,11 @@
 
 namespace leaven::vm {
 
-enum class Simd : uint8_t { OneLane, Baseline, Avx2 };
+enum class Simd : uint8_t { OneLane, Baseline, Avx2, Avx512 };
 #if defined(LEAVEN_SOLE_SIMD)  // names the only build of the kernels, which then stands first in every table
 inline constexpr int kSimdCount = 1;
 #else
-inline constexpr int kSimdCount = 3;
+inline constexpr int kSimdCount = 4;
 #endif
 
 // A tape runs over one batch at a time, and down the batches of a tile in order.

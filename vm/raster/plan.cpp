@@ -8,9 +8,10 @@
 namespace leaven::vm {
 namespace {
 
-const Kernel kLoad = {.role = Role::Positional, .cost = kTransferCost, .run = LEAVEN_PER_SIMD(run_load)};
-const Kernel kStore = {.role = Role::Positional, .inputs = 1, .cost = kTransferCost, .run = LEAVEN_PER_SIMD(run_store)};
-const Kernel kWrite = {.role = Role::Positional, .inputs = 4, .cost = 16, .run = LEAVEN_PER_SIMD(run_write)};
+const Kernel kLoad = {.role = Role::Positional, .cost = kTransferCost, .run = LEAVEN_WIDE_SIMD(run_load)};
+const Kernel kStore = {
+    .role = Role::Positional, .inputs = 1, .cost = kTransferCost, .run = LEAVEN_WIDE_SIMD(run_store)};
+const Kernel kWrite = {.role = Role::Positional, .inputs = 4, .cost = 16, .run = LEAVEN_WIDE_SIMD(run_write)};
 
 // Keeps the rows of a tile from falling into the same cache sets.
 constexpr uint32_t kRowPadding = 16;

@@ -41,7 +41,7 @@ const Kernel kBilinear = {.role = Role::Gather,
                           .inputs = 3,
                           .traits = kMovable | kPeriodic,
                           .cost = 60,
-                          .run = LEAVEN_PER_SIMD(run_bilinear),
+                          .run = LEAVEN_WIDE_SIMD(run_bilinear),
                           .source_domain = source_domain};
 const Kernel kNearest = {.role = Role::Gather,
                          .inputs = 3,
@@ -63,9 +63,9 @@ const Kernel kAverage = {.role = Role::Gather,
                          .run = LEAVEN_PER_SIMD(run_resize),
                          .source_domain = resized_domain};
 
-const Kernel kAsPixels = {.role = Role::Positional, .inputs = 1, .run = LEAVEN_PER_SIMD(run_copy)};
+const Kernel kAsPixels = {.role = Role::Positional, .inputs = 1, .run = LEAVEN_WIDE_SIMD(run_copy)};
 const Kernel kAsBoundedPixels = {
-    .role = Role::Positional, .inputs = 1, .traits = kBounded, .run = LEAVEN_PER_SIMD(run_copy)};
+    .role = Role::Positional, .inputs = 1, .traits = kBounded, .run = LEAVEN_WIDE_SIMD(run_copy)};
 
 const Kernel kColumns = {.role = Role::OfDomain,
                          .of_domain = [](const Domain& domain) { return static_cast<float>(domain.width); }};

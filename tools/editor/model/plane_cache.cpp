@@ -1,6 +1,7 @@
 #include "tools/editor/model/plane_cache.hpp"
 
 #include "formats/hash.hpp"
+#include "vm/kernels/kernels.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -35,11 +36,9 @@ void run_remember(const vm::Step& step, const vm::Batch& batch) {
 const vm::Kernel kRecall = {.role = vm::Role::Positional,
                             .traits = vm::kBounded,
                             .cost = vm::kTransferCost,
-                            .run = {run_recall, run_recall, run_recall}};
-const vm::Kernel kRemember = {.role = vm::Role::Positional,
-                              .inputs = 1,
-                              .cost = vm::kTransferCost,
-                              .run = {run_remember, run_remember, run_remember}};
+                            .run = LEAVEN_ANY_SIMD(run_recall)};
+const vm::Kernel kRemember = {
+    .role = vm::Role::Positional, .inputs = 1, .cost = vm::kTransferCost, .run = LEAVEN_ANY_SIMD(run_remember)};
 
 bool is_costly(const vm::Node& node) {
   const vm::Kernel& kernel = *node.kernel;

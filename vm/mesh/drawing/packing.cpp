@@ -12,7 +12,7 @@ namespace {
 enum Job : uint8_t { kFacets, kPackedFacets, kStore, kPackedStore, kHalvingStore, kResize, kHalvedLoad, kGated, kJobs };
 
 const BatchFunction kFunctions[kJobs][kSimdCount] = {
-    LEAVEN_PER_SIMD(run_facets),       LEAVEN_PER_SIMD(run_packed_facets), LEAVEN_PER_SIMD(run_store),
+    LEAVEN_PER_SIMD(run_facets),       LEAVEN_PER_SIMD(run_packed_facets), LEAVEN_WIDE_SIMD(run_store),
     LEAVEN_PER_SIMD(run_packed_store), LEAVEN_PER_SIMD(run_halving_store), LEAVEN_PER_SIMD(run_resize),
     LEAVEN_PER_SIMD(run_halved_load),  LEAVEN_PER_SIMD(run_gated)};
 

@@ -39,7 +39,7 @@ const Kernel kUnshaded = {.role = Role::Gather,
                           .run = LEAVEN_PER_SIMD(run_unshaded),
                           .source_domain = map_domain};
 const Kernel kReadMap = {
-    .role = Role::Gather, .inputs = 3, .cost = 60, .run = LEAVEN_PER_SIMD(run_bilinear), .source_domain = map_domain};
+    .role = Role::Gather, .inputs = 3, .cost = 60, .run = LEAVEN_WIDE_SIMD(run_bilinear), .source_domain = map_domain};
 
 Settings map_settings(float side) { return {0, {}, {kMapDensity * min(side, kWidestMap)}}; }
 
