@@ -20,14 +20,15 @@ struct Collection {
   const char* title;
   const char* recipe;
   const char* asset;
+  const char* animation;  // or null for all
   leaven_atlas_item item;
   uint32_t seeds;
   double most_decodings;  // the target: how many times as long as libpng it may take
 };
 
 constexpr Collection kCollections[] = {
-    {"1,000 guns", "/samples/sprites/guns.recipe", "gun", {0, 0, 128, 64}, 1000, 5},
-    {"273 bugs x 15", "/samples/creatures/bug.recipe", "bug", {0, 0, 128, 128, nullptr, 0, "walk"}, 273, 10},
+    {"1,000 guns", "/samples/sprites/guns.recipe", "gun", nullptr, {0, 0, 128, 64}, 1000, 5},
+    {"273 bugs x 15", "/samples/creatures/bug.recipe", "bug", "walk", {0, 0, 128, 128}, 273, 10},
 };
 
 Bytecode bytecode_of(const Collection& collection) {
@@ -43,6 +44,9 @@ Atlas atlas_of(const Collection& collection, const Bytecode& bytecode, Meter& me
   for (uint32_t i = 0; i < collection.seeds; ++i) {
     items[i].asset = pack.find_asset(collection.asset);
     items[i].seed = i + 1;
+    if (collection.animation == nullptr) continue;
+    items[i].first_animation = pack.find_animation(items[i].asset, collection.animation);
+    items[i].animation_count = 1;
   }
   leaven_error error;
   Atlas atlas(context, pack, items, {page_side}, &error);

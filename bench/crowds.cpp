@@ -20,7 +20,13 @@ std::vector<leaven_atlas_item> front_views(Context& context, const Pack& pack, u
   std::vector<leaven_atlas_item> items;
   items.reserve(count);
   for (const uint64_t seed : seeds)
-    items.push_back({person, seed, 64, 96, nullptr, 0, pack.animation(person, 0).name, 0, 1, 0, 1});
+    items.push_back({.asset = person,
+                     .seed = seed,
+                     .width = 64,
+                     .height = 96,
+                     .animation_count = 1,
+                     .frame_count = 1,
+                     .direction_count = 1});
   return items;
 }
 

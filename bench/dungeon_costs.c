@@ -40,7 +40,7 @@ static void add_picture(Sizes* sizes, const uint8_t* pixels, uint32_t width, uin
 }
 
 static void add_pages(Sizes* sizes, const leaven_atlas* atlas) {
-  for (uint32_t i = 0; i < leaven_atlas_page_count(atlas); ++i) {
+  for (uint32_t i = 0; i < atlas->page_count; ++i) {
     const leaven_page page = leaven_atlas_page(atlas, i, 0);
     add_picture(sizes, page.pixels, page.width, page.height);
   }
@@ -56,11 +56,11 @@ static int measure(uint64_t seed) {
   const leaven_allocator allocator = {allocate_counted, release_counted};
   peak = held;
   const double start = seconds_now();
-  leaven_pool* pool = leaven_pool_create(2, &allocator);
+  leaven_pool* pool = leaven_pool_create(2, &allocator, NULL);
   leaven_pack* pack = pack_load(&allocator, NULL);
   const leaven_options options = {allocator, leaven_pool_jobs(pool)};
   Art art = {leaven_context_create(&options, NULL), pack, seed};
-  leaven_atlas* font = expand_font(&art);
+  const leaven_atlas* font = expand_font(&art);
   leaven_background_finish(leaven_background_start(art.context, expand_art, &art, &art.error));
   const double seconds = seconds_now() - start;
   if (art.sprites == NULL) {
@@ -73,7 +73,7 @@ static int measure(uint64_t seed) {
   add_pages(&sizes, art.sprites);
   for (int i = 0; i < kSurfaces * (kBiomes - 1); ++i) {
     const leaven_tileset* set = art.borders[i % kSurfaces][i / kSurfaces];
-    add_picture(&sizes, leaven_tile_pixels(set, 0, 0), set->width, set->height * set->tile_count);
+    add_picture(&sizes, leaven_tileset_pixels(set, 0, 0), set->width, set->height * set->tile_count);
   }
   printf("seed %d: %.2f s, %zu bytes raw, %zu as PNG, and a peak of %.1f MiB beyond the pixels\n", (int)seed, seconds,
          sizes.raw, sizes.png, (double)(peak - sizes.raw) / (1 << 20));

@@ -76,7 +76,7 @@ void preview_from_scratch(State& state, std::string_view text) {
   while (state.KeepRunning()) {
     const editor::Build build({"", tweaks.next(), tweaks.asset()});
     if (!build.ok()) continue;
-    const leaven_target target = {build.main_output(), LEAVEN_RGBA8, pixels.data()};
+    const leaven_target target = {build.main_output(), LEAVEN_FORMAT_RGBA8, pixels.data()};
     context.expand(build.pack(), {build.request().asset, 1, kPreviewWidth, kPreviewWidth, &target, 1});
   }
 }

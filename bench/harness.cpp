@@ -73,7 +73,8 @@ Expansion::Expansion(Bytecode bytecode, const Setup& setup)
   const uint32_t outputs = pack.asset(0).output_count;
   for (uint32_t i = 0; i < setup.variants * outputs; ++i) {
     const uint32_t channels = pack.output(0, i % outputs).channels == 1 ? 1 : setup.color_channels;
-    const leaven_format format = channels == 1 ? LEAVEN_GREY8 : (channels == 3 ? LEAVEN_RGB8 : LEAVEN_RGBA8);
+    const leaven_format format =
+        channels == 1 ? LEAVEN_FORMAT_GREY8 : (channels == 3 ? LEAVEN_FORMAT_RGB8 : LEAVEN_FORMAT_RGBA8);
     targets_.push_back({i % outputs, format, pictures_.emplace_back(setup.side, setup.side, channels, 8).pixels.get()});
   }
   run();

@@ -39,7 +39,7 @@ class Drawing {
   }
 
   void draw() {
-    const leaven_target target = {0, LEAVEN_RGBA8, pixels_.data()};
+    const leaven_target target = {0, LEAVEN_FORMAT_RGBA8, pixels_.data()};
     if (context_.expand(pack_, {0, 0, 0, 0, &target, 1}) != LEAVEN_OK) throw Failure("a drawing failed");
   }
 

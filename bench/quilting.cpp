@@ -25,7 +25,7 @@ Picture donor_from(const std::string& name) {
   constexpr uint32_t kWhole = 384;
   const Pack pack(material(name));
   const Picture whole(kWhole, kWhole, 3, 8);
-  const leaven_target target = {pack.find_output(0, "color"), LEAVEN_RGB8, whole.pixels.get()};
+  const leaven_target target = {pack.find_output(0, "color"), LEAVEN_FORMAT_RGB8, whole.pixels.get()};
   if (Context().expand(pack, {0, 1, kWhole, kWhole, &target, 1}) != LEAVEN_OK) throw Failure("an expansion failed");
   Picture donor(kDonorSide, kDonorSide, 3, 8);
   for (size_t y = 0; y < kDonorSide; ++y)

@@ -13,6 +13,7 @@ using vm::Status;
 constexpr uint32_t kMaxWorkers = 256;
 
 bool configure(leaven_context& context, const leaven_options& given) {
+  if (!check_extension(given.extension, context.heap.error)) return false;
   vm::Options& options = context.options;
   if (given.jobs.run != nullptr && given.jobs.workers > 1) {
     options.jobs = {given.jobs.run, given.jobs.user,
@@ -80,6 +81,11 @@ leaven_status refuse(const char* message, leaven_error* to) {
   return report(error, to);
 }
 
+bool check_extension(const void* extension, vm::Error& error) {
+  return extension == nullptr ||
+         error.fail(Status::Unsupported, "`extension` is not null: zero the struct first, or use a newer Leaven");
+}
+
 vm::Options& options_of(leaven_context* context) { return context->options; }
 const vm::Plan& last_plan(leaven_context* context) { return context->workers[0]->machine().plan(); }
 
@@ -110,12 +116,12 @@ leaven_status leaven_expand(leaven_context* context, const leaven_pack* pack, co
   return expand_at(vm::Pace::Whole, context, pack, request, error);
 }
 
-leaven_status leaven_begin(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
-                           leaven_error* error) {
+leaven_status leaven_expand_begin(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
+                                  leaven_error* error) {
   return expand_at(vm::Pace::Sliced, context, pack, request, error);
 }
 
-leaven_status leaven_resume(leaven_context* context, float* done, leaven_error* error) {
+leaven_status leaven_expand_resume(leaven_context* context, float* done, leaven_error* error) {
   if (context == nullptr || done == nullptr) return refuse("the context or `done` is null", error);
   vm::Workshop& workshop = context->workers[0]->machine().workshop();
   if (!workshop.renderer.resumable()) return refuse("nothing has been begun, or other work has abandoned it", error);
@@ -125,21 +131,21 @@ leaven_status leaven_resume(leaven_context* context, float* done, leaven_error* 
 }
 
 leaven_status leaven_expand_many(leaven_context* context, const leaven_pack* pack, const leaven_request* requests,
-                                 uint32_t count, leaven_error* errors) {
-  if (count == 0) return LEAVEN_OK;
+                                 uint32_t request_count, leaven_error* errors) {
+  if (request_count == 0) return LEAVEN_OK;
   if (context == nullptr || requests == nullptr) return refuse("the context or the requests are null", errors);
   constexpr uint64_t kNoFailure = ~uint64_t{0xFF};
   Many many = {context, pack, requests, errors, context->options, {}};
   for (uint64_t& failure : many.first_failure) failure = kNoFailure;
-  const vm::Progress::Tally tally(context->progress, count);
+  const vm::Progress::Tally tally(context->progress, request_count);
 
   // Whole variants share nothing, so they go first. The few left over would leave workers idle, so they go by tiles.
   const vm::Jobs jobs = context->options.jobs;
-  const uint32_t whole = count - count % jobs.workers;
+  const uint32_t whole = request_count - request_count % jobs.workers;
   many.options.jobs = {};
   vm::for_each_item(jobs, jobs.workers, whole, expand_one_of, &many);
   many.options.jobs = jobs;
-  for (uint32_t index = whole; index < count; ++index) expand_one_of(&many, 0, index);
+  for (uint32_t index = whole; index < request_count; ++index) expand_one_of(&many, 0, index);
 
   uint64_t first = kNoFailure;
   for (const uint64_t failure : many.first_failure) first = failure < first ? failure : first;

@@ -128,7 +128,7 @@ uint32_t leaven_crowd::find(CastRole role, const char* name) const {
       return role == CastRole::Member ? blueprint.marks[i].index : index;
     ++index;
   }
-  return LEAVEN_NOT_FOUND;
+  return LEAVEN_NO_INDEX;
 }
 
 leaven_status leaven_crowd::settle(leaven_error* error) {
@@ -151,11 +151,12 @@ leaven_crowd* leaven_crowd_create(leaven_context* context, const leaven_pack* pa
   Worker& worker = *context->workers[0];
   vm::Error& fault = worker.error() = {};
   const leaven_asset_info asset = leaven_asset(pack, request->asset);
-  if (asset.name != nullptr && asset.crowd == 0) {
+  if (asset.name != nullptr && asset.kind != LEAVEN_ASSET_CROWD) {
     fault.fail(vm::Status::BadArgument, "`%` is no crowd", vm::word(asset.name));
   } else {
     leaven_request plain = {request->asset, request->seed, 0, 0, nullptr, 0, request->settings, request->setting_count};
     plain.exports = request->exports;
+    plain.extension = request->extension;
     worker.expand(pack, plain, context->options);
   }
   vm::Workshop& workshop = worker.machine().workshop();
@@ -179,7 +180,7 @@ void leaven_crowd_destroy(leaven_crowd* crowd) {
   vm::crowd::destroy(blueprint);
 }
 
-const leaven_crowd_state* leaven_crowd_view(const leaven_crowd* crowd) {
+const leaven_crowd_state* leaven_crowd_state_of(const leaven_crowd* crowd) {
   return crowd == nullptr ? nullptr : &crowd->state;
 }
 
@@ -202,19 +203,19 @@ leaven_body leaven_crowd_body(const leaven_crowd* crowd, uint32_t member) {
 }
 
 uint32_t leaven_crowd_find_group(const leaven_crowd* crowd, const char* name) {
-  return crowd == nullptr ? LEAVEN_NOT_FOUND : crowd->find(CastRole::Group, name);
+  return crowd == nullptr ? LEAVEN_NO_INDEX : crowd->find(CastRole::Group, name);
 }
 
 uint32_t leaven_crowd_find_member(const leaven_crowd* crowd, const char* name) {
-  return crowd == nullptr ? LEAVEN_NOT_FOUND : crowd->find(CastRole::Member, name);
+  return crowd == nullptr ? LEAVEN_NO_INDEX : crowd->find(CastRole::Member, name);
 }
 
 uint32_t leaven_crowd_find_target(const leaven_crowd* crowd, const char* name) {
-  return crowd == nullptr ? LEAVEN_NOT_FOUND : crowd->find(CastRole::Target, name);
+  return crowd == nullptr ? LEAVEN_NO_INDEX : crowd->find(CastRole::Target, name);
 }
 
 uint32_t leaven_crowd_find_trigger(const leaven_crowd* crowd, const char* name) {
-  return crowd == nullptr ? LEAVEN_NOT_FOUND : crowd->find(CastRole::Trigger, name);
+  return crowd == nullptr ? LEAVEN_NO_INDEX : crowd->find(CastRole::Trigger, name);
 }
 
 leaven_status leaven_crowd_step(leaven_crowd* crowd, uint32_t steps, leaven_error* error) {
@@ -232,12 +233,13 @@ leaven_status leaven_crowd_move_target(leaven_crowd* crowd, uint32_t target, flo
   return crowd->settle(error);
 }
 
-leaven_status leaven_crowd_fire(leaven_crowd* crowd, uint32_t trigger, uint32_t first_member, uint32_t count,
+leaven_status leaven_crowd_fire(leaven_crowd* crowd, uint32_t trigger, uint32_t first_member, uint32_t member_count,
                                 leaven_error* error) {
   if (crowd == nullptr || trigger >= crowd->state.trigger_count) return refuse("the crowd has no such trigger", error);
-  if (uint64_t{first_member} + count > crowd->state.member_count) return refuse("the crowd has no such members", error);
+  if (uint64_t{first_member} + member_count > crowd->state.member_count)
+    return refuse("the crowd has no such members", error);
   const vm::StandardFloats floats;
-  crowd->simulation.fire(crowd->actor_at(CastRole::Trigger, trigger), first_member, count);
+  crowd->simulation.fire(crowd->actor_at(CastRole::Trigger, trigger), first_member, member_count);
   return crowd->settle(error);
 }
 

@@ -30,6 +30,9 @@ leaven_status report(const vm::Error& from, leaven_error* to);
 // Reports a bad argument.
 leaven_status refuse(const char* message, leaven_error* to);
 
+// This version knows none, and to ignore one would give what its caller did not ask for.
+bool check_extension(const void* extension, vm::Error& error);
+
 // For setting the observer, or turning fusion off.
 vm::Options& options_of(leaven_context* context);
 

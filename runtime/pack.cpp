@@ -75,11 +75,17 @@ uint32_t find_name(const char* name, NameAt name_at) {
   for (uint32_t index = 0; name != nullptr && name_at(index) != nullptr; ++index) {
     if (std::strcmp(name_at(index), name) == 0) return index;
   }
-  return LEAVEN_NOT_FOUND;
+  return LEAVEN_NO_INDEX;
 }
 
 const vm::Routine* asset_in(const leaven_pack* pack, uint32_t index) {
   return pack == nullptr ? nullptr : pack->asset(index);
+}
+
+leaven_asset_kind kind_of_asset(const vm::Routine& asset) {
+  if (asset.is_crowd()) return LEAVEN_ASSET_CROWD;
+  if (asset.has_mesh()) return LEAVEN_ASSET_MESH;
+  return (asset.flags & kSprite) != 0 ? LEAVEN_ASSET_SPRITE : LEAVEN_ASSET_TEXTURE;
 }
 
 }  // namespace
@@ -105,6 +111,8 @@ leaven_status report(const vm::Error& from, leaven_error* to) {
 }  // namespace leaven::runtime
 
 using namespace leaven::runtime;
+
+const char* leaven_version() { return LEAVEN_VERSION; }
 
 leaven_pack* leaven_load(const void* bytes, size_t size, const leaven_allocator* allocator, leaven_error* error) {
   const leaven::vm::OperatorTable& all = leaven::vm::kOperatorTable;
@@ -132,17 +140,15 @@ leaven_asset_info leaven_asset(const leaven_pack* pack, uint32_t asset) {
   const auto* found = asset_in(pack, asset);
   if (found == nullptr) return {};
   return {pack->program.name(found->name),
+          kind_of_asset(*found),
           found->width,
           found->height,
+          (found->flags & leaven::kCrisp) != 0 ? 1U : 0U,
           found->output_count,
           found->param_count,
           found->animation_count,
           found->export_count,
-          (found->flags & leaven::kSprite) != 0 ? 1U : 0U,
-          (found->flags & leaven::kCrisp) != 0 ? 1U : 0U,
-          found->has_mesh() ? 1U : 0U,
-          found->direction_count,
-          found->is_crowd() ? 1U : 0U};
+          found->direction_count};
 }
 
 leaven_output_info leaven_output(const leaven_pack* pack, uint32_t asset, uint32_t output) {
@@ -167,16 +173,16 @@ leaven_animation_info leaven_animation(const leaven_pack* pack, uint32_t asset, 
   return {pack->program.name(found.name), found.frames, found.rate, static_cast<leaven_loop>(found.loop)};
 }
 
-leaven_export_info leaven_export(const leaven_pack* pack, uint32_t asset, uint32_t index) {
+leaven_export_info leaven_export(const leaven_pack* pack, uint32_t asset, uint32_t export_index) {
   const auto* owner = asset_in(pack, asset);
-  if (owner == nullptr || index >= owner->export_count) return {};
-  const auto& found = pack->program.exported(*owner, index);
+  if (owner == nullptr || export_index >= owner->export_count) return {};
+  const auto& found = pack->program.exported(*owner, export_index);
   return {pack->program.name(found.name), static_cast<leaven_export_kind>(found.kind), found.option_count, found.share};
 }
 
-const char* leaven_export_option(const leaven_pack* pack, uint32_t asset, uint32_t index, uint32_t option) {
-  if (option >= leaven_export(pack, asset, index).option_count) return nullptr;
-  return pack->program.option(pack->program.exported(*pack->asset(asset), index), option);
+const char* leaven_export_option(const leaven_pack* pack, uint32_t asset, uint32_t export_index, uint32_t option) {
+  if (option >= leaven_export(pack, asset, export_index).option_count) return nullptr;
+  return pack->program.option(pack->program.exported(*pack->asset(asset), export_index), option);
 }
 
 uint32_t leaven_find_asset(const leaven_pack* pack, const char* name) {

@@ -77,10 +77,13 @@ void run(void* user, void (*task)(void* data, uint32_t index), void* data, uint3
 
 }  // namespace
 
-leaven_pool* leaven_pool_create(uint32_t threads, const leaven_allocator* allocator) {
-  auto* pool = runtime::create<leaven_pool>(runtime::allocator_or_default(allocator), nullptr);
+leaven_pool* leaven_pool_create(uint32_t threads, const leaven_allocator* allocator, leaven_error* error) {
+  auto* pool = runtime::create<leaven_pool>(runtime::allocator_or_default(allocator), error);
   for (uint32_t i = 1; pool != nullptr && i < threads; ++i) {
     if (pool->threads.push({}) && pthread_create(&pool->threads.back(), nullptr, serve, pool) == 0) continue;
+    if (!pool->heap.error.failed())
+      pool->heap.error.fail(vm::Status::OutOfMemory, "the system could not start a thread");
+    runtime::report(pool->heap.error, error);
     pool->threads.truncate(i - 1);
     leaven_pool_destroy(pool);
     pool = nullptr;

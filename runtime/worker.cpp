@@ -36,14 +36,14 @@ bool check_direction(const leaven_asset_info& asset, uint64_t direction, vm::Err
 
 uint32_t main_output(const leaven_pack& pack, uint32_t asset) {
   const uint32_t output = leaven_find_output(&pack, asset, "color");
-  return output == LEAVEN_NOT_FOUND ? 0 : output;
+  return output == LEAVEN_NO_INDEX ? 0 : output;
 }
 
 void Worker::expand(const leaven_pack* pack, leaven_request request, const vm::Options& options, bool settled,
                     uint32_t tile) {
   error() = {};
-  if (!resolve_size(pack, request, error()) || !check_frame(*pack, request) || !take_settings(*pack, request) ||
-      !take_targets(*pack, request))
+  if (!check_extension(request.extension, error()) || !resolve_size(pack, request, error()) ||
+      !check_frame(*pack, request) || !take_settings(*pack, request) || !take_targets(*pack, request))
     return;
   vm::Variant variant = {pack->program.assets()[request.asset],
                          request.seed,
@@ -78,7 +78,7 @@ bool Worker::take_settings(const leaven_pack& pack, const leaven_request& reques
     const char* name = request.settings == nullptr ? nullptr : request.settings[i].name;
     if (name == nullptr) return error().fail(Status::BadArgument, "setting % has no name", digits(i));
     const uint32_t index = leaven_find_param(&pack, request.asset, name);
-    if (index == LEAVEN_NOT_FOUND) {
+    if (index == LEAVEN_NO_INDEX) {
       return error().fail(Status::BadArgument, "`%` has no param `%`", word(asset), word(name));
     }
     const leaven_param_info param = leaven_param(&pack, request.asset, index);
@@ -129,5 +129,5 @@ void Worker::give_exports(const leaven_pack& pack, const leaven_request& request
 size_t leaven_pixel_bytes(leaven_format format) {
   using namespace leaven::runtime;
   const auto index = static_cast<uint32_t>(format);
-  return index > LEAVEN_GREY_FLOAT ? 0 : size_t{kLayoutChannels[index % kLayouts]} << (index / kLayouts);
+  return index > LEAVEN_FORMAT_GREY_FLOAT ? 0 : size_t{kLayoutChannels[index % kLayouts]} << (index / kLayouts);
 }

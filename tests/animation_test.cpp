@@ -11,9 +11,10 @@ TEST(Animation, IsListedAndTellsTheTime) {
   const Bytecode bytecode =
       compile("sprite s {\n" + kMoves + "export now = [progress, time]\nexport falls = animation is fall\nout c = 0 }");
   const Pack pack(bytecode);
-  EXPECT_THAT(leaven_animation(pack.get(), 0, 0), testing::FieldsAre(testing::StrEq("walk"), 4, 8, LEAVEN_LOOP));
-  EXPECT_THAT(leaven_animation(pack.get(), 0, 1), testing::FieldsAre(testing::StrEq("fall"), 5, 12, LEAVEN_ONCE));
-  EXPECT_THAT(leaven_animation(pack.get(), 0, 2), testing::FieldsAre(testing::StrEq("nod"), 1, 0.5, LEAVEN_PING_PONG));
+  EXPECT_THAT(leaven_animation(pack.get(), 0, 0), testing::FieldsAre(testing::StrEq("walk"), 4, 8, LEAVEN_LOOP_REPEAT));
+  EXPECT_THAT(leaven_animation(pack.get(), 0, 1), testing::FieldsAre(testing::StrEq("fall"), 5, 12, LEAVEN_LOOP_ONCE));
+  EXPECT_THAT(leaven_animation(pack.get(), 0, 2),
+              testing::FieldsAre(testing::StrEq("nod"), 1, 0.5, LEAVEN_LOOP_PING_PONG));
   EXPECT_EQ(leaven_animation(pack.get(), 0, 3).name, nullptr);
 
   Exporter told(bytecode);
@@ -143,11 +144,11 @@ TEST(Exports, HaveTheirKindsAndNeverANaN) {
   const Pack pack(
       compile("sprite s { anchor [3, 4]; export n = exp(99) * exp(99) - exp(98) * exp(98); export tint = #ff000080\n"
               "export kind = choose { a * 0, b }; export at = [1, 2]; out c = 0 }"));
-  const std::pair<std::string, leaven_export_kind> kinds[] = {{"anchor", LEAVEN_POINT},
-                                                              {"n", LEAVEN_NUMBER},
-                                                              {"tint", LEAVEN_COLOR},
-                                                              {"kind", LEAVEN_CHOICE},
-                                                              {"at", LEAVEN_POINT}};
+  const std::pair<std::string, leaven_export_kind> kinds[] = {{"anchor", LEAVEN_EXPORT_POINT},
+                                                              {"n", LEAVEN_EXPORT_NUMBER},
+                                                              {"tint", LEAVEN_EXPORT_COLOR},
+                                                              {"kind", LEAVEN_EXPORT_CHOICE},
+                                                              {"at", LEAVEN_EXPORT_POINT}};
   for (const auto& [name, kind] : kinds)
     EXPECT_EQ(leaven_export(pack.get(), 0, leaven_find_export(pack.get(), 0, name.c_str())).kind, kind);
   EXPECT_STREQ(leaven_export_option(pack.get(), 0, 3, 0), "a");

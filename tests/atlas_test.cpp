@@ -61,7 +61,7 @@ Atlas atlas_of(const Pack& pack, const AtlasItems& items, const leaven_atlas_opt
 }
 
 std::string atlas_refusal(const Pack& pack, const AtlasItems& items, const leaven_atlas_options& options = {},
-                          uint32_t expected_item = LEAVEN_NOT_FOUND, const leaven_options& how = {}) {
+                          uint32_t expected_item = LEAVEN_NO_INDEX, const leaven_options& how = {}) {
   Context context(how);
   leaven_error error;
   uint32_t failed_item = 0;
@@ -79,7 +79,7 @@ uint32_t word_at(const leaven_page& page, uint32_t x, uint32_t y) {
 std::vector<uint32_t> expanded_alone(const Pack& pack, const leaven_atlas_item& item, const leaven_frame& frame,
                                      uint32_t output) {
   std::vector<uint32_t> pixels(size_t{frame.source_width} * frame.source_height);
-  const leaven_target target = {output, LEAVEN_RGBA8, pixels.data()};
+  const leaven_target target = {output, LEAVEN_FORMAT_RGBA8, pixels.data()};
   EXPECT_EQ(Context().expand(pack, {item.asset, item.seed, item.width, item.height, &target, 1, item.settings,
                                     item.setting_count, frame.animation, frame.frame}),
             LEAVEN_OK);
@@ -149,7 +149,7 @@ TEST(Atlas, HoldsEveryFrameAsItIsExpandedAloneWhateverTheOptions) {
   const Pack pack(compile(kAtlasRecipe));
   const leaven_setting fat = {"fat", {1}};
   AtlasItems items = items_for({0, 1, 2}, 12);
-  items.push_back({0, 1, 27, 0, &fat, 1, "blink"});
+  items.push_back({0, 1, 27, 0, &fat, 1, 1, 1});
   for (uint32_t flags = 0; flags < 16; ++flags) {
     SCOPED_TRACE(flags);
     const uint32_t padding = flags % 3;
@@ -176,7 +176,7 @@ TEST(Atlas, HoldsEveryFrameAsItIsExpandedAloneWhateverTheOptions) {
 
 TEST(Atlas, GivesAnchorsAndExportsAndNullForWhatItLacks) {
   const Pack pack(compile(kAtlasRecipe));
-  const Atlas atlas = atlas_of(pack, {{1, 3}, {0, 3, 48}, {0, 4, 0, 0, nullptr, 0, "blink"}});
+  const Atlas atlas = atlas_of(pack, {{1, 3}, {0, 3, 48}, {0, 4, 0, 0, nullptr, 0, 1, 1}});
   EXPECT_EQ(atlas.frame(0)->anchor_x, 0.5F);
   EXPECT_EQ(atlas.frame(1, 0, 0)->anchor_x, 6 / 24.0F);
   EXPECT_EQ(atlas.frame(1, 0, 2)->anchor_x, 10 / 24.0F);
@@ -280,7 +280,7 @@ TEST(Atlas, AFrameThatAnimationsShareIsOnThePageOfEach) {
 }
 
 TEST(Atlas, FramesWithOneHashAreToldApartByTheirPixels) {
-  leaven_atlas atlas(runtime::allocator_or_default(nullptr));
+  runtime::OwnedAtlas atlas(runtime::allocator_or_default(nullptr));
   atlas.layer_count = 2;
   runtime::Images images(atlas);
   const auto image_of = [&](uint32_t first, uint32_t second) {
@@ -358,7 +358,9 @@ TEST(Atlas, RefusesBadArgumentsAndReportsTheFirstFailure) {
                             {.jobs = pool.jobs()}),
               testing::StartsWith("`s`, seed 7: the `require`"));
   EXPECT_EQ(atlas_refusal(pack, {{}, {1}}, {}, 1), "item 1: the pack has no such asset");
-  EXPECT_EQ(atlas_refusal(pack, {{.animation = "run"}}, {}, 0), "`s`, seed 0: it has no animation `run`");
+  EXPECT_EQ(atlas_refusal(pack, {{.first_animation = LEAVEN_NO_INDEX}}, {}, 0),
+            "`s`, seed 0: it has no such animation");
+  EXPECT_EQ(atlas_refusal(pack, {{.animation_count = 2}}, {}, 0), "`s`, seed 0: it has no such animation");
   EXPECT_THAT(atlas_refusal(pack, {{0, 0, 16384}}, {}, 0, {.max_memory = 1 << 20}),
               HasSubstr("over the memory budget"));
   EXPECT_THAT(atlas_refusal(pack, {{}}, {16385}), HasSubstr("over the limit of 16384"));
@@ -379,7 +381,7 @@ TEST(Atlas, RunningOutOfMemoryAtAnyPointIsAnErrorWithNoLeak) {
     Ledger ledger = {{}, 0, fail_at};
     if (Context context({ledger.allocator()}, &error); context) {
       const Atlas atlas(context, pack, items, {.max_width = 32, .layers = layers, .layer_count = 2}, &error);
-      EXPECT_EQ(atlas.page_count() > 1, error.status == LEAVEN_OK);
+      EXPECT_EQ(atlas && atlas.page_count() > 1, error.status == LEAVEN_OK);
     }
     ASSERT_THAT(ledger.held, testing::IsEmpty());
     ASSERT_EQ(error.status, ledger.allocations > fail_at ? LEAVEN_OUT_OF_MEMORY : LEAVEN_OK) << error.message;

@@ -31,7 +31,7 @@ Bytecode bug_shaded_by(const std::string& shading) {
 
 std::vector<uint8_t> bug_pixels(Context& context, const Pack& pack, leaven_request request, int side = kBugSide) {
   std::vector<uint8_t> pixels(size_t{4} * side * side);
-  const leaven_target target = {0, LEAVEN_RGBA8, pixels.data()};
+  const leaven_target target = {0, LEAVEN_FORMAT_RGBA8, pixels.data()};
   request.width = side;
   request.targets = &target;
   request.target_count = 1;

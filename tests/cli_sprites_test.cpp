@@ -39,7 +39,7 @@ TEST_F(SpriteCli, FramesAreThoseOfTheRuntime) {
   EXPECT_EQ(succeed("leaven s.recipe 7 --animation fall --frame 1"), "hero-color-7.png\n");
   const Pack pack(compile(read("s.recipe")));
   Bytecode expected(size_t{48} * 8 * 3);
-  const leaven_target target = {0, LEAVEN_RGB8, expected.data()};
+  const leaven_target target = {0, LEAVEN_FORMAT_RGB8, expected.data()};
   ASSERT_EQ(Context().expand(pack, {0, 7, 0, 0, &target, 1, nullptr, 0, pack.find_animation(0, "fall"), 1}), LEAVEN_OK);
   EXPECT_EQ(png("hero-color-7.png").pixels, expected);
   EXPECT_EQ(expected[0], 128);

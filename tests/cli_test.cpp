@@ -30,11 +30,12 @@ TEST_F(Cli, PngsHoldWhatTheRuntimeGives) {
   const Pack pack(compile(recipe));
   for (const int depth : {8, 16}) {
     succeed("leaven t.recipe --depth " + std::to_string(depth));
-    for (const auto& [output, channels, format] :
-         {std::tuple("grey", 1, LEAVEN_GREY8), {"opaque", 3, LEAVEN_RGB8}, {"clear", 4, LEAVEN_RGBA8}}) {
+    for (const auto& [output, channels, format] : {std::tuple("grey", 1, LEAVEN_FORMAT_GREY8),
+                                                   {"opaque", 3, LEAVEN_FORMAT_RGB8},
+                                                   {"clear", 4, LEAVEN_FORMAT_RGBA8}}) {
       Bytecode expected(size_t{67} * 35 * channels * depth / 8);
       const leaven_target target = {pack.find_output(0, output),
-                                    leaven_format(format + (depth == 16 ? LEAVEN_RGBA16 : 0)), expected.data()};
+                                    leaven_format(format + (depth == 16 ? LEAVEN_FORMAT_RGBA16 : 0)), expected.data()};
       Context().expand(pack, {0, 0, 0, 0, &target, 1});
       EXPECT_THAT(png(std::string("t-") + output + "-0.png"), testing::FieldsAre(67, 35, channels, depth, expected));
     }

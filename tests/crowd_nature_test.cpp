@@ -122,7 +122,7 @@ TEST(FlockSample, IsAFewHundredBytes) {
 
 TEST(WolvesSample, TheHerdGrazesThenBoltsAwayFromAPackThatFansOut) {
   for_nature_seeds("wolves", [](LiveCrowd& crowd) {
-    EXPECT_NE(crowd->find_member("leader"), LEAVEN_NOT_FOUND);
+    EXPECT_NE(crowd->find_member("leader"), LEAVEN_NO_INDEX);
     const double huddle = herd_spread(animals_of(crowd, "pack"));
     crowd.run(2);
     EXPECT_LT(mean_pace(animals_of(crowd, "caribou")), 1);

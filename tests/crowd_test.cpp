@@ -67,10 +67,10 @@ TEST(Crowd, TheStateDescribesTheRecipe) {
       trigger go { halt() }
     })");
   const leaven_crowd_state& now = t.now();
-  EXPECT_EQ(t.pack.asset(0).crowd, 1);
+  EXPECT_EQ(t.pack.asset(0).kind, LEAVEN_ASSET_CROWD);
   EXPECT_EQ(std::pair(t.pack.asset(0).width, t.pack.asset(0).height), std::pair(768U, 576U));
   EXPECT_EQ(std::tuple(now.width, now.height, now.rate, now.edges, now.collide),
-            std::tuple(40, 30, 50, LEAVEN_WRAPPING, 1));
+            std::tuple(40, 30, 50, LEAVEN_EDGES_WRAPPING, 1));
   EXPECT_THAT(now.color, ElementsAre(16, 32, 48, 255));
   EXPECT_THAT(t.motion(), ElementsAre(10, 11, 12, 13, 270, 270, 1, 1));
   ASSERT_EQ(std::tuple(now.group_count, now.obstacle_count, now.target_count, now.trigger_count),
@@ -89,7 +89,7 @@ TEST(Crowd, TheStateDescribesTheRecipe) {
   EXPECT_THAT(body.color, ElementsAre(0, 255, 0, 255));
   EXPECT_EQ(t.crowd.body(2).group, LEAVEN_NO_INDEX);
   EXPECT_EQ(std::tuple(t.crowd.find_group("pair"), t.crowd.find_trigger("go"), t.crowd.find_target("pair")),
-            std::tuple(1, 0, LEAVEN_NOT_FOUND));
+            std::tuple(1, 0, LEAVEN_NO_INDEX));
 }
 
 TEST(Crowd, ItsPictureIsItsGround) {
@@ -186,7 +186,7 @@ TEST(Crowd, TriggersFireAtTheirTimeOnEntryAndOnCall) {
   EXPECT_THAT(std::vector(t.now().speeds, t.now().speeds + 3), ElementsAre(1, 0, 1));
   EXPECT_EQ(t.crowd.fire(t.crowd.find_trigger("lap")), LEAVEN_OK);
   EXPECT_EQ(t.at(2), std::pair(0.0F, 0.0F)) << "the arrays show it at once";
-  EXPECT_EQ(t.crowd.fire(LEAVEN_NOT_FOUND), LEAVEN_BAD_ARGUMENT);
+  EXPECT_EQ(t.crowd.fire(LEAVEN_NO_INDEX), LEAVEN_BAD_ARGUMENT);
   EXPECT_EQ(t.crowd.fire(0, 2, 2), LEAVEN_BAD_ARGUMENT);
   EXPECT_EQ(t.crowd.fire(0, 1, UINT32_MAX), LEAVEN_BAD_ARGUMENT);
 }
@@ -475,8 +475,8 @@ TEST(Crowd, NullHandlesAreRefused) {
   uint8_t byte = 0;
   EXPECT_EQ(leaven_crowd_create(nullptr, nullptr, nullptr, nullptr), nullptr);
   EXPECT_EQ(leaven_crowd_create(Context().get(), nullptr, std::data({leaven_request{}}), nullptr), nullptr);
-  EXPECT_EQ(leaven_crowd_view(nullptr), nullptr);
-  EXPECT_EQ(leaven_crowd_find_member(nullptr, "a"), LEAVEN_NOT_FOUND);
+  EXPECT_EQ(leaven_crowd_state_of(nullptr), nullptr);
+  EXPECT_EQ(leaven_crowd_find_member(nullptr, "a"), LEAVEN_NO_INDEX);
   EXPECT_THAT((std::vector{leaven_crowd_step(nullptr, 1, nullptr), leaven_crowd_fire(nullptr, 0, 0, 0, nullptr),
                            leaven_crowd_move_target(nullptr, 0, 0, 0, nullptr),
                            leaven_crowd_snapshot(nullptr, &byte, 1, nullptr),

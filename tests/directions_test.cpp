@@ -34,7 +34,7 @@ std::vector<leaven_value> exports_facing(const Pack& pack, leaven_request reques
 
 Bytecode pixels_facing(const Pack& pack, leaven_request request) {
   Bytecode pixels(size_t{4} * pack.asset(request.asset).width * pack.asset(request.asset).height);
-  const leaven_target target = {0, LEAVEN_RGBA8, pixels.data()};
+  const leaven_target target = {0, LEAVEN_FORMAT_RGBA8, pixels.data()};
   request.targets = &target;
   request.target_count = 1;
   leaven_error error;
@@ -142,7 +142,7 @@ TEST(Directions, AnAtlasHoldsEachFrameOfEach) {
   const Pack pack(compile(kTurningRecipe));
   Context context;
   const std::vector<leaven_atlas_item> items = {
-      {0, 5}, {1, 6}, {2}, {.seed = 7, .animation = "burn", .first_direction = 1, .direction_count = 2}};
+      {0, 5}, {1, 6}, {2}, {.seed = 7, .first_animation = 1, .first_direction = 1, .direction_count = 2}};
   const Atlas atlas(context, pack, items);
   ASSERT_EQ(atlas.frames().size(), 4 * 5 + 3 + 1 + 2 * 3);
   for (const leaven_frame& frame : atlas.frames()) {
@@ -157,7 +157,6 @@ TEST(Directions, AnAtlasHoldsEachFrameOfEach) {
     EXPECT_TRUE(std::equal(alone.data(), alone.data() + 4, page.pixels + 4 * (size_t{frame.y} * page.width + frame.x)));
     if (item.asset == 0) EXPECT_NEAR(frame.anchor_x, frame.direction / 12.0, 1e-5);
   }
-  EXPECT_EQ(atlas.frame(3, 1, 0)->direction, 1);
   for (const auto& [animation, direction] : {std::pair(1U, 0U), {1U, 3U}, {0U, 1U}, {2U, 1U}})
     EXPECT_EQ(atlas.frame(3, animation, 0, direction), nullptr);
 

@@ -46,9 +46,11 @@ void expect_unchanged(const Files& files) {
     ASSERT_EQ(pack.asset(asset).width, picture.width);
     ASSERT_EQ(pack.asset(asset).height, picture.height);
     EXPECT_EQ(pack.output(asset, 0).channels == 1, picture.channels == 1);
-    const int layout = picture.channels == 4 ? LEAVEN_RGBA8 : (picture.channels == 3 ? LEAVEN_RGB8 : LEAVEN_GREY8);
+    const int layout = picture.channels == 4 ? LEAVEN_FORMAT_RGBA8
+                                             : (picture.channels == 3 ? LEAVEN_FORMAT_RGB8 : LEAVEN_FORMAT_GREY8);
     Bytecode stored(picture.size());
-    const leaven_target target = {0, leaven_format(layout + (picture.depth == 16 ? LEAVEN_RGBA16 : 0)), stored.data()};
+    const leaven_target target = {0, leaven_format(layout + (picture.depth == 16 ? LEAVEN_FORMAT_RGBA16 : 0)),
+                                  stored.data()};
     EXPECT_EQ(context.expand(pack, {asset, 0, 0, 0, &target, 1}), LEAVEN_OK);
     EXPECT_TRUE(std::equal(stored.begin(), stored.end(), picture.pixels.get()));
   }

@@ -177,7 +177,7 @@ TEST(Instances, FollowPartsThatMoveDeformGrowAndBreak) {
       "animation idle(frames: 2)\nanimation go(frames: 4)");
   const uint32_t go[] = {1};
   for (const leaven_instances_options& options :
-       {leaven_instances_options{.flags = LEAVEN_MESH_ALL_ANIMATIONS}, {.animations = go, .animation_count = 1}})
+       {leaven_instances_options{.flags = LEAVEN_INSTANCES_ALL_ANIMATIONS}, {.animations = go, .animation_count = 1}})
     expect_faithful(pack, instances_of(pack, 12, options), options, 2);
   const leaven_request later = {.animation = 1, .frame = 3};
   expect_faithful(pack, instances_of(pack, 3, {}, later), {}, 1, later);
@@ -196,7 +196,7 @@ TEST(Instances, FindAsManyTargetsAsThereAreWaysToVary) {
 TEST(Instances, ShareWeightsAndCoatsAmongFramesAndMirrorImages) {
   const Instances instances =
       instances_of(pack_of_mesh("cube(1..2).pose(x: 2, yaw: progress).reflect()", "animation a(frames: 8)"), 5,
-                   {.flags = LEAVEN_MESH_ALL_ANIMATIONS});
+                   {.flags = LEAVEN_INSTANCES_ALL_ANIMATIONS});
   EXPECT_EQ(instances.members()[4].weight_count, 1U);
   EXPECT_EQ(instances.members()[4].coat_count, 1U);
   EXPECT_EQ(instances.members()[4].parts, instances.members()[0].parts);
@@ -271,7 +271,7 @@ TEST(Instances, MayCoatEachFaceOfAPatternedPart) {
 TEST(Instances, CoatsFollowPaintThatChangesWithTheFrame) {
   const Pack pack = pack_of_mesh("grid().material(path([[0, 0], [0.2 + progress, 0], [0.2 + progress, 1], [0, 1]]))",
                                  "animation a(frames: 2)");
-  const Instances instances = instances_of(pack, 1, {.flags = LEAVEN_MESH_ALL_ANIMATIONS});
+  const Instances instances = instances_of(pack, 1, {.flags = LEAVEN_INSTANCES_ALL_ANIMATIONS});
   const leaven_member& member = instances.members()[0];
   ASSERT_EQ(member.part_count, 1U);
   EXPECT_EQ(member.poses[0].first_coat, member.poses[1].first_coat);
@@ -301,7 +301,7 @@ TEST(Instances, TakeEmptyAndDegenerateMeshes) {
         "cube(1e-30 * (0..1))", "sphere(1, 4).displace(exp(900 * (0..1))).material(exp(900 * x) * 0)",
         "nothing.named(\"a\")", "if progress * (0..1) > 0.2 { cube(1..2) } else { nothing }"})
     EXPECT_NO_THROW(
-        instances_of(pack_of_mesh(mesh, "animation a(frames: 2)"), 20, {.flags = LEAVEN_MESH_ALL_ANIMATIONS}))
+        instances_of(pack_of_mesh(mesh, "animation a(frames: 2)"), 20, {.flags = LEAVEN_INSTANCES_ALL_ANIMATIONS}))
         << mesh;
 }
 
@@ -320,7 +320,7 @@ TEST(Instances, RefuseBadArguments) {
   EXPECT_THAT(message(1, {NAN}), HasSubstr("from 0 to 1"));
   EXPECT_THAT(message(1, {0, -1}), HasSubstr("from 0 to 2"));
   EXPECT_THAT(message(1, {0, 0, 257}), HasSubstr("at most 256"));
-  EXPECT_THAT(message(1, {0, 0, 0, LEAVEN_MESH_FLATTEN}), HasSubstr("no such flag"));
+  EXPECT_THAT(message(1, {.flags = 4}), HasSubstr("no such flag"));
   EXPECT_THAT(message(1, {0, 0, 0, 0, missing, 1}), HasSubstr("no such animation"));
   const leaven_request request = {1};
   EXPECT_EQ(leaven_instances_create(Context().get(), pack.get(), &request, nullptr, 1, nullptr, nullptr), nullptr);
@@ -353,7 +353,7 @@ TEST(Instances, SurviveEveryFailedAllocationAndLeakNothing) {
     Ledger ledger = {{}, 0, fail_at};
     if (Context context({ledger.allocator()}, &error); context) {
       const Instances instances(context, pack, {}, first_seeds(3),
-                                {0, 0, 1, uint32_t{LEAVEN_MESH_ALL_ANIMATIONS} | LEAVEN_INSTANCES_COAT_FACES}, &error);
+                                {0, 0, 1, LEAVEN_INSTANCES_ALL_ANIMATIONS | LEAVEN_INSTANCES_COAT_FACES}, &error);
       ASSERT_EQ(bool(instances), error.status == LEAVEN_OK);
       if (!instances && fail_at % 16 == 0) ASSERT_TRUE(Instances(context, pack, {}, first_seeds(1)));
     }

@@ -34,7 +34,7 @@ struct WallRequest {
   WallRequest(const WallRequest&) = delete;
 
   Bytecode pixels = Bytecode(size_t{300} * 140 * 4);
-  leaven_target target = {0, LEAVEN_RGBA8, pixels.data()};
+  leaven_target target = {0, LEAVEN_FORMAT_RGBA8, pixels.data()};
   leaven_request request = {0, 0, 0, 0, &target, 1};
 };
 

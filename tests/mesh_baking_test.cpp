@@ -11,7 +11,7 @@ constexpr Vec3 kSpotsOnATriangle[] = {{0.3F, 0.3F, 0.4F}, {1, 0, 0},       {0, 1
 const std::string kPositionAsColor = ".material(rgb(x, y, z) * 0.4 + 0.5)";
 Vec3 position_as_color(Vec3 point) { return point * 0.4F + Vec3{0.5F, 0.5F, 0.5F}; }
 
-Vec3 shown_at(const MeshBuffers& mesh, const PlacedTriangle& triangle, Vec3 shares, int kind = LEAVEN_COLOR_MAP) {
+Vec3 shown_at(const MeshBuffers& mesh, const PlacedTriangle& triangle, Vec3 shares, int kind = LEAVEN_MAP_COLOR) {
   const uint32_t map = mesh.materials()[triangle.material].maps[kind];
   if (map == LEAVEN_NO_INDEX) throw Failure("a triangle lacks its map");
   return read_map(mesh.maps()[map], weighted(triangle.uv, shares));
@@ -19,7 +19,7 @@ Vec3 shown_at(const MeshBuffers& mesh, const PlacedTriangle& triangle, Vec3 shar
 
 template <class Formula>
 float worst_error_in(const MeshBuffers& mesh, std::span<const leaven_pose> poses, Formula formula,
-                     int kind = LEAVEN_COLOR_MAP) {
+                     int kind = LEAVEN_MAP_COLOR) {
   float worst = poses.empty() ? 1 : 0;
   for (const PlacedTriangle& triangle : triangles_in(mesh, poses)) {
     for (const Vec3 shares : kSpotsOnATriangle)
@@ -40,7 +40,7 @@ Vec3 bumped_normal(const MeshBuffers& mesh, const leaven_shape& shape, uint32_t 
     uv += Vec3{shape.vertices[index].uv[0], shape.vertices[index].uv[1]} * (1.0F / 3);
   }
   const Vec3 up = normal.cross(right).unit() * shape.tangents[4 * shape.indices[first] + 3];
-  const uint32_t map = mesh.materials()[shape.ranges[0].material].maps[LEAVEN_NORMAL_MAP];
+  const uint32_t map = mesh.materials()[shape.ranges[0].material].maps[LEAVEN_MAP_NORMAL];
   const Vec3 bump = read_map(mesh.maps()[map], uv) * 2 - Vec3{1, 1, 1};
   return right.unit() * bump.x + up * bump.y + normal.unit() * bump.z;
 }
@@ -96,14 +96,14 @@ TEST(MeshBaking, EachChannelGoesToItsMapAndConstantsStayFactors) {
                 [](Vec3 at) {
                   return Vec3{at.z + 0.5F, at.x + 0.5F, 0.25F};
                 },
-                LEAVEN_ORM_MAP),
+                LEAVEN_MAP_ORM),
             0.02);
   EXPECT_LT(worst_error_in(
                 mesh, mesh.poses(),
                 [](Vec3 at) {
                   return Vec3{at.y + 0.5F, 0, 1};
                 },
-                LEAVEN_EMISSION_MAP),
+                LEAVEN_MAP_EMISSION),
             0.02);
 }
 
@@ -113,7 +113,7 @@ TEST(MeshBaking, ATextureIsStoredOnceAsItsOwnPixelsAndRepeats) {
       buffers_of(texture + mesh_asset("[grid(3).unwrap(planar).material(t), sphere().material(t)]"));
   ASSERT_EQ(mesh.materials().size(), 1);
   ASSERT_EQ(mesh.maps().size(), 2);
-  const leaven_map& map = mesh.maps()[mesh.materials()[0].maps[LEAVEN_COLOR_MAP]];
+  const leaven_map& map = mesh.maps()[mesh.materials()[0].maps[LEAVEN_MAP_COLOR]];
   ASSERT_EQ(std::tuple(map.width, map.height, map.wraps), std::tuple(16U, 8U, 1U));
   const Image expected = render(compile(texture), {16}).at("color");
   for (size_t i = 0; i < expected.rgba.size(); ++i) ASSERT_NEAR(map.pixels[i], 255 * expected.rgba[i], 0.51);

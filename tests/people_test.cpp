@@ -62,7 +62,7 @@ Vec3 girth_of(const Solid& person, float low, float high) {
 
 std::vector<uint8_t> person_pixels(Context& context, const Pack& pack, leaven_request request) {
   std::vector<uint8_t> pixels(size_t{4} * 64 * 96);
-  const leaven_target target = {0, LEAVEN_RGBA8, pixels.data()};
+  const leaven_target target = {0, LEAVEN_FORMAT_RGBA8, pixels.data()};
   request.targets = &target;
   request.target_count = 1;
   leaven_error error;

@@ -237,7 +237,7 @@ TEST(Quota, ItsExcerptOfTheRecipeAgreesWithTheWhole) {
 TEST(Quota, IsAnExportThatMayNotDependOnTheFrame) {
   const Pack pack(compile(kPawns));
   const leaven_export_info info = pack.exported(0, pack.find_export(0, "top_hats"));
-  EXPECT_EQ(info.kind, LEAVEN_QUOTA);
+  EXPECT_EQ(info.kind, LEAVEN_EXPORT_QUOTA);
   EXPECT_EQ(info.share, 0.05F);
   for (const char* condition : {"progress > 0..1", "if direction > 1 { 1 } else { chance(0.5) }"}) {
     Exporter moving(fmt::format("animation a(frames: 2)\ndirections 4\nquota late = {} in 5%", condition));

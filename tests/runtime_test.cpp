@@ -31,14 +31,16 @@ std::vector<Sample> first_pixel(const std::string& formula, leaven_format format
 TEST(Runtime, ListsAssetsOutputsAndParams) {
   const Pack pack(compile(kRecipe));
   ASSERT_EQ(pack.asset_count(), 2);
-  EXPECT_THAT(pack.asset(0), testing::FieldsAre(testing::StrEq("wall"), 40, 20, 2, 3, 0, 0, 0, 0, 0, 1, 0));
-  EXPECT_THAT(pack.asset(1), testing::FieldsAre(testing::StrEq("floor"), 256, 256, 1, 2, 0, 0, 0, 0, 0, 1, 0));
+  EXPECT_THAT(pack.asset(0),
+              testing::FieldsAre(testing::StrEq("wall"), LEAVEN_ASSET_TEXTURE, 40, 20, 0, 2, 3, 0, 0, 1));
+  EXPECT_THAT(pack.asset(1),
+              testing::FieldsAre(testing::StrEq("floor"), LEAVEN_ASSET_TEXTURE, 256, 256, 0, 1, 2, 0, 0, 1));
   EXPECT_THAT(pack.output(0, 0), testing::FieldsAre(testing::StrEq("color"), 4));
   EXPECT_THAT(pack.output(0, pack.find_output(0, "count")), testing::FieldsAre(testing::StrEq("count"), 1));
   EXPECT_THAT(pack.param(0, pack.find_param(0, "rows")), testing::FieldsAre(testing::StrEq("rows"), 1, 2, 32, 0));
   EXPECT_EQ(pack.param(0, pack.find_param(0, "tint")).channels, 4);
   EXPECT_EQ(pack.find_asset("floor"), 1);
-  EXPECT_EQ(pack.find_asset("roof"), LEAVEN_NOT_FOUND);
+  EXPECT_EQ(pack.find_asset("roof"), LEAVEN_NO_INDEX);
   EXPECT_EQ(pack.output(0, 2).name, nullptr);
   EXPECT_EQ(pack.param(7, 0).name, nullptr);
 }
@@ -61,18 +63,18 @@ TEST(Runtime, ParamsHaveDefaultsAndCanBeSet) {
 }
 
 TEST(Runtime, FormatsClampAndRoundHalfUp) {
-  EXPECT_THAT(first_pixel<uint8_t>("0.5", LEAVEN_GREY8), ElementsAre(128));
-  EXPECT_THAT(first_pixel<uint8_t>("rgb(u, -1, 2, 0.2)", LEAVEN_RGBA8), ElementsAre(128, 0, 255, 51));
-  EXPECT_THAT(first_pixel<uint8_t>("#12345678", LEAVEN_RGB8), ElementsAre(0x12, 0x34, 0x56));
-  EXPECT_THAT(first_pixel<uint8_t>("#00ff00", LEAVEN_GREY8), ElementsAre(182));
-  EXPECT_THAT(first_pixel<uint16_t>("#12345678", LEAVEN_RGBA16), ElementsAre(0x1212, 0x3434, 0x5656, 0x7878));
-  EXPECT_THAT(first_pixel<uint16_t>("u", LEAVEN_RGB16), ElementsAre(32768, 32768, 32768));
-  EXPECT_THAT(first_pixel<float>("u * -5", LEAVEN_GREY_FLOAT), ElementsAre(-2.5));
+  EXPECT_THAT(first_pixel<uint8_t>("0.5", LEAVEN_FORMAT_GREY8), ElementsAre(128));
+  EXPECT_THAT(first_pixel<uint8_t>("rgb(u, -1, 2, 0.2)", LEAVEN_FORMAT_RGBA8), ElementsAre(128, 0, 255, 51));
+  EXPECT_THAT(first_pixel<uint8_t>("#12345678", LEAVEN_FORMAT_RGB8), ElementsAre(0x12, 0x34, 0x56));
+  EXPECT_THAT(first_pixel<uint8_t>("#00ff00", LEAVEN_FORMAT_GREY8), ElementsAre(182));
+  EXPECT_THAT(first_pixel<uint16_t>("#12345678", LEAVEN_FORMAT_RGBA16), ElementsAre(0x1212, 0x3434, 0x5656, 0x7878));
+  EXPECT_THAT(first_pixel<uint16_t>("u", LEAVEN_FORMAT_RGB16), ElementsAre(32768, 32768, 32768));
+  EXPECT_THAT(first_pixel<float>("u * -5", LEAVEN_FORMAT_GREY_FLOAT), ElementsAre(-2.5));
 }
 
 TEST(Runtime, AStrideLeavesTheGapsAlone) {
   const Pack pack(compile(texture("out p = rgb(u, v, noise())")));
-  for (int format = LEAVEN_RGBA8; format <= LEAVEN_GREY_FLOAT; ++format) {
+  for (int format = LEAVEN_FORMAT_RGBA8; format <= LEAVEN_FORMAT_GREY_FLOAT; ++format) {
     const size_t row = 67 * leaven_pixel_bytes(leaven_format(format));
     Bytecode tight(row * 11);
     Bytecode spaced((row + 3) * 11, 0xEE);
@@ -87,12 +89,12 @@ TEST(Runtime, AStrideLeavesTheGapsAlone) {
 TEST(Runtime, BadRequestsAreRefusedAndWriteNothing) {
   const Pack pack(compile(kRecipe));
   Bytecode pixels(16, 0xEE);
-  const leaven_target good = {0, LEAVEN_RGBA8, pixels.data()};
+  const leaven_target good = {0, LEAVEN_FORMAT_RGBA8, pixels.data()};
   Context context;
-  for (const leaven_target& bad : {leaven_target{2, LEAVEN_RGBA8, pixels.data()},
+  for (const leaven_target& bad : {leaven_target{2, LEAVEN_FORMAT_RGBA8, pixels.data()},
                                    {0, leaven_format(9), pixels.data()},
-                                   {0, LEAVEN_RGBA8},
-                                   {0, LEAVEN_RGBA8, pixels.data(), 7}}) {
+                                   {0, LEAVEN_FORMAT_RGBA8},
+                                   {0, LEAVEN_FORMAT_RGBA8, pixels.data(), 7}}) {
     const leaven_target targets[] = {good, bad};
     leaven_error error;
     EXPECT_EQ(context.expand(pack, {0, 0, 2, 2, targets, 2}, &error), LEAVEN_BAD_ARGUMENT);
@@ -163,7 +165,7 @@ TEST(Runtime, FailingEachAllocationGivesAnErrorAndNoLeak) {
         const Pack pack(bytecode, &error, &allocator);
         Context context({allocator}, pack ? &error : nullptr);
         uint8_t pixels[16];
-        const leaven_target target = {0, LEAVEN_GREY8, pixels};
+        const leaven_target target = {0, LEAVEN_FORMAT_GREY8, pixels};
         if (pack && context) context.expand(pack, {pack.find_asset(asset), 0, 4, 4, &target, 1}, &error);
       }
       EXPECT_THAT(ledger.held, testing::IsEmpty());
@@ -179,7 +181,7 @@ TEST(Runtime, AWarmContextAllocatesNoMoreAndGivesTheSamePixels) {
   Context warm({ledger.allocator()});
   const auto pixels = [&](Context& context, uint64_t seed, uint32_t side) {
     Bytecode bytes(size_t{4} * side * side);
-    const leaven_target target = {0, LEAVEN_RGBA8, bytes.data()};
+    const leaven_target target = {0, LEAVEN_FORMAT_RGBA8, bytes.data()};
     EXPECT_EQ(context.expand(pack, {0, seed, side, side, &target, 1}), LEAVEN_OK);
     return bytes;
   };
@@ -206,7 +208,7 @@ TEST(Runtime, ManyVariantsOnTheCallersJobsEqualThoseExpandedAlone) {
   std::vector<leaven_target> targets(7);
   std::vector<leaven_request> requests;
   for (uint32_t i = 0; i < 7; ++i) {
-    targets[i] = {0, LEAVEN_RGBA_FLOAT, images[i].rgba.data()};
+    targets[i] = {0, LEAVEN_FORMAT_RGBA_FLOAT, images[i].rgba.data()};
     requests.push_back({0, i, 200, 200, &targets[i], 1, &impossible, i == 4});
   }
   leaven_error errors[7];
@@ -235,6 +237,52 @@ TEST(Runtime, TheHostsFloatModeIsIgnoredAndRestored) {
   std::fesetenv(FE_DFL_ENV);
   EXPECT_EQ(rounding, FE_UPWARD);
   EXPECT_EQ(hosted, standard);
+}
+
+const char* const kOneOfEachKind = R"(
+  texture t { size 8; out color = u }
+  sprite s { size 8; out color = u }
+  mesh m { size 8; out mesh = cube() }
+  crowd c { arena(9, 9); group g(2) { body(mass: 1) } })";
+
+TEST(Runtime, TellsItsVersionAndTheKindOfEachAsset) {
+  EXPECT_STREQ(leaven_version(), LEAVEN_VERSION);
+  const Pack pack(compile(kOneOfEachKind));
+  EXPECT_THAT((std::vector{pack.asset(0).kind, pack.asset(1).kind, pack.asset(2).kind, pack.asset(3).kind}),
+              ElementsAre(LEAVEN_ASSET_TEXTURE, LEAVEN_ASSET_SPRITE, LEAVEN_ASSET_MESH, LEAVEN_ASSET_CROWD));
+}
+
+TEST(Runtime, RefusesWhatOnlyALaterReleaseCouldMean) {
+  const Pack pack(compile(kOneOfEachKind));
+  Context context;
+  leaven_error error = {};
+  const auto refused = [&](const auto& made) { return !made && std::exchange(error, {}).status == LEAVEN_UNSUPPORTED; };
+  const void* const later = &error;
+  const leaven_atlas_item items[] = {{.extension = later}};
+  const uint64_t seeds[] = {1};
+  EXPECT_EQ(context.expand(pack, {.extension = later}), LEAVEN_UNSUPPORTED);
+  EXPECT_TRUE(refused(Context({.extension = later}, &error)));
+  EXPECT_TRUE(refused(Population(context, pack, {.extension = later}, &error)));
+  EXPECT_TRUE(refused(Atlas(context, pack, items, {}, &error)));
+  EXPECT_TRUE(refused(Atlas(context, pack, {}, {.extension = later}, &error)));
+  EXPECT_TRUE(refused(Tileset(context, pack, {.extension = later}, &error)));
+  EXPECT_TRUE(refused(MeshBuffers(context, pack, {.asset = 2, .extension = later}, {}, &error)));
+  EXPECT_TRUE(refused(MeshBuffers(context, pack, {2}, {.extension = later}, &error)));
+  EXPECT_TRUE(refused(Instances(context, pack, {2}, seeds, {.extension = later}, &error)));
+  EXPECT_TRUE(refused(Crowd(context, pack, {.asset = 3, .extension = later}, &error)));
+  EXPECT_FALSE(MeshBuffers(context, pack, {2}, {.flags = 4}, &error));
+  EXPECT_THAT(error.message, HasSubstr("no such flag"));
+}
+
+TEST(Runtime, APoolSaysWhyItCouldNotBeMade) {
+  for (const int fail_at : {0, 1}) {
+    Ledger ledger = {{}, 0, fail_at};
+    const leaven_allocator allocator = ledger.allocator();
+    leaven_error error = {};
+    EXPECT_FALSE(Pool(2, &error, &allocator));
+    EXPECT_EQ(error.status, LEAVEN_OUT_OF_MEMORY);
+    EXPECT_THAT(ledger.held, testing::IsEmpty());
+  }
 }
 
 }  // namespace

@@ -192,7 +192,7 @@ TEST(ScatterLimits, NoStampsLeaveAClearCanvas) {
 
 TEST(Budgets, RefuseAbsurdStampsAndGrowthBeforeTheWork) {
   std::vector<uint8_t> pixels(size_t{2048} * 2048);
-  const leaven_target target = {0, LEAVEN_GREY8, pixels.data()};
+  const leaven_target target = {0, LEAVEN_FORMAT_GREY8, pixels.data()};
   for (const char* formula :
        {"scatter(1, 65536, size: 2)", "scatter(1, 65536, size: 2, stretch: 0.01, angle: 45deg)",
         "scatter(300, size: 2, layout: random) { noise() }",

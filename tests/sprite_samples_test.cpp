@@ -19,7 +19,7 @@ TEST(Guns, AreEachOnePieceInsideTheCanvas) {
   const Pack pack(compile(recipe.replace(recipe.find(drawn), drawn.size(), "gun.paint(line: 0).draw()")));
   Context context;
   std::vector<uint8_t> pixels(size_t{256} * 128 * 4);
-  const leaven_target target = {0, LEAVEN_RGBA8, pixels.data()};
+  const leaven_target target = {0, LEAVEN_FORMAT_RGBA8, pixels.data()};
   for (uint64_t seed = 0; seed < sweep(10000) && !HasFailure(); ++seed) {
     ASSERT_EQ(context.expand(pack, {0, seed, 256, 128, &target, 1}), LEAVEN_OK);
     EXPECT_THAT(silhouette_of(pixels, 256, 128), testing::FieldsAre(1, false)) << seed;
@@ -87,7 +87,7 @@ TEST(SampleSprites, DifferBySeedAndFrameAndKeepAClearBorder) {
     for (uint32_t animation = 0; animation < std::max(asset.animation_count, 1U); ++animation) {
       for (uint32_t shot = 0; shot < 6; ++shot, ++made) {
         std::vector<uint8_t> pixels(size_t{4} * asset.width * asset.height);
-        const leaven_target target = {0, LEAVEN_RGBA8, pixels.data()};
+        const leaven_target target = {0, LEAVEN_FORMAT_RGBA8, pixels.data()};
         const uint32_t frame = asset.animation_count == 0 ? 0 : 1 + shot % 2;
         ASSERT_EQ(
             context.expand(pack, {0, frame == 0 ? shot : shot / 2, 0, 0, &target, 1, nullptr, 0, animation, frame}),

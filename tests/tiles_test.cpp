@@ -17,7 +17,7 @@ class Tiles {
   [[nodiscard]] int side() const { return int(set_.get()->width); }
 
   [[nodiscard]] int at(uint32_t tile, int x, int y, int channel = 0, uint32_t layer = 0) const {
-    return set_.pixels(layer, tile)[4 * (y * side() + x) + channel];
+    return set_.pixels(tile, layer)[4 * (y * side() + x) + channel];
   }
 
   [[nodiscard]] std::array<uint8_t, 4> corners(uint32_t tile) const {
@@ -27,7 +27,7 @@ class Tiles {
   }
 
   [[nodiscard]] Bytecode pixels(uint32_t tile, uint32_t count = 1) const {
-    return {set_.pixels(0, tile), set_.pixels(0, tile) + size_t{4} * count * side() * set_.get()->height};
+    return {set_.pixels(tile), set_.pixels(tile) + size_t{4} * count * side() * set_.get()->height};
   }
 
   // The worst step between two square tiles that may meet, over the largest step inside either.
@@ -43,8 +43,8 @@ class Tiles {
     const auto step = [&](uint32_t first, uint32_t second, int line) {
       const size_t along = down ? 4 : 4 * side();
       const size_t across = down ? 4 * side() : 4;
-      const uint8_t* before = set_.pixels(layer, first) + (line + side() - 1) % side() * across;
-      const uint8_t* after = set_.pixels(layer, second) + line * across;
+      const uint8_t* before = set_.pixels(first, layer) + (line + side() - 1) % side() * across;
+      const uint8_t* after = set_.pixels(second, layer) + line * across;
       int sum = 0;
       for (int i = 0; i < 4 * side(); ++i)
         sum += std::abs(before[i / 4 * along + i % 4] - after[i / 4 * along + i % 4]);
@@ -204,7 +204,7 @@ TEST(Tiling, NeighboursAgreeEverywhereAndEveryTileIsUsed) {
   for (const leaven_tiling tiling : {leaven_tiling{1, 1, 8}, {2, 2, 1}, {3, 3, 1}, {4, 2, 4, 1}}) {
     const auto corners = [&](int64_t x, int64_t y) {
       std::array<uint8_t, 4> kinds = {};
-      leaven_tile_corners(&tiling, leaven_tile_at(&tiling, int32_t(x), int32_t(y)), kinds.data());
+      leaven_tile_corners(&tiling, leaven_tile_at(&tiling, int32_t(x), int32_t(y), nullptr), kinds.data());
       return kinds;
     };
     std::set<uint32_t> used;
@@ -214,9 +214,9 @@ TEST(Tiling, NeighboursAgreeEverywhereAndEveryTileIsUsed) {
         const auto y = int32_t(start + cell / 80);
         const auto own = corners(x, y);
         ASSERT_TRUE(own[1] == corners(x + 1, y)[0] && own[3] == corners(x + 1, y)[2] && own[2] == corners(x, y + 1)[0]);
-        const uint32_t tile = *used.insert(leaven_tile_at(&tiling, x, y)).first;
-        EXPECT_EQ(leaven_tile_with(&tiling, x, y, own.data()), tile);
-        if (tiling.variants >= 4) ASSERT_NE(leaven_tile_at(&tiling, x + 1, y), tile);
+        const uint32_t tile = *used.insert(leaven_tile_at(&tiling, x, y, nullptr)).first;
+        EXPECT_EQ(leaven_tile_at(&tiling, x, y, own.data()), tile);
+        if (tiling.variants >= 4) ASSERT_NE(leaven_tile_at(&tiling, x + 1, y, nullptr), tile);
       }
     }
     EXPECT_EQ(used.size(), tiling.variants * std::pow(tiling.corner_kinds, 4));

@@ -172,11 +172,11 @@ uint32_t GlbDocument::add_material(const leaven_material& from, float opacity, b
   const auto refer = [&](Gltf& owner, const char* key, int kind) {
     if (from.maps[kind] != LEAVEN_NO_INDEX) owner[key]["index"] = from.maps[kind];
   };
-  refer(pbr, "baseColorTexture", LEAVEN_COLOR_MAP);
-  refer(pbr, "metallicRoughnessTexture", LEAVEN_ORM_MAP);
-  refer(material, "occlusionTexture", LEAVEN_ORM_MAP);
-  refer(material, "emissiveTexture", LEAVEN_EMISSION_MAP);
-  refer(material, "normalTexture", LEAVEN_NORMAL_MAP);
+  refer(pbr, "baseColorTexture", LEAVEN_MAP_COLOR);
+  refer(pbr, "metallicRoughnessTexture", LEAVEN_MAP_ORM);
+  refer(material, "occlusionTexture", LEAVEN_MAP_ORM);
+  refer(material, "emissiveTexture", LEAVEN_MAP_EMISSION);
+  refer(material, "normalTexture", LEAVEN_MAP_NORMAL);
   return content_->intern("materials", std::move(material));
 }
 
@@ -215,7 +215,7 @@ uint32_t GlbDocument::add_node(const Rig::Node& from, std::optional<uint32_t> me
 void GlbDocument::begin_animation(const leaven_animation_info& info) {
   Gltf animation;
   animation["name"] = info.name;
-  animation["extras"]["loop"] = info.loop != LEAVEN_ONCE;
+  animation["extras"]["loop"] = info.loop != LEAVEN_LOOP_ONCE;
   animation["extras"]["rate"] = info.rate;
   content_->json["animations"].push_back(std::move(animation));
   content_->samplers.clear();

@@ -52,7 +52,7 @@ void append_range(PropSurface& surface, const leaven_shape& shape, const leaven_
     surface.positions.insert(surface.positions.end(), {position[0], position[1] + lift, position[2]});
     surface.normals.insert(surface.normals.end(), normal, normal + 3);
     if (mapped) surface.uv.insert(surface.uv.end(), uv, uv + 2);
-    for (size_t c = 0; c < 4 && material.maps[LEAVEN_NORMAL_MAP] != LEAVEN_NO_INDEX; ++c)
+    for (size_t c = 0; c < 4 && material.maps[LEAVEN_MAP_NORMAL] != LEAVEN_NO_INDEX; ++c)
       surface.tangents.push_back(shape.tangents[4 * size_t{index} + c]);
     for (int c = 0; c < 4; ++c)
       surface.colors.push_back(std::min(c < 3 ? tint[c] * linear_from_srgb(color[c]) : color[c], 1.0F));
@@ -132,7 +132,7 @@ uint32_t add_decal(GlbDocument& glb, const Decal& decal) {
   PropSurface surface = {.indices = {0, 1, 2, 0, 2, 3}, .uv = {left, top, left, bottom, right, bottom, right, top}};
   for (const auto& [x, z] : decal.corners) surface.positions.insert(surface.positions.end(), {x, decal.height, z});
   leaven_material material = kMatte;
-  material.maps[LEAVEN_COLOR_MAP] = decal.texture;
+  material.maps[LEAVEN_MAP_COLOR] = decal.texture;
   return glb.add_mesh({add_surface(glb, surface, glb.add_material(material, 1, decal.blends))});
 }
 

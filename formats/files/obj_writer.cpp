@@ -124,11 +124,11 @@ class ObjWriter {
                         emission[0], emission[1], emission[2]);
     mtl_ += fmt::format("Ns {:.1f}\nPr {}\nPm {}\nd {}\n", 1000 * (1 - roughness) * (1 - roughness), roughness,
                         metallic, opacity);
-    add_map("map_Kd", "color", maps[LEAVEN_COLOR_MAP]);
-    add_map("map_Pr", "roughness", maps[LEAVEN_ORM_MAP], 1);
-    add_map("map_Pm", "metallic", maps[LEAVEN_ORM_MAP], 2);
-    add_map("map_Ke", "emission", maps[LEAVEN_EMISSION_MAP]);
-    add_map("norm", "normal", maps[LEAVEN_NORMAL_MAP]);
+    add_map("map_Kd", "color", maps[LEAVEN_MAP_COLOR]);
+    add_map("map_Pr", "roughness", maps[LEAVEN_MAP_ORM], 1);
+    add_map("map_Pm", "metallic", maps[LEAVEN_MAP_ORM], 2);
+    add_map("map_Ke", "emission", maps[LEAVEN_MAP_EMISSION]);
+    add_map("norm", "normal", maps[LEAVEN_MAP_NORMAL]);
     return known->second;
   }
 

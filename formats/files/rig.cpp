@@ -262,7 +262,8 @@ class Rigger {
                                          const Rig::Node& node) const {
     const leaven_animation_info& info = animations_[clip];
     const size_t count = mesh_.clips[clip].frame_count;
-    const size_t steps = info.loop == LEAVEN_LOOP ? count : (info.loop == LEAVEN_ONCE ? count - 1 : 2 * count - 2);
+    const size_t steps =
+        info.loop == LEAVEN_LOOP_REPEAT ? count : (info.loop == LEAVEN_LOOP_ONCE ? count - 1 : 2 * count - 2);
     std::vector<Key> keys;
     const Stance* before = nullptr;
     for (size_t step = 0; step <= steps; ++step) {

@@ -23,6 +23,7 @@ uint32_t margin_of(uint32_t given) {
 }
 
 bool resolve_options(leaven_atlas_options& options, vm::Error& error) {
+  if (!check_extension(options.extension, error)) return false;
   if (options.max_width == 0) options.max_width = options.max_height == 0 ? kDefaultPageSide : options.max_height;
   if (options.max_height == 0) options.max_height = options.max_width;
   if (options.max_width > kMaxSide || options.max_height > kMaxSide) {
@@ -49,7 +50,7 @@ bool resolve_options(leaven_atlas_options& options, vm::Error& error) {
 // `frame` has all but its number.
 bool list_clip(AtlasJob& job, leaven_frame frame) {
   const leaven_atlas_item& item = job.items[frame.item];
-  leaven_atlas& atlas = job.atlas;
+  OwnedAtlas& atlas = job.atlas;
   const leaven_animation_info animation = leaven_animation(&job.pack, item.asset, frame.animation);
   const uint32_t length = std::max(animation.frame_count, 1U);
   if (item.first_frame >= length) {
@@ -60,40 +61,41 @@ bool list_clip(AtlasJob& job, leaven_frame frame) {
     return job.blame(frame.item, cause);
   }
   const uint32_t count = std::min(length - item.first_frame, item.frame_count != 0 ? item.frame_count : length);
-  if (atlas.frames.size() + count > kMaxAtlasFrames)
+  if (atlas.listed.size() + count > kMaxAtlasFrames)
     return atlas.heap.error.fail(Status::BadArgument, "an atlas holds at most % frames", digits(kMaxAtlasFrames));
-  if (!atlas.clips.push(atlas.frames.size())) return false;
+  if (!atlas.clips.push(atlas.listed.size())) return false;
   for (frame.frame = item.first_frame; frame.frame < item.first_frame + count; ++frame.frame) {
-    if (!atlas.frames.push(frame)) return false;
+    if (!atlas.listed.push(frame)) return false;
   }
   return true;
 }
 
 bool list_frames(AtlasJob& job, uint32_t index) {
   const leaven_atlas_item& item = job.items[index];
-  leaven_atlas& atlas = job.atlas;
+  OwnedAtlas& atlas = job.atlas;
   vm::Error cause;
   leaven_request sized = {item.asset, item.seed, item.width, item.height};
-  if (!resolve_size(&job.pack, sized, cause)) return job.blame(index, cause);
+  if (!check_extension(item.extension, cause) || !resolve_size(&job.pack, sized, cause)) return job.blame(index, cause);
 
   const leaven_asset_info asset = leaven_asset(&job.pack, item.asset);
-  const uint32_t first = item.animation == nullptr ? 0 : leaven_find_animation(&job.pack, item.asset, item.animation);
-  if (first == LEAVEN_NOT_FOUND) {
-    cause.fail(Status::BadArgument, "it has no animation `%`", word(item.animation));
+  const uint32_t all = std::max(asset.animation_count, 1U);
+  if (uint64_t{item.first_animation} + std::max(item.animation_count, 1U) > all) {
+    cause.fail(Status::BadArgument, "it has no such animation");
     return job.blame(index, cause);
   }
   const uint64_t last_direction = uint64_t{item.first_direction} + std::max(item.direction_count, 1U) - 1;
   if (!check_direction(asset, last_direction, cause)) return job.blame(index, cause);
   const uint32_t directions =
       item.direction_count != 0 ? item.direction_count : asset.direction_count - item.first_direction;
-  if (!atlas.items.push({first, atlas.clips.size(), atlas.exports.size(), item.first_direction, directions}) ||
+  if (!atlas.items.push(
+          {item.first_animation, atlas.clips.size(), atlas.exports.size(), item.first_direction, directions}) ||
       !atlas.exports.extend(asset.export_count, {}))
     return false;
 
-  const uint32_t animations = asset.animation_count == 0 || item.animation != nullptr ? 1 : asset.animation_count;
+  const uint32_t animations = item.animation_count != 0 ? item.animation_count : all - item.first_animation;
   leaven_frame frame = {.item = index, .source_width = sized.width, .source_height = sized.height};
   for (uint32_t clip = 0; clip < animations * directions; ++clip) {
-    frame.animation = first + clip / directions;
+    frame.animation = item.first_animation + clip / directions;
     frame.direction = item.first_direction + clip % directions;
     if (!list_clip(job, frame)) return false;
   }
@@ -129,7 +131,9 @@ bool AtlasJob::prepare(uint32_t item_count) {
   for (uint32_t index = 0; index < item_count; ++index) {
     if (!list_frames(*this, index)) return false;
   }
-  return atlas.items.push({0, atlas.clips.size(), atlas.exports.size()}) && atlas.clips.push(atlas.frames.size());
+  atlas.frames = atlas.listed.begin();
+  atlas.frame_count = atlas.listed.size();
+  return atlas.items.push({0, atlas.clips.size(), atlas.exports.size()}) && atlas.clips.push(atlas.listed.size());
 }
 
 bool AtlasJob::blame(uint32_t item, const vm::Error& cause) {
@@ -147,8 +151,8 @@ bool AtlasJob::blame(uint32_t item, const vm::Error& cause) {
   return false;
 }
 
-}  // namespace leaven::runtime
-
-leaven_atlas::~leaven_atlas() {
-  for (leaven::runtime::Pixels& layer : pages) leaven::runtime::release_pixels(heap, layer);
+OwnedAtlas::~OwnedAtlas() {
+  for (Pixels& layer : pages) release_pixels(heap, layer);
 }
+
+}  // namespace leaven::runtime

@@ -1,4 +1,4 @@
-// What stands behind an atlas's handle, and the job of making one.
+// What stands behind an atlas, and the job of making one.
 //
 // Frames stream through three stages. The Collector expands and trims a few at a time, Images keeps one copy of each
 // picture, and the Packer lays out a page whenever a little more than a page's worth is waiting.
@@ -7,7 +7,9 @@
 #include "runtime/atlas/pixels.hpp"
 #include "runtime/worker.hpp"
 
-struct leaven_atlas {
+namespace leaven::runtime {
+
+struct OwnedAtlas : leaven_atlas {
   // Where an item's entries begin in the other tables. One more follows the last item.
   struct Item {
     uint32_t first_animation;  // the asset's index of its first clip
@@ -17,27 +19,27 @@ struct leaven_atlas {
     uint32_t direction_count = 1;  // each animation has a clip for each
   };
 
-  explicit leaven_atlas(const leaven::vm::Allocator& allocator)
-      : heap{allocator, {}}, items(heap), clips(heap), frames(heap), exports(heap), pages(heap) {}
-  leaven_atlas(const leaven_atlas&) = delete;
-  leaven_atlas& operator=(const leaven_atlas&) = delete;
-  ~leaven_atlas();
+  explicit OwnedAtlas(const vm::Allocator& allocator)
+      : leaven_atlas{.layer_count = 1},
+        heap{allocator, {}},
+        items(heap),
+        clips(heap),
+        listed(heap),
+        exports(heap),
+        pages(heap) {}
+  OwnedAtlas(const OwnedAtlas&) = delete;
+  OwnedAtlas& operator=(const OwnedAtlas&) = delete;
+  ~OwnedAtlas();
 
-  [[nodiscard]] uint32_t page_count() const { return pages.size() / layer_count; }
-  [[nodiscard]] leaven::runtime::Pixels& page(uint32_t index, uint32_t layer) const {
-    return pages[index * layer_count + layer];
-  }
+  [[nodiscard]] Pixels& page(uint32_t index, uint32_t layer) const { return pages[index * layer_count + layer]; }
 
-  leaven::vm::Heap heap;
-  leaven::vm::Array<Item> items;
-  leaven::vm::Array<uint32_t> clips;  // the first frame of each, and then the count of frames
-  leaven::vm::Array<leaven_frame> frames;
-  leaven::vm::Array<leaven_value> exports;
-  leaven::vm::Array<leaven::runtime::Pixels> pages;
-  uint32_t layer_count = 1;
+  vm::Heap heap;
+  vm::Array<Item> items;
+  vm::Array<uint32_t> clips;       // the first frame of each, and then the count of frames
+  vm::Array<leaven_frame> listed;  // what `frames` points to, once all are there
+  vm::Array<leaven_value> exports;
+  vm::Array<Pixels> pages;
 };
-
-namespace leaven::runtime {
 
 // Null pixels if memory has run out.
 Pixels allocate_pixels(vm::Heap& heap, uint32_t width, uint32_t height);
@@ -56,8 +58,8 @@ struct AtlasJob {
   const leaven_pack& pack;
   const leaven_atlas_item* items;
   leaven_atlas_options options;
-  leaven_atlas& atlas;
-  uint32_t failed_item = LEAVEN_NOT_FOUND;
+  OwnedAtlas& atlas;
+  uint32_t failed_item = LEAVEN_NO_INDEX;
 };
 
 // Adds to the message of an error that has been set.

@@ -26,7 +26,7 @@ uint32_t output_for(const leaven_pack& pack, uint32_t asset, const char* layer) 
 void set_anchor(leaven_frame& frame, const leaven_pack& pack, uint32_t asset, const leaven_value* exports) {
   frame.anchor_x = frame.anchor_y = 0.5F;
   const uint32_t anchor = leaven_find_export(&pack, asset, "anchor");
-  if (anchor == LEAVEN_NOT_FOUND || leaven_export(&pack, asset, anchor).kind != LEAVEN_POINT) return;
+  if (anchor == LEAVEN_NO_INDEX || leaven_export(&pack, asset, anchor).kind != LEAVEN_EXPORT_POINT) return;
   const leaven_asset_info declared = leaven_asset(&pack, asset);
   frame.anchor_x = exports[anchor].value[0] / static_cast<float>(declared.width);
   frame.anchor_y = exports[anchor].value[1] / static_cast<float>(declared.height);
@@ -51,7 +51,7 @@ Collector::Cutout Collector::take(uint32_t frame) {
   if (frame == first_ + hashes_.size() && !collect_batch(frame)) return {};
   for (uint32_t i = 0; i < desks_.size(); ++i) {
     if (desks_[i].failed_frame != frame) continue;
-    job_.blame(atlas_.frames[frame].item, job_.context.workers[i]->error());
+    job_.blame(atlas_.listed[frame].item, job_.context.workers[i]->error());
     return {};
   }
   return {&layers_[(frame - first_) * atlas_.layer_count], hashes_[frame - first_]};
@@ -60,10 +60,10 @@ Collector::Cutout Collector::take(uint32_t frame) {
 bool Collector::collect_batch(uint32_t first) {
   const vm::Jobs& jobs = job_.context.options.jobs;
   const uint64_t room = std::min(kBatchBytesForWorker * jobs.workers, kMostBatchBytes);
-  const uint32_t most = std::min(atlas_.frames.size() - first, kMostBatchFrames);
+  const uint32_t most = std::min(atlas_.listed.size() - first, kMostBatchFrames);
   uint32_t count = 0;
   for (uint64_t bytes = 0; count < most && bytes < room; ++count)
-    bytes += bytes_of(atlas_.frames[first + count], atlas_.layer_count);
+    bytes += bytes_of(atlas_.listed[first + count], atlas_.layer_count);
 
   for (Pixels& layer : layers_) release_pixels(atlas_.heap, layer);
   first_ = first;
@@ -87,7 +87,7 @@ void Collector::collect(uint32_t worker_index, uint32_t index) {
   Desk& desk = desks_[worker_index];
   if (desk.failed_frame != vm::kNone) return;  // the worker keeps that error, and no later frame will be taken
   worker.error() = {};
-  if (!fit_canvas(worker, desk, atlas_.frames[index]) || !expand(worker, desk, index) || !cut_out(worker, desk, index))
+  if (!fit_canvas(worker, desk, atlas_.listed[index]) || !expand(worker, desk, index) || !cut_out(worker, desk, index))
     desk.failed_frame = index;
   job_.context.progress.count_one();
 }
@@ -107,7 +107,7 @@ bool Collector::fit_canvas(Worker& worker, Desk& desk, const leaven_frame& frame
 }
 
 bool Collector::expand(Worker& worker, Desk& desk, uint32_t index) const {
-  leaven_frame& frame = atlas_.frames[index];
+  leaven_frame& frame = atlas_.listed[index];
   const leaven_atlas_item& item = job_.items[frame.item];
   leaven_target targets[kMaxOutputs];
   leaven_request request = {item.asset, item.seed, frame.source_width, frame.source_height,
@@ -125,15 +125,15 @@ bool Collector::expand(Worker& worker, Desk& desk, uint32_t index) const {
     const char* name = job_.options.layers == nullptr ? nullptr : job_.options.layers[layer];
     const uint32_t output = output_for(job_.pack, item.asset, name);
     const Pixels pixels = layer_of(desk.canvas, frame, layer);
-    if (output != LEAVEN_NOT_FOUND) {
-      targets[request.target_count++] = {output, LEAVEN_RGBA8, pixels.first};
+    if (output != LEAVEN_NO_INDEX) {
+      targets[request.target_count++] = {output, LEAVEN_FORMAT_RGBA8, pixels.first};
     } else {
       const bool normal = name != nullptr && std::strcmp(name, "normal") == 0;
       std::fill(pixels.first, pixels.row(pixels.height), normal ? kFlatNormal : 0);
     }
   }
 
-  const leaven_atlas::Item& entry = atlas_.items[frame.item];
+  const OwnedAtlas::Item& entry = atlas_.items[frame.item];
   leaven_value passing[kMaxExports];
   request.exports = index == atlas_.clips[entry.first_clip] ? atlas_.exports.begin() + entry.first_export : passing;
   request.animation = frame.animation;
@@ -146,7 +146,7 @@ bool Collector::expand(Worker& worker, Desk& desk, uint32_t index) const {
 }
 
 bool Collector::cut_out(Worker& worker, const Desk& desk, uint32_t index) {
-  leaven_frame& frame = atlas_.frames[index];
+  leaven_frame& frame = atlas_.listed[index];
   bool opaque[kMaxOutputs];
   Rectangle kept;
   if (job_.has(LEAVEN_ATLAS_NO_TRIM)) kept = {0, 0, frame.source_width, frame.source_height};

@@ -36,7 +36,7 @@ class Collector {
   bool cut_out(Worker& worker, const Desk& desk, uint32_t index);
 
   AtlasJob& job_;
-  leaven_atlas& atlas_;
+  OwnedAtlas& atlas_;
   vm::Options options_;
   vm::Array<Desk> desks_;
   vm::Array<Pixels> layers_;  // these two are for the frames of the batch

@@ -15,7 +15,7 @@ class Images {
     uint32_t earlier;
   };
 
-  explicit Images(leaven_atlas& atlas)
+  explicit Images(OwnedAtlas& atlas)
       : atlas_(atlas), index_(atlas.heap), layers_(atlas.heap), newest_(atlas.heap), spots_(atlas.heap) {}
   Images(const Images&) = delete;
   Images& operator=(const Images&) = delete;
@@ -43,7 +43,7 @@ class Images {
     bool owned;  // or else they are on a page
   };
 
-  leaven_atlas& atlas_;
+  OwnedAtlas& atlas_;
   vm::HashIndex index_;
   vm::Array<Layer> layers_;
   vm::Array<uint32_t> newest_;  // each image's last spot

@@ -20,7 +20,7 @@ Packer::Packer(AtlasJob& job, Images& images)
       wanted_for_(atlas_.heap) {}
 
 bool Packer::add(uint32_t image) {
-  const leaven_frame& frame = atlas_.frames[open_.end++];
+  const leaven_frame& frame = atlas_.listed[open_.end++];
   const uint32_t extruded = 2 * options_.extrusion;
   if (frame.width + extruded > options_.max_width || frame.height + extruded > options_.max_height)
     return refuse_frame(frame);
@@ -30,7 +30,7 @@ bool Packer::add(uint32_t image) {
     open_area_ += layout_.cell_area(image);
     if (open_area_ > layout_.page_area()) return refuse_animation();  // before the rest of it takes more memory
   }
-  const bool goes_on = open_.end < atlas_.frames.size() && atlas_.frames[open_.end].frame != 0;
+  const bool goes_on = open_.end < atlas_.listed.size() && atlas_.listed[open_.end].frame != 0;
   return (goes_on && !job_.has(LEAVEN_ATLAS_SPLIT_ANIMATIONS)) || close_group();
 }
 
@@ -69,7 +69,7 @@ bool Packer::refuse_frame(const leaven_frame& frame) {
 }
 
 bool Packer::refuse_animation() {
-  const leaven_frame& frame = atlas_.frames[open_.first];
+  const leaven_frame& frame = atlas_.listed[open_.first];
   const leaven_animation_info animation = leaven_animation(&job_.pack, job_.items[frame.item].asset, frame.animation);
   vm::Error cause;
   cause.fail(Status::BadArgument, "the % frames of `%`", digits(animation.frame_count), word(animation.name));
@@ -84,7 +84,7 @@ bool Packer::adopt(const Group& group) {
   for (uint32_t index = group.first; index < group.end;) {
     const Images::Spot* spot = images_.spot_up_to(image_of_[index], page);
     if (spot == nullptr) return false;
-    leaven_frame& frame = atlas_.frames[index];
+    leaven_frame& frame = atlas_.listed[index];
     frame.page = spot->page;
     frame.x = spot->x;
     frame.y = spot->y;
@@ -97,15 +97,15 @@ bool Packer::adopt(const Group& group) {
 bool Packer::wait(const Group& group) {
   for (uint32_t index = group.first; index < group.end; ++index) {
     const uint32_t image = image_of_[index];
-    if (wanted_for_[image] != atlas_.page_count()) waiting_area_ += layout_.cell_area(image);
-    wanted_for_[image] = atlas_.page_count();
+    if (wanted_for_[image] != atlas_.page_count) waiting_area_ += layout_.cell_area(image);
+    wanted_for_[image] = atlas_.page_count;
   }
   return waiting_.push(group);
 }
 
 // A layer at a time, so that only one layer is ever held twice.
 bool Packer::paint_page() {
-  const uint32_t page = atlas_.page_count();
+  const uint32_t page = atlas_.page_count;
   const Rectangle size = layout_.page();
   const uint64_t layer_bytes = uint64_t{4} * size.width * size.height;
   page_bytes_ += layer_bytes * atlas_.layer_count;
@@ -119,6 +119,7 @@ bool Packer::paint_page() {
       return false;
   }
   if (!atlas_.pages.extend(atlas_.layer_count, {})) return false;
+  ++atlas_.page_count;
   for (uint32_t layer = 0; layer < atlas_.layer_count; ++layer) {
     Pixels& pixels = atlas_.page(page, layer);
     pixels = allocate_pixels(atlas_.heap, size.width, size.height);

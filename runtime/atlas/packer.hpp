@@ -25,7 +25,7 @@ class Packer {
   bool make_page(bool may_be_last);
 
   AtlasJob& job_;
-  leaven_atlas& atlas_;
+  OwnedAtlas& atlas_;
   const leaven_atlas_options& options_;
   Images& images_;
   vm::Array<uint32_t> image_of_;  // each frame

@@ -1,7 +1,15 @@
 /* Leaven's runtime: expands compiled recipes into pixels. docs/runtime.md is the guide.
  *
- * Zeroed option structs, and null pointers to them, mean the defaults. Every `error` may be null.
- * A pack never changes, so threads may share it. A context serves one thread at a time. */
+ * Zero each struct that you fill: 0 is every field's default, as a null pointer is for a whole struct of options.
+ * Every `error` may be null, and so may what is destroyed. A pack never changes, so threads may share it. A context
+ * serves one thread at a time.
+ *
+ * Within a major version, a program keeps compiling, and keeps running with a later shared library:
+ * - No function, field or constant is removed, renamed, moved or given another type, value or meaning.
+ * - No struct changes its size, except those marked "may grow". Only the library makes those, and they grow at the end.
+ * - A release may add functions, structs, flags and enum values, so be ready for a status or a kind that you do not
+ *   know. It adds inputs through `extension`, which is null until then.
+ * - A library refuses a flag, a format or an extension that it does not know, and never ignores one. */
 #ifndef LEAVEN_H
 #define LEAVEN_H
 
@@ -20,11 +28,17 @@ extern "C" {
 
 #define LEAVEN_VERSION "0.1.0"
 
+/* The LEAVEN_VERSION of the library, which for a shared one may not be this header's. */
+const char* leaven_version(void);
+
+/* An index of nothing: an unknown name, a part with no parent. */
+#define LEAVEN_NO_INDEX 0xFFFFFFFFU
+
 typedef enum leaven_status {
   LEAVEN_OK,
   LEAVEN_BAD_ARGUMENT, /* an unknown asset, output or param, a value outside its limits, or an empty list */
   LEAVEN_BAD_BYTECODE, /* not a pack, or a truncated or altered one */
-  LEAVEN_UNSUPPORTED,  /* a newer format, or an operator, zstd or instruction set that this build lacks */
+  LEAVEN_UNSUPPORTED,  /* a newer format, or an operator, extension, zstd or instruction set that this build lacks */
   LEAVEN_UNSATISFIED,  /* a `require` could not be met for this seed */
   LEAVEN_OVER_MEMORY_BUDGET,
   LEAVEN_OVER_WORK_BUDGET,
@@ -61,16 +75,22 @@ typedef struct leaven_operator leaven_operator;
 leaven_pack* leaven_load_with(const void* bytes, size_t size, const leaven_operator* const* operators,
                               uint32_t operator_count, const leaven_allocator* allocator, leaven_error* error);
 
+/* Only a texture wraps at its edges. The outputs of a mesh are sprites of it, and those of a crowd are its ground. */
+typedef enum leaven_asset_kind {
+  LEAVEN_ASSET_TEXTURE,
+  LEAVEN_ASSET_SPRITE,
+  LEAVEN_ASSET_MESH,
+  LEAVEN_ASSET_CROWD
+} leaven_asset_kind;
+
 /* The names in these live as long as the pack. For an index out of range, `name` is null. */
 typedef struct leaven_asset_info {
   const char* name;
+  leaven_asset_kind kind;
   uint32_t width, height;
+  uint32_t crisp; /* 1 for pixel art, which should be drawn without filtering */
   uint32_t output_count, param_count, animation_count, export_count;
-  uint32_t sprite;          /* 1 for a sprite, and 0 for a texture, which wraps */
-  uint32_t crisp;           /* 1 for pixel art, which should be drawn without filtering */
-  uint32_t mesh;            /* 1 for a sprite that also has a mesh */
   uint32_t direction_count; /* 1 or more. Direction k is turned by k / direction_count of a turn, clockwise */
-  uint32_t crowd;           /* 1 for a crowd, whose outputs are sprites of its ground */
 } leaven_asset_info;
 
 typedef struct leaven_output_info {
@@ -86,7 +106,7 @@ typedef struct leaven_param_info {
 } leaven_param_info;
 
 /* Ping-pong plays its frames forward and then back. */
-typedef enum leaven_loop { LEAVEN_LOOP, LEAVEN_ONCE, LEAVEN_PING_PONG } leaven_loop;
+typedef enum leaven_loop { LEAVEN_LOOP_REPEAT, LEAVEN_LOOP_ONCE, LEAVEN_LOOP_PING_PONG } leaven_loop;
 
 typedef struct leaven_animation_info {
   const char* name;
@@ -98,11 +118,11 @@ typedef struct leaven_animation_info {
 /* A point is in pixels at the declared size, from the top left. A sprite's anchor is the point called "anchor", or
  * without one its centre. A quota's value is 1 in a variant that meets its condition, and otherwise 0. */
 typedef enum leaven_export_kind {
-  LEAVEN_NUMBER,
-  LEAVEN_COLOR,
-  LEAVEN_POINT,
-  LEAVEN_CHOICE,
-  LEAVEN_QUOTA
+  LEAVEN_EXPORT_NUMBER,
+  LEAVEN_EXPORT_COLOR,
+  LEAVEN_EXPORT_POINT,
+  LEAVEN_EXPORT_CHOICE,
+  LEAVEN_EXPORT_QUOTA
 } leaven_export_kind;
 
 typedef struct leaven_export_info {
@@ -117,11 +137,10 @@ leaven_asset_info leaven_asset(const leaven_pack* pack, uint32_t asset);
 leaven_output_info leaven_output(const leaven_pack* pack, uint32_t asset, uint32_t output);
 leaven_param_info leaven_param(const leaven_pack* pack, uint32_t asset, uint32_t param);
 leaven_animation_info leaven_animation(const leaven_pack* pack, uint32_t asset, uint32_t animation);
-leaven_export_info leaven_export(const leaven_pack* pack, uint32_t asset, uint32_t index);
-const char* leaven_export_option(const leaven_pack* pack, uint32_t asset, uint32_t index, uint32_t option);
+leaven_export_info leaven_export(const leaven_pack* pack, uint32_t asset, uint32_t export_index);
+const char* leaven_export_option(const leaven_pack* pack, uint32_t asset, uint32_t export_index, uint32_t option);
 
-/* These return LEAVEN_NOT_FOUND for an unknown name, which leaven_expand refuses in turn. */
-#define LEAVEN_NOT_FOUND 0xFFFFFFFFU
+/* These return LEAVEN_NO_INDEX for an unknown name, which leaven_expand refuses in turn. */
 uint32_t leaven_find_asset(const leaven_pack* pack, const char* name);
 uint32_t leaven_find_output(const leaven_pack* pack, uint32_t asset, const char* name);
 uint32_t leaven_find_param(const leaven_pack* pack, uint32_t asset, const char* name);
@@ -140,7 +159,7 @@ typedef struct leaven_jobs {
 
 /* A small job system for programs that have none. `threads` counts the calling one. Returns null on failure. */
 typedef struct leaven_pool leaven_pool;
-leaven_pool* leaven_pool_create(uint32_t threads, const leaven_allocator* allocator);
+leaven_pool* leaven_pool_create(uint32_t threads, const leaven_allocator* allocator, leaven_error* error);
 leaven_jobs leaven_pool_jobs(leaven_pool* pool);
 void leaven_pool_destroy(leaven_pool* pool);
 
@@ -165,6 +184,7 @@ typedef struct leaven_options {
   uint64_t max_steps;  /* instructions; default 10 million */
   leaven_simd simd;
   leaven_progress progress;
+  const void* extension;
 } leaven_options;
 
 /* Holds working memory, which it keeps from one expansion to the next. Returns null on failure. */
@@ -174,15 +194,15 @@ void leaven_context_destroy(leaven_context* context);
 
 /* Straight alpha, in the machine's byte order. Grey takes a colour's luminance. Floats are not clamped. */
 typedef enum leaven_format {
-  LEAVEN_RGBA8,
-  LEAVEN_RGB8,
-  LEAVEN_GREY8,
-  LEAVEN_RGBA16,
-  LEAVEN_RGB16,
-  LEAVEN_GREY16,
-  LEAVEN_RGBA_FLOAT,
-  LEAVEN_RGB_FLOAT,
-  LEAVEN_GREY_FLOAT
+  LEAVEN_FORMAT_RGBA8,
+  LEAVEN_FORMAT_RGB8,
+  LEAVEN_FORMAT_GREY8,
+  LEAVEN_FORMAT_RGBA16,
+  LEAVEN_FORMAT_RGB16,
+  LEAVEN_FORMAT_GREY16,
+  LEAVEN_FORMAT_RGBA_FLOAT,
+  LEAVEN_FORMAT_RGB_FLOAT,
+  LEAVEN_FORMAT_GREY_FLOAT
 } leaven_format;
 
 /* 0 for an unknown format. */
@@ -214,23 +234,22 @@ typedef struct leaven_request {
   uint32_t target_count; /* outputs asked for together share their work */
   const leaven_setting* settings;
   uint32_t setting_count;
-  uint32_t animation, frame; /* 0 and 0 for a still */
-  leaven_value* exports;     /* null, or room for the asset's export_count. These need no target */
-  uint32_t direction;        /* below the asset's direction_count */
+  uint32_t animation, frame, direction; /* 0 suits any asset */
+  leaven_value* exports;                /* null, or room for the asset's export_count. These need no target */
+  const void* extension;
 } leaven_request;
 
 /* Fills in the request's width and height where they are 0, and checks them. */
 leaven_status leaven_resolve_size(const leaven_pack* pack, leaven_request* request, leaven_error* error);
 
-/* Expands one variant, spreading its tiles over the workers. A failure writes no pixel, but cancelling may leave some.
- */
+/* Expands one variant, with its tiles spread over the workers. Unless it is cancelled, a failure writes no pixel. */
 leaven_status leaven_expand(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
                             leaven_error* error);
 
-/* Expands many, a variant to each worker. `errors` has `count` entries. Returns the first failure, if any; the other
- * requests are expanded all the same. */
+/* Expands many, a variant to each worker. `errors` has an entry for each. Returns the first failure, if any; the
+ * other requests are expanded all the same. */
 leaven_status leaven_expand_many(leaven_context* context, const leaven_pack* pack, const leaven_request* requests,
-                                 uint32_t count, leaven_error* errors);
+                                 uint32_t request_count, leaven_error* errors);
 
 /* The value that a param has when it is not set. A default may be drawn, hence the seed. */
 leaven_status leaven_param_default(leaven_context* context, const leaven_pack* pack, uint32_t asset, uint32_t param,
@@ -240,11 +259,11 @@ leaven_status leaven_param_default(leaven_context* context, const leaven_pack* p
 
 /* leaven_expand in slices. This runs the recipe and fills the exports, but computes no pixel. The pack and the targets'
  * pixels must stay until the last slice. Any other work on the context abandons it. */
-leaven_status leaven_begin(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
-                           leaven_error* error);
+leaven_status leaven_expand_begin(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
+                                  leaven_error* error);
 
 /* Takes one step on one tile for each worker. Sets `done` to the share that is done, which is 1 only at the end. */
-leaven_status leaven_resume(leaven_context* context, float* done, leaven_error* error);
+leaven_status leaven_expand_resume(leaven_context* context, float* done, leaven_error* error);
 
 /* Calls `work` on a new thread, which has the context until leaven_background_finish. Returns null on failure. */
 typedef struct leaven_background leaven_background;
@@ -274,6 +293,7 @@ typedef struct leaven_population_request {
   uint32_t setting_count;
   float distinct;        /* how far apart any two members must look, up to 50; 0 allows look-alikes */
   uint32_t max_attempts; /* at one member; default 500 */
+  const void* extension;
 } leaven_population_request;
 
 /* Finds seeds for members that keep to the asset's quotas. It borrows the context and the pack, and both must outlive
@@ -289,16 +309,17 @@ uint32_t leaven_population_next(leaven_population* population, uint64_t* seeds, 
 
 /* ---- Atlases: docs/atlases.md is the guide ---- */
 
-/* One variant. An asset with no animations gives one frame for each direction. */
+/* One variant. A count of 0 takes all from the first on. An asset with no animations has one, of one frame. */
 typedef struct leaven_atlas_item {
   uint32_t asset;
   uint64_t seed;
   uint32_t width, height; /* as in a request */
   const leaven_setting* settings;
   uint32_t setting_count;
-  const char* animation;                     /* null for all of them */
-  uint32_t first_direction, direction_count; /* a count of 0 takes all from the first on */
-  uint32_t first_frame, frame_count;         /* likewise, in each animation, and one that ends sooner gives fewer */
+  uint32_t first_animation, animation_count;
+  uint32_t first_frame, frame_count; /* in each animation, and one that ends sooner gives fewer */
+  uint32_t first_direction, direction_count;
+  const void* extension;
 } leaven_atlas_item;
 
 enum {
@@ -321,44 +342,43 @@ typedef struct leaven_atlas_options {
   const char* const* layers;
   uint32_t layer_count;
   uint64_t max_bytes; /* of all pages together; default 4 GiB */
+  const void* extension;
 } leaven_atlas_options;
 
 typedef struct leaven_page {
   uint32_t width, height;
-  const uint8_t* pixels; /* LEAVEN_RGBA8, with no gap between rows */
+  const uint8_t* pixels; /* LEAVEN_FORMAT_RGBA8, with no gap between rows */
 } leaven_page;
 
 typedef struct leaven_frame {
-  uint32_t item, animation, frame;
+  uint32_t item, animation, frame, direction;
   uint32_t page, x, y, width, height;   /* without the extrusion. A wholly clear frame is trimmed to one pixel */
   uint32_t offset_x, offset_y;          /* of that rectangle within the untrimmed frame */
   uint32_t source_width, source_height; /* of the untrimmed frame */
   float anchor_x, anchor_y;             /* as fractions of the untrimmed frame */
-  uint32_t direction;
 } leaven_frame;
+
+/* May grow. */
+typedef struct leaven_atlas {
+  const leaven_frame* frames; /* in order of item, animation, direction and frame */
+  uint32_t frame_count, page_count, layer_count;
+} leaven_atlas;
 
 /* Expands every frame on the context's workers, and packs them. The atlas takes the context's allocator, and may
  * outlive the context. Returns null on failure; `failed_item`, which may be null, then gets the index of the item at
- * fault or LEAVEN_NOT_FOUND. */
-typedef struct leaven_atlas leaven_atlas;
-leaven_atlas* leaven_atlas_create(leaven_context* context, const leaven_pack* pack, const leaven_atlas_item* items,
-                                  uint32_t item_count, const leaven_atlas_options* options, uint32_t* failed_item,
-                                  leaven_error* error);
-void leaven_atlas_destroy(leaven_atlas* atlas);
+ * fault or LEAVEN_NO_INDEX. */
+const leaven_atlas* leaven_atlas_create(leaven_context* context, const leaven_pack* pack,
+                                        const leaven_atlas_item* items, uint32_t item_count,
+                                        const leaven_atlas_options* options, uint32_t* failed_item,
+                                        leaven_error* error);
+void leaven_atlas_destroy(const leaven_atlas* atlas);
 
-/* These pointers live as long as the atlas, and are null for an index out of range. */
-uint32_t leaven_atlas_page_count(const leaven_atlas* atlas);
+/* The pointers from these three live as long as the atlas, and are null for what it lacks. */
 leaven_page leaven_atlas_page(const leaven_atlas* atlas, uint32_t page, uint32_t layer);
 
-/* In order of item, animation, direction and frame. */
-uint32_t leaven_atlas_frame_count(const leaven_atlas* atlas);
-const leaven_frame* leaven_atlas_frames(const leaven_atlas* atlas);
-
-/* These take constant time. `animation`, `frame` and `direction` are the asset's own indices, and 0 for a still. The
- * first gives the item's first direction. */
-const leaven_frame* leaven_atlas_frame(const leaven_atlas* atlas, uint32_t item, uint32_t animation, uint32_t frame);
-const leaven_frame* leaven_atlas_turned_frame(const leaven_atlas* atlas, uint32_t item, uint32_t animation,
-                                              uint32_t frame, uint32_t direction);
+/* Takes constant time. `animation`, `frame` and `direction` are as in a request. */
+const leaven_frame* leaven_atlas_frame(const leaven_atlas* atlas, uint32_t item, uint32_t animation, uint32_t frame,
+                                       uint32_t direction);
 
 /* The asset's export_count values, as they are on the item's first frame. */
 const leaven_value* leaven_atlas_exports(const leaven_atlas* atlas, uint32_t item);
@@ -376,6 +396,7 @@ typedef struct leaven_tileset_request {
   const char* into;          /* null, or a second texture by name. There are then two kinds, and it is the second */
   const char* const* layers; /* outputs by name; all of them, or all that both textures have, by default */
   uint32_t layer_count;
+  const void* extension;
 } leaven_tileset_request;
 
 /* All that choosing a tile needs. It is plain data, so a game may keep it after the set is destroyed. */
@@ -385,6 +406,7 @@ typedef struct leaven_tiling {
   uint32_t terrain; /* 1 if the kinds are two materials, which then lie in patches */
 } leaven_tiling;
 
+/* May grow. */
 typedef struct leaven_tileset {
   leaven_tiling tiling;
   uint32_t tile_count, width, height;
@@ -397,24 +419,20 @@ const leaven_tileset* leaven_tileset_create(leaven_context* context, const leave
                                             const leaven_tileset_request* request, leaven_error* error);
 void leaven_tileset_destroy(const leaven_tileset* set);
 
-/* LEAVEN_RGBA8 with no gap, or null for an index out of range. A layer's tiles follow one another, as an array
+/* LEAVEN_FORMAT_RGBA8 with no gap, or null for an index out of range. A layer's tiles follow one another, as an array
  * texture's do. */
-const uint8_t* leaven_tile_pixels(const leaven_tileset* set, uint32_t layer, uint32_t tile);
+const uint8_t* leaven_tileset_pixels(const leaven_tileset* set, uint32_t tile, uint32_t layer);
 
 /* Corners are in the order top left, top right, bottom left, bottom right. Tiles join where theirs agree. */
 void leaven_tile_corners(const leaven_tiling* tiling, uint32_t tile, uint8_t corners[4]);
 
-/* The tile for a cell of an endless map, in constant time. y runs down. */
-uint32_t leaven_tile_at(const leaven_tiling* tiling, int32_t x, int32_t y);
-
-/* The same, where the game has its own kind for each corner. A kind out of range counts as the last. */
-uint32_t leaven_tile_with(const leaven_tiling* tiling, int32_t x, int32_t y, const uint8_t corners[4]);
+/* The tile for a cell of an endless map, in constant time. y runs down. `corners` is null, or the game's own kind for
+ * each of the four, where one out of range counts as the last. */
+uint32_t leaven_tile_at(const leaven_tiling* tiling, int32_t x, int32_t y, const uint8_t* corners);
 
 /* ---- Meshes: docs/exporting.md is the guide ---- */
 
 /* Space is glTF's: y is up, +z is the front, and faces run counter-clockwise. Colours are sRGB, from 0 to 1. */
-
-#define LEAVEN_NO_INDEX 0xFFFFFFFFU
 
 typedef struct leaven_vertex {
   float position[3];
@@ -440,12 +458,12 @@ typedef struct leaven_shape {
 
 typedef struct leaven_map {
   uint32_t width, height;
-  const uint8_t* pixels; /* LEAVEN_RGBA8 and opaque, with no gap between rows */
+  const uint8_t* pixels; /* LEAVEN_FORMAT_RGBA8 and opaque, with no gap between rows */
   uint32_t wraps;        /* 1 if it repeats, and 0 if its edge goes on */
 } leaven_map;
 
 /* ORM is occlusion, roughness and metallic in red, green and blue. It is linear, as is the normal map, with +Y up. */
-enum { LEAVEN_COLOR_MAP, LEAVEN_ORM_MAP, LEAVEN_EMISSION_MAP, LEAVEN_NORMAL_MAP, LEAVEN_MAP_KINDS };
+enum { LEAVEN_MAP_COLOR, LEAVEN_MAP_ORM, LEAVEN_MAP_EMISSION, LEAVEN_MAP_NORMAL, LEAVEN_MAP_KINDS };
 
 /* A factor is 1 where there is a map. */
 typedef struct leaven_material {
@@ -475,6 +493,7 @@ typedef struct leaven_clip {
   const leaven_pose* poses; /* poses[frame * part_count + part] */
 } leaven_clip;
 
+/* May grow. */
 typedef struct leaven_mesh {
   const leaven_part* parts; /* of all its frames together */
   const leaven_pose* poses; /* one for each part, in the request's frame */
@@ -495,6 +514,7 @@ typedef struct leaven_mesh_options {
   uint32_t flags;
   const uint32_t* animations; /* each gives a clip, with the poses of all its frames. Frames share shapes and maps */
   uint32_t animation_count;
+  const void* extension;
 } leaven_mesh_options;
 
 /* Expands a `mesh` asset, and ignores the request's size and targets. The result takes the context's allocator, never
@@ -548,6 +568,7 @@ typedef struct leaven_member_clip {
   uint32_t first_frame, frame_count; /* in each member's poses */
 } leaven_member_clip;
 
+/* May grow. */
 typedef struct leaven_instances {
   const leaven_shared_shape* shapes;
   const leaven_member* members; /* one for each seed */
@@ -556,31 +577,35 @@ typedef struct leaven_instances {
   uint32_t frame_count; /* of each member: 1, and those of the clips */
 } leaven_instances;
 
-/* Each face of a part whose paint varies gets a range, and so a coat, of its own. */
-enum { LEAVEN_INSTANCES_COAT_FACES = 4 };
+enum {
+  LEAVEN_INSTANCES_ALL_ANIMATIONS = 1, /* in place of `animations` */
+  LEAVEN_INSTANCES_COAT_FACES = 2 /* each face of a part whose paint varies gets a range, and so a coat, of its own */
+};
 
 typedef struct leaven_instances_options {
   float tolerance;        /* how far a vertex may stray, as a share of its member's longest side; default 0.002 */
   float normal_tolerance; /* how far a normal may, where its length is 1; default 0.25. At 2 they are left free */
   uint32_t max_targets;   /* of one shape, up to 256; default 32. A part that would need more begins another */
-  uint32_t flags;         /* that, and LEAVEN_MESH_ALL_ANIMATIONS */
+  uint32_t flags;
   const uint32_t* animations;
   uint32_t animation_count;
+  const void* extension;
 } leaven_instances_options;
 
 /* Expands the request once for each seed, in place of its own. Its `exports`, if any, have room for all the members'
  * in a row. The result is owned as a leaven_mesh is. Returns null on failure. */
 const leaven_instances* leaven_instances_create(leaven_context* context, const leaven_pack* pack,
-                                                const leaven_request* request, const uint64_t* seeds, uint32_t count,
-                                                const leaven_instances_options* options, leaven_error* error);
+                                                const leaven_request* request, const uint64_t* seeds,
+                                                uint32_t seed_count, const leaven_instances_options* options,
+                                                leaven_error* error);
 void leaven_instances_destroy(const leaven_instances* instances);
 
 /* ---- Crowds in motion: docs/crowds.md is the guide ---- */
 
 /* Units are metres, kilograms, newtons and seconds. The origin is at the top left, and y runs down. Colours are red,
- * green, blue and straight alpha. */
+ * green, blue and straight alpha, from 0 to 255. */
 
-typedef enum leaven_edges { LEAVEN_OPEN, LEAVEN_WALLED, LEAVEN_WRAPPING } leaven_edges;
+typedef enum leaven_edges { LEAVEN_EDGES_OPEN, LEAVEN_EDGES_WALLED, LEAVEN_EDGES_WRAPPING } leaven_edges;
 
 typedef struct leaven_group {
   const char* name;
@@ -607,6 +632,7 @@ typedef struct leaven_crowd_target {
   float x, y;
 } leaven_crowd_target;
 
+/* May grow. */
 typedef struct leaven_crowd_state {
   float width, height;
   float rate; /* steps a second */
@@ -642,10 +668,10 @@ leaven_crowd* leaven_crowd_create(leaven_context* context, const leaven_pack* pa
 void leaven_crowd_destroy(leaven_crowd* crowd);
 
 /* The state and its arrays stay where they are for the life of the crowd, and each call below keeps them current. */
-const leaven_crowd_state* leaven_crowd_view(const leaven_crowd* crowd);
+const leaven_crowd_state* leaven_crowd_state_of(const leaven_crowd* crowd);
 leaven_body leaven_crowd_body(const leaven_crowd* crowd, uint32_t member);
 
-/* These return LEAVEN_NOT_FOUND for an unknown name. */
+/* These return LEAVEN_NO_INDEX for an unknown name. */
 uint32_t leaven_crowd_find_group(const leaven_crowd* crowd, const char* name);
 uint32_t leaven_crowd_find_member(const leaven_crowd* crowd, const char* name);
 uint32_t leaven_crowd_find_target(const leaven_crowd* crowd, const char* name);
@@ -656,8 +682,8 @@ leaven_status leaven_crowd_step(leaven_crowd* crowd, uint32_t steps, leaven_erro
 
 leaven_status leaven_crowd_move_target(leaven_crowd* crowd, uint32_t target, float x, float y, leaven_error* error);
 
-/* Fires a trigger at once, for those of these members that have it. For all, give 0 and `member_count`. */
-leaven_status leaven_crowd_fire(leaven_crowd* crowd, uint32_t trigger, uint32_t first_member, uint32_t count,
+/* Fires a trigger at once, for those of these members that have it. For all, give 0 and the state's count. */
+leaven_status leaven_crowd_fire(leaven_crowd* crowd, uint32_t trigger, uint32_t first_member, uint32_t member_count,
                                 leaven_error* error);
 
 /* A snapshot is plain bytes, the same on every platform, of all that can change. It restores to a crowd made from the

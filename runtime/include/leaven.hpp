@@ -1,4 +1,5 @@
-// Owning wrappers for the handles of leaven.h. They throw nothing: test a new one with `if (!pack)`.
+// Owning wrappers for the handles of leaven.h. They throw nothing: test a new one with `if (!pack)`
+// before you use it.
 #pragma once
 
 #include "leaven.h"
@@ -67,8 +68,8 @@ class Pack : public Handle<leaven_pack, leaven_unload> {
 
 class Pool : public Handle<leaven_pool, leaven_pool_destroy> {
  public:
-  explicit Pool(uint32_t threads, const leaven_allocator* allocator = nullptr)
-      : Handle(leaven_pool_create(threads, allocator)) {}
+  explicit Pool(uint32_t threads, leaven_error* error = nullptr, const leaven_allocator* allocator = nullptr)
+      : Handle(leaven_pool_create(threads, allocator, error)) {}
 
   [[nodiscard]] leaven_jobs jobs() const { return leaven_pool_jobs(get()); }
 };
@@ -87,9 +88,9 @@ class Context : public Handle<leaven_context, leaven_context_destroy> {
   }
 
   leaven_status begin(const Pack& pack, const leaven_request& request, leaven_error* error = nullptr) {
-    return leaven_begin(get(), pack.get(), &request, error);
+    return leaven_expand_begin(get(), pack.get(), &request, error);
   }
-  leaven_status resume(float& done, leaven_error* error = nullptr) { return leaven_resume(get(), &done, error); }
+  leaven_status resume(float& done, leaven_error* error = nullptr) { return leaven_expand_resume(get(), &done, error); }
 };
 
 // Going out of scope waits for the work.
@@ -118,25 +119,21 @@ class Population : public Handle<leaven_population, leaven_population_destroy> {
   }
 };
 
-class Atlas : public Handle<leaven_atlas, leaven_atlas_destroy> {
+class Atlas : public Handle<const leaven_atlas, leaven_atlas_destroy> {
  public:
   Atlas(Context& context, const Pack& pack, std::span<const leaven_atlas_item> items,
         const leaven_atlas_options& options = {}, leaven_error* error = nullptr, uint32_t* failed_item = nullptr)
       : Handle(leaven_atlas_create(context.get(), pack.get(), items.data(), static_cast<uint32_t>(items.size()),
                                    &options, failed_item, error)) {}
 
-  [[nodiscard]] uint32_t page_count() const { return leaven_atlas_page_count(get()); }
+  [[nodiscard]] uint32_t page_count() const { return get()->page_count; }
   [[nodiscard]] leaven_page page(uint32_t index, uint32_t layer = 0) const {
     return leaven_atlas_page(get(), index, layer);
   }
-  [[nodiscard]] std::span<const leaven_frame> frames() const {
-    return {leaven_atlas_frames(get()), leaven_atlas_frame_count(get())};
-  }
-  [[nodiscard]] const leaven_frame* frame(uint32_t item, uint32_t animation = 0, uint32_t index = 0) const {
-    return leaven_atlas_frame(get(), item, animation, index);
-  }
-  [[nodiscard]] const leaven_frame* frame(uint32_t item, uint32_t animation, uint32_t index, uint32_t direction) const {
-    return leaven_atlas_turned_frame(get(), item, animation, index, direction);
+  [[nodiscard]] std::span<const leaven_frame> frames() const { return {get()->frames, get()->frame_count}; }
+  [[nodiscard]] const leaven_frame* frame(uint32_t item, uint32_t animation = 0, uint32_t index = 0,
+                                          uint32_t direction = 0) const {
+    return leaven_atlas_frame(get(), item, animation, index, direction);
   }
   [[nodiscard]] const leaven_value* exports(uint32_t item) const { return leaven_atlas_exports(get(), item); }
 };
@@ -147,10 +144,12 @@ class Tileset : public Handle<const leaven_tileset, leaven_tileset_destroy> {
       : Handle(leaven_tileset_create(context.get(), pack.get(), &request, error)) {}
 
   [[nodiscard]] std::span<const char* const> layers() const { return {get()->layers, get()->layer_count}; }
-  [[nodiscard]] const uint8_t* pixels(uint32_t layer, uint32_t tile) const {
-    return leaven_tile_pixels(get(), layer, tile);
+  [[nodiscard]] const uint8_t* pixels(uint32_t tile, uint32_t layer = 0) const {
+    return leaven_tileset_pixels(get(), tile, layer);
   }
-  [[nodiscard]] uint32_t tile_at(int32_t x, int32_t y) const { return leaven_tile_at(&get()->tiling, x, y); }
+  [[nodiscard]] uint32_t tile_at(int32_t x, int32_t y, const uint8_t* corners = nullptr) const {
+    return leaven_tile_at(&get()->tiling, x, y, corners);
+  }
 };
 
 class MeshBuffers : public Handle<const leaven_mesh, leaven_mesh_destroy> {
@@ -187,7 +186,7 @@ class Crowd : public Handle<leaven_crowd, leaven_crowd_destroy> {
   Crowd(Context& context, const Pack& pack, const leaven_request& request, leaven_error* error = nullptr)
       : Handle(leaven_crowd_create(context.get(), pack.get(), &request, error)) {}
 
-  [[nodiscard]] const leaven_crowd_state& state() const { return *leaven_crowd_view(get()); }
+  [[nodiscard]] const leaven_crowd_state& state() const { return *leaven_crowd_state_of(get()); }
   [[nodiscard]] std::span<const leaven_group> groups() const { return {state().groups, state().group_count}; }
   [[nodiscard]] std::span<const leaven_obstacle> obstacles() const {
     return {state().obstacles, state().obstacle_count};
@@ -208,8 +207,8 @@ class Crowd : public Handle<leaven_crowd, leaven_crowd_destroy> {
   leaven_status fire(uint32_t trigger, leaven_error* error = nullptr) {
     return fire(trigger, 0, state().member_count, error);
   }
-  leaven_status fire(uint32_t trigger, uint32_t first_member, uint32_t count, leaven_error* error = nullptr) {
-    return leaven_crowd_fire(get(), trigger, first_member, count, error);
+  leaven_status fire(uint32_t trigger, uint32_t first_member, uint32_t member_count, leaven_error* error = nullptr) {
+    return leaven_crowd_fire(get(), trigger, first_member, member_count, error);
   }
 
   [[nodiscard]] size_t snapshot_size() const { return leaven_crowd_snapshot_size(get()); }

@@ -199,13 +199,14 @@ class Members {
 };
 
 bool settle_options(leaven_instances_options& options, vm::Error& error) {
+  if (!check_extension(options.extension, error)) return false;
   if (!(options.tolerance >= 0 && options.tolerance <= 1))
     return error.fail(vm::Status::BadArgument, "the tolerance is a share of a member's size, from 0 to 1");
   if (!(options.normal_tolerance >= 0 && options.normal_tolerance <= 2))
     return error.fail(vm::Status::BadArgument, "the tolerance of normals is from 0 to 2");
   if (options.max_targets > kMostTargets)
     return error.fail(vm::Status::BadArgument, "a shape may have at most % targets", vm::digits(kMostTargets));
-  if ((options.flags & ~(uint32_t{LEAVEN_MESH_ALL_ANIMATIONS} | LEAVEN_INSTANCES_COAT_FACES)) != 0)
+  if ((options.flags & ~uint32_t{LEAVEN_INSTANCES_ALL_ANIMATIONS | LEAVEN_INSTANCES_COAT_FACES}) != 0)
     return error.fail(vm::Status::BadArgument, "instances take no such flag");
   if (options.tolerance == 0) options.tolerance = kDefaultTolerance;
   if (options.normal_tolerance == 0) options.normal_tolerance = kDefaultNormalTolerance;
@@ -223,8 +224,10 @@ bool build_instances(leaven_context& context, const leaven_pack* pack, leaven_re
   ResultJob job(worker.machine().workshop(), asset, result);
   job.workshop.options.budget = context.options.budget;  // memory is taken before any expansion sets it
   Array<leaven_clip> clips(job.heap);
+  const uint32_t flags =
+      (options.flags & LEAVEN_INSTANCES_ALL_ANIMATIONS) != 0 ? uint32_t{LEAVEN_MESH_ALL_ANIMATIONS} : 0;
   if (!settle_options(options, error) ||
-      !list_clips(pack, request.asset, {0, options.flags, options.animations, options.animation_count}, error, clips))
+      !list_clips(pack, request.asset, {0, flags, options.animations, options.animation_count}, error, clips))
     return false;
 
   auto* kept_clips = job.take<leaven_member_clip>(clips.size());
@@ -256,16 +259,15 @@ bool build_instances(leaven_context& context, const leaven_pack* pack, leaven_re
 }  // namespace leaven::runtime
 
 const leaven_instances* leaven_instances_create(leaven_context* context, const leaven_pack* pack,
-                                                const leaven_request* request, const uint64_t* seeds, uint32_t count,
-                                                const leaven_instances_options* options, leaven_error* error) {
-  if (context == nullptr || request == nullptr || (seeds == nullptr && count != 0)) {
-    vm::Error refusal;
-    refusal.fail(vm::Status::BadArgument, "the context, the request or the list of seeds is null");
-    report(refusal, error);
+                                                const leaven_request* request, const uint64_t* seeds,
+                                                uint32_t seed_count, const leaven_instances_options* options,
+                                                leaven_error* error) {
+  if (context == nullptr || request == nullptr || (seeds == nullptr && seed_count != 0)) {
+    refuse("the context, the request or the list of seeds is null", error);
     return nullptr;
   }
   auto* result = create<OwnedInstances>(context->heap.allocator, error);
-  if (result == nullptr || build_instances(*context, pack, *request, {seeds, count},
+  if (result == nullptr || build_instances(*context, pack, *request, {seeds, seed_count},
                                            options == nullptr ? leaven_instances_options{} : *options, *result))
     return result;
   report(context->workers[0]->error(), error);

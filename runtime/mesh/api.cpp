@@ -80,6 +80,9 @@ bool build_mesh(leaven_context& context, const leaven_pack* pack, leaven_request
   Worker& worker = *context.workers[0];
   vm::Error& error = worker.error() = {};
   const leaven_asset_info asset = leaven_asset(pack, request.asset);
+  if (!check_extension(options.extension, error)) return false;
+  if ((options.flags & ~uint32_t{LEAVEN_MESH_ALL_ANIMATIONS | LEAVEN_MESH_FLATTEN}) != 0)
+    return error.fail(vm::Status::BadArgument, "a mesh takes no such flag");
   if (options.texture_size > kMaxSide)
     return error.fail(vm::Status::BadArgument, "a map may be at most % pixels a side", vm::digits(kMaxSide));
 
@@ -119,9 +122,7 @@ bool build_mesh(leaven_context& context, const leaven_pack* pack, leaven_request
 const leaven_mesh* leaven_mesh_create(leaven_context* context, const leaven_pack* pack, const leaven_request* request,
                                       const leaven_mesh_options* options, leaven_error* error) {
   if (context == nullptr || request == nullptr) {
-    vm::Error refusal;
-    refusal.fail(vm::Status::BadArgument, "the context or the request is null");
-    report(refusal, error);
+    refuse("the context or the request is null", error);
     return nullptr;
   }
   auto* mesh = create<OwnedMesh>(context->heap.allocator, error);

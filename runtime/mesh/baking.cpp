@@ -240,7 +240,7 @@ class Baker {
       channels[c] = sum / static_cast<float>(samples);
       values += probes_.size();
     }
-    if (paint.needs(LEAVEN_NORMAL_MAP))
+    if (paint.needs(LEAVEN_MAP_NORMAL))
       store(turned_to_chart(facets_[owners_[texel]], vector_at(channels + kBump)), channels + kBump);
     for (uint32_t kind = 0; kind < LEAVEN_MAP_KINDS; ++kind) {
       if (pixels_[kind] == nullptr) continue;

@@ -62,7 +62,8 @@ bool list_clips(const leaven_pack* pack, uint32_t asset, const leaven_mesh_optio
                 Array<leaven_clip>& clips) {
   const leaven_asset_info info = leaven_asset(pack, asset);
   if (info.name == nullptr) return error.fail(vm::Status::BadArgument, "the pack has no such asset");
-  if (info.mesh == 0) return error.fail(vm::Status::BadArgument, "`%` is not a `mesh`", vm::word(info.name));
+  if (info.kind != LEAVEN_ASSET_MESH)
+    return error.fail(vm::Status::BadArgument, "`%` is not a `mesh`", vm::word(info.name));
   const bool all = (options.flags & LEAVEN_MESH_ALL_ANIMATIONS) != 0;
   if (!all && options.animation_count != 0 && options.animations == nullptr)
     return error.fail(vm::Status::BadArgument, "the list of animations is null");

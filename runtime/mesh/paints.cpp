@@ -112,7 +112,7 @@ uint32_t Paints::find_or_add(const Material& material, bool strays) {
   Paint paint = {material, factors_of(material)};
   if (charted) {
     const Survey found = survey({material.channels, kChannels});
-    paint.reads_uv = found.reads_uv || paint.needs(LEAVEN_NORMAL_MAP);
+    paint.reads_uv = found.reads_uv || paint.needs(LEAVEN_MAP_NORMAL);
     paint.reads_facing = found.reads_facing;
   } else {
     leaven_material tiled = paint.factors;

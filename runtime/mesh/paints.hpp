@@ -7,7 +7,7 @@ namespace leaven::runtime {
 
 // One of the VM's channels, for red, green or blue in a kind of map.
 inline uint32_t channel_of(uint32_t kind, uint32_t component) {
-  return 3 * kind + (kind == LEAVEN_ORM_MAP ? (component + 2) % 3 : component);
+  return 3 * kind + (kind == LEAVEN_MAP_ORM ? (component + 2) % 3 : component);
 }
 
 struct Paint {

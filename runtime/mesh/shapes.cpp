@@ -228,7 +228,7 @@ void Shapes::place_vertices(const Shape& shape, leaven_shape& to, const leaven_v
   to.vertices = vertices;
   bool bumpy = false;
   for (uint32_t i = 0; i < to.range_count; ++i)
-    bumpy = bumpy || job_.materials[to.ranges[i].material].maps[LEAVEN_NORMAL_MAP] != kNone;
+    bumpy = bumpy || job_.materials[to.ranges[i].material].maps[LEAVEN_MAP_NORMAL] != kNone;
   if (bumpy) to.tangents = tangents_of(to);
 }
 

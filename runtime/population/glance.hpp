@@ -26,7 +26,7 @@ struct Glance {
   // The size at which to draw an asset for `take`: twice that of its glance.
   static Size drawn_size(const leaven_asset_info& asset);
 
-  // Averages a LEAVEN_RGBA8 picture down.
+  // Averages a LEAVEN_FORMAT_RGBA8 picture down.
   void take(const uint8_t* rgba, Size size);
 
   uint32_t pixels[kGlancePixels];  // CIELAB and cover. A wide picture is transposed, so that bands cross its length

@@ -64,6 +64,7 @@ class Census {
   vm::Heap& heap() { return heap_; }
 
   bool prepare(leaven_context& context, const leaven_pack& pack, const leaven_population_request& request) {
+    if (!check_extension(request.extension, heap_.error)) return false;
     context_ = &context;
     pack_ = &pack;
     request_ = request;
@@ -128,7 +129,7 @@ class Census {
     for (uint32_t i = 0; i < asset_.export_count; ++i) {
       const leaven_export_info info = leaven_export(pack_, request_.asset, i);
       const auto share = static_cast<uint32_t>(info.share * float{kWholeShare} + 0.5F);
-      if (info.kind == LEAVEN_QUOTA && share < kWholeShare && !quotas_.push({i, share, 0})) return false;
+      if (info.kind == LEAVEN_EXPORT_QUOTA && share < kWholeShare && !quotas_.push({i, share, 0})) return false;
     }
     return true;
   }
@@ -164,7 +165,7 @@ class Census {
   void draw(uint32_t worker_index, Candidate& candidate, uint64_t member) const {
     const Glance::Size size = Glance::drawn_size(asset_);
     uint8_t* canvas = distinct() ? &canvases_[worker_index * kCanvasBytes] : nullptr;
-    const leaven_target target = {main_output(*pack_, request_.asset), LEAVEN_RGBA8, canvas};
+    const leaven_target target = {main_output(*pack_, request_.asset), LEAVEN_FORMAT_RGBA8, canvas};
     leaven_value values[kMaxExports];
     const leaven_request request = {.asset = request_.asset,
                                     .seed = seed_of(request_.seed, member, candidate.attempt),

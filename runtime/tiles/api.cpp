@@ -27,7 +27,8 @@ class Maker {
       : context_(context), pack_(pack), request_(request), set_(set), error_(set.heap.error) {}
 
   bool make() {
-    if (!choose_assets() || !choose_tiling() || !choose_layers()) return false;
+    if (!check_extension(request_.extension, error_) || !choose_assets() || !choose_tiling() || !choose_layers())
+      return false;
     const uint64_t tile_bytes = uint64_t{shape_.pixels()} * sizeof(Pixel);
     const uint64_t swatches =
         Joiner::swatches_for(set_.tiling.corner_kinds) + (terrain() ? 2 * set_.tiling.variants : 0);
@@ -51,11 +52,11 @@ class Maker {
     leaven_request size = {request_.asset, 0, request_.width, request_.height};
     if (!resolve_size(&pack_, size, error_)) return false;
     assets_[0] = request_.asset;
-    if (terrain() && (assets_[1] = leaven_find_asset(&pack_, request_.into)) == LEAVEN_NOT_FOUND)
+    if (terrain() && (assets_[1] = leaven_find_asset(&pack_, request_.into)) == LEAVEN_NO_INDEX)
       return error_.fail(Status::BadArgument, "the pack has no asset `%`", word(request_.into));
     for (uint32_t side = 0; side < sides(); ++side) {
       const leaven_asset_info asset = leaven_asset(&pack_, assets_[side]);
-      if (asset.sprite != 0)
+      if (asset.kind != LEAVEN_ASSET_TEXTURE)
         return error_.fail(Status::BadArgument, "`%` is not a `texture`, so it has no tiles", word(asset.name));
     }
     shape_ = {static_cast<int32_t>(set_.width = size.width), static_cast<int32_t>(set_.height = size.height)};
@@ -84,7 +85,7 @@ class Maker {
       const char* name = named ? request_.layers[i] : leaven_output(&pack_, assets_[0], i).name;
       uint32_t side = 0;
       while (side < sides() &&
-             (outputs_[side][shape_.layers] = leaven_find_output(&pack_, assets_[side], name)) != LEAVEN_NOT_FOUND)
+             (outputs_[side][shape_.layers] = leaven_find_output(&pack_, assets_[side], name)) != LEAVEN_NO_INDEX)
         ++side;
       if (side == sides()) {
         set_.names[shape_.layers] = leaven_output(&pack_, assets_[0], outputs_[0][shape_.layers]).name;
@@ -105,7 +106,7 @@ class Maker {
     for (uint32_t i = 0; i < request_.setting_count; ++i) {
       const leaven_setting setting = request_.settings == nullptr ? leaven_setting{} : request_.settings[i];
       const auto has = [&](uint32_t asset) {
-        return leaven_find_param(&pack_, asset, setting.name) != LEAVEN_NOT_FOUND;
+        return leaven_find_param(&pack_, asset, setting.name) != LEAVEN_NO_INDEX;
       };
       if ((!terrain() || has(assets_[side]) || !has(assets_[1 - side])) && !settings.push(setting)) return false;
     }
@@ -128,7 +129,7 @@ class Maker {
     Ground grounds[2];
     for (uint32_t side = 0; side < 2; ++side) {
       uint32_t relief = leaven_find_output(&pack_, assets_[side], "height");
-      if (relief == LEAVEN_NOT_FOUND) relief = main_output(pack_, assets_[side]);
+      if (relief == LEAVEN_NO_INDEX) relief = main_output(pack_, assets_[side]);
       uint32_t* outputs = outputs_[side];
       const auto layer = static_cast<uint32_t>(std::find(outputs, outputs + shape_.layers, relief) - outputs);
       outputs[layer] = relief;
@@ -174,7 +175,7 @@ void leaven_tileset_destroy(const leaven_tileset* set) {
   if (whole != nullptr) destroy(whole, whole->heap.allocator);
 }
 
-const uint8_t* leaven_tile_pixels(const leaven_tileset* set, uint32_t layer, uint32_t tile) {
+const uint8_t* leaven_tileset_pixels(const leaven_tileset* set, uint32_t tile, uint32_t layer) {
   if (set == nullptr || layer >= set->layer_count || tile >= set->tile_count) return nullptr;
   const auto* pixels = static_cast<const uint8_t*>(static_cast<const tiles::Set*>(set)->pixels.data());
   return pixels + (size_t{layer} * set->tile_count + tile) * set->width * set->height * sizeof(tiles::Pixel);

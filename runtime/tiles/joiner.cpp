@@ -114,7 +114,7 @@ bool Joiner::for_each(uint32_t count, void (Joiner::*work)(Bench& bench, uint32_
 bool Joiner::expand(Bench& bench, uint32_t draws, const Swatch& into) const {
   leaven_target targets[kMaxOutputs];
   for (uint32_t layer = 0; layer < shape_.layers; ++layer)
-    targets[layer] = {outputs_[layer], LEAVEN_RGBA8, into.layer(layer)};
+    targets[layer] = {outputs_[layer], LEAVEN_FORMAT_RGBA8, into.layer(layer)};
   leaven_request request = request_;
   request.targets = targets;
   request.target_count = shape_.layers;
@@ -132,7 +132,7 @@ bool Joiner::expand(Bench& bench, uint32_t draws, const Swatch& into) const {
 void Joiner::judge(Bench& bench, uint32_t candidate) {
   vm::Array<Pixel> pixels(bench.worker.machine().heap());
   if (!pixels.assign(kJudgedSide * kJudgedSide, {})) return;
-  const leaven_target target = {main_output(pack_, request_.asset), LEAVEN_RGBA8, pixels.begin()};
+  const leaven_target target = {main_output(pack_, request_.asset), LEAVEN_FORMAT_RGBA8, pixels.begin()};
   leaven_request request = request_;
   request.width = request.height = kJudgedSide;
   request.targets = &target;

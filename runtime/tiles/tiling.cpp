@@ -42,21 +42,19 @@ void leaven_tile_corners(const leaven_tiling* tiling, uint32_t tile, uint8_t cor
 }
 
 // Black and white cells of a chessboard draw from different variants, so no tile lies beside itself.
-uint32_t leaven_tile_with(const leaven_tiling* tiling, int32_t x, int32_t y, const uint8_t corners[4]) {
-  if (tiling == nullptr || corners == nullptr) return 0;
+uint32_t leaven_tile_at(const leaven_tiling* tiling, int32_t x, int32_t y, const uint8_t* corners) {
+  if (tiling == nullptr) return 0;
   const uint32_t kinds = kinds_of(*tiling);
   const uint32_t variants = variants_of(*tiling);
   uint32_t choice = 0;
-  for (int corner = 3; corner >= 0; --corner) choice = choice * kinds + std::min<uint32_t>(corners[corner], kinds - 1);
+  for (int corner = 3; corner >= 0; --corner) {
+    const uint32_t kind = corners != nullptr ? corners[corner]
+                                             : kind_at(*tiling, static_cast<uint32_t>(x) + corner % 2,
+                                                       static_cast<uint32_t>(y) + corner / 2);
+    choice = choice * kinds + std::min(kind, kinds - 1);
+  }
   const uint64_t drawn = hash_at(~tiling->seed, x, y);
   const uint32_t odd = static_cast<uint32_t>(x ^ y) & 1;
   return choice * variants +
          static_cast<uint32_t>(variants < 4 ? drawn % variants : drawn % ((variants + 1 - odd) / 2) * 2 + odd);
-}
-
-uint32_t leaven_tile_at(const leaven_tiling* tiling, int32_t x, int32_t y) {
-  if (tiling == nullptr) return 0;
-  uint8_t corners[4];
-  for (uint32_t corner = 0; corner < 4; ++corner) corners[corner] = kind_at(*tiling, x + corner % 2, y + corner / 2);
-  return leaven_tile_with(tiling, x, y, corners);
 }

@@ -167,9 +167,9 @@ export class Pack {
       signal?.throwIfAborted();
       const { at, collect } = this.#request(scratch, asset, request);
       context = scratch.checked(this.#api.leaven_context_create, 0);
-      scratch.checked(this.#api.leaven_begin, context, this.#pack, at);
+      scratch.checked(this.#api.leaven_expand_begin, context, this.#pack, at);
       for (let done = 0, start = performance.now(); done < 1; ) {
-        scratch.checked(this.#api.leaven_resume, context, scratch.result);
+        scratch.checked(this.#api.leaven_expand_resume, context, scratch.result);
         [done] = scratch.floats(scratch.result, 1);
         if (done < 1 && performance.now() < start + sliceMs) continue;
         onProgress?.(done);
@@ -210,20 +210,21 @@ export class Pack {
   atlas(items, { maxSize = 0, output } = {}) {
     return this.#using((scratch) => {
       const api = this.#api;
-      const listed = items.flatMap((item) => [
-        ...this.#variant(scratch, item.asset, item), item.animation ? scratch.put(item.animation) : 0, 0, 0, 0, 0, 0]);
+      const listed = items.flatMap(({ asset, animation, ...variant }) => [...this.#variant(scratch, asset, variant),
+        this.#animation(asset, animation), animation === undefined ? 0 : 1, 0, 0, 0, 0, 0, 0]);
       const layers = scratch.put([output ? scratch.put(output) : 0]);
-      const options = scratch.put([whole('maxSize', maxSize), 0, 0, 0, 0, layers, 1, 0, 0, 0]);
+      const options = scratch.put([whole('maxSize', maxSize), 0, 0, 0, 0, layers, 1, 0, 0, 0, 0, 0]);
       const atlas = scratch.checked(api.leaven_atlas_create, this.#context, this.#pack, scratch.put(listed), items.length, options, 0);
-      const pages = times(api.leaven_atlas_page_count(atlas), (page) => {
+      const [firstFrame, frameCount, pageCount] = scratch.words(atlas, 3);
+      const pages = times(pageCount, (page) => {
         const [width, height, pixels] = scratch.struct(api.leaven_atlas_page, atlas, page, 0);
         return scratch.picture(pixels, width, height);
       });
-      const frames = times(api.leaven_atlas_frame_count(atlas), (index) => {
-        const at = api.leaven_atlas_frames(atlas) + 60 * index;
-        const [item, animation, frame, page, x, y, width, height, offsetX, offsetY, sourceWidth, sourceHeight, , , direction] =
-          scratch.words(at, 15);
-        const [anchorX, anchorY] = scratch.floats(at + 48, 2);
+      const frames = times(frameCount, (index) => {
+        const at = firstFrame + 60 * index;
+        const [item, animation, frame, direction, page, x, y, width, height, offsetX, offsetY, sourceWidth, sourceHeight] =
+          scratch.words(at, 13);
+        const [anchorX, anchorY] = scratch.floats(at + 52, 2);
         return { item, animation, frame, direction, page, x, y, width, height, offsetX, offsetY, sourceWidth, sourceHeight,
           anchorX, anchorY };
       });
@@ -251,13 +252,12 @@ export class Pack {
       const [count, width, height, layerCount, layers] = scratch.words(set + 24, 5);
       const names = [...scratch.words(layers, layerCount)].map((name) => scratch.text(name));
       const tiles = times(count, (tile) => Object.fromEntries(
-        names.map((name, layer) => [name, scratch.picture(api.leaven_tile_pixels(set, layer, tile), width, height)])));
+        names.map((name, layer) => [name, scratch.picture(api.leaven_tileset_pixels(set, tile, layer), width, height)])));
       api.leaven_tileset_destroy(set);
       /** @type {Tileset['tileAt']} */
       const tileAt = (x, y, corners) => {
         const own = new Scratch(api);
-        const tile = corners ? api.leaven_tile_with(own.put(tiling), x, y, own.put(Uint8Array.from(corners)))
-          : api.leaven_tile_at(own.put(tiling), x, y);
+        const tile = api.leaven_tile_at(own.put(tiling), x, y, corners ? own.put(Uint8Array.from(corners)) : 0);
         own.free();
         return tile;
       };
@@ -274,10 +274,10 @@ export class Pack {
     /** @template T @param {(scratch: Scratch, state: Uint32Array) => T} work */
     const open = (work) => this.#using((scratch) => {
       if (crowd === 0) throw new LeavenError('the crowd is closed');
-      return work(scratch, scratch.words(api.leaven_crowd_view(crowd), 20));
+      return work(scratch, scratch.words(api.leaven_crowd_state_of(crowd), 20));
     });
     return {
-      rate: open((scratch) => scratch.floats(api.leaven_crowd_view(crowd), 3)[2]),
+      rate: open((scratch) => scratch.floats(api.leaven_crowd_state_of(crowd), 3)[2]),
       groups: open((scratch, state) => times(state[16], (group) => {
         const [name, first, count] = scratch.words(state[11] + 32 * group, 3);
         return { name: scratch.text(name), first, count };
@@ -328,14 +328,19 @@ export class Pack {
     return [index, this.assets[index]];
   }
 
+  /** @param {string} asset @param {string | undefined} name */
+  #animation(asset, name) {
+    return name === undefined ? 0 : indexOf('animation', name, this.#find(asset)[1].animations.map((each) => each.name));
+  }
+
   /** @param {Scratch} scratch @param {number} asset @returns {Asset} */
   #describe(scratch, asset) {
     const api = this.#api;
-    const [name, width, height, outputs, params, animations, , sprite, crisp, mesh, directions, crowd] =
+    const [name, kind, width, height, crisp, outputs, params, animations, , directions] =
       scratch.struct(api.leaven_asset, this.#pack, asset);
     return {
       name: scratch.text(name),
-      kind: crowd ? 'crowd' : mesh ? 'mesh' : sprite ? 'sprite' : 'texture',
+      kind: /** @type {const} */ (['texture', 'sprite', 'mesh', 'crowd'])[kind],
       width, height, directions,
       crisp: crisp !== 0,
       outputs: times(outputs, (index) => scratch.text(scratch.struct(api.leaven_output, this.#pack, asset, index)[0])),
@@ -367,15 +372,15 @@ export class Pack {
     const [index, info] = this.#find(asset);
     const { outputs = info.outputs, animation, frame = 0, direction = 0 } = request;
     const variant = this.#variant(scratch, asset, request);
-    const sized = scratch.put([...variant.slice(0, 6), 0, 0, 0, 0, 0, 0, 0, 0]);
+    const sized = scratch.put([...variant.slice(0, 6), ...times(10, () => 0)]);
     scratch.checked(this.#api.leaven_resolve_size, this.#pack, sized);
     const [width, height] = scratch.words(sized + 16, 2);
     const targets = outputs.map((name) => [indexOf('output', name, info.outputs), 0, scratch.room(4 * width * height), 0]);
-    const exports = scratch.room(20 * scratch.struct(this.#api.leaven_asset, this.#pack, index)[6]);
-    const playing = animation === undefined ? 0 : indexOf('animation', animation, info.animations.map(({ name }) => name));
+    const exports = scratch.room(20 * scratch.struct(this.#api.leaven_asset, this.#pack, index)[8]);
+    const playing = this.#animation(asset, animation);
     return {
       at: scratch.put([...variant.slice(0, 6), scratch.put(targets.flat()), targets.length, ...variant.slice(6), playing,
-        whole('frame', frame), exports, whole('direction', direction)]),
+        whole('frame', frame), whole('direction', direction), exports, 0, 0]),
       collect: () => ({
         outputs: Object.fromEntries(outputs.map((name, nth) => [name, scratch.picture(targets[nth][2], width, height)])),
         exports: this.#exports(scratch, index, exports),
@@ -385,7 +390,7 @@ export class Pack {
 
   /** @param {Scratch} scratch @param {number} asset @param {number} values @returns {Exports} */
   #exports(scratch, asset, values) {
-    return Object.fromEntries(times(scratch.struct(this.#api.leaven_asset, this.#pack, asset)[6], (index) => {
+    return Object.fromEntries(times(scratch.struct(this.#api.leaven_asset, this.#pack, asset)[8], (index) => {
       const [name, kind] = scratch.struct(this.#api.leaven_export, this.#pack, asset, index);
       const value = [...scratch.floats(values + 20 * index, 4)];
       const option = () => scratch.text(scratch.words(values + 20 * index + 16, 1)[0]);

@@ -70,7 +70,7 @@ static leaven_atlas_item item_for(int item, uint64_t seed) {
   return (leaven_atlas_item){kProps[item - kFountain], seed};
 }
 
-leaven_atlas* expand_font(Art* art) {
+const leaven_atlas* expand_font(Art* art) {
   const leaven_atlas_item letters = {pack_asset_letter};
   return leaven_atlas_create(art->context, art->pack, &letters, 1, NULL, NULL, &art->error);
 }
@@ -81,7 +81,8 @@ void expand_art(leaven_background* background, void* user) {
   leaven_atlas_item items[kItems];
   for (int item = 0; item < kItems; ++item) {
     items[item] = item_for(item, 1000 * art->seed);
-    items[item].animation = leaven_animation(art->pack, items[item].asset, animation_of(item)).name;
+    items[item].first_animation = animation_of(item);
+    items[item].animation_count = 1;
   }
   leaven_background_stage(background, kTileShare, 1);
   const leaven_atlas_options options = {.max_width = 1024};

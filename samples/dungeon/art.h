@@ -36,13 +36,13 @@ typedef struct Art {
   leaven_context* context;
   const leaven_pack* pack;
   uint64_t seed;
-  leaven_atlas* sprites;
+  const leaven_atlas* sprites;
   const leaven_tileset* borders[kSurfaces][kBiomes - 1]; /* from each biome to the next */
   leaven_error error;
 } Art;
 
 /* The font is quick, so that the loading screen can have it. */
-leaven_atlas* expand_font(Art* art);
+const leaven_atlas* expand_font(Art* art);
 
 /* For leaven_background_start, with an Art. On failure `sprites` stays null. */
 void expand_art(leaven_background* background, void* user);

@@ -12,7 +12,7 @@ static void draw_card(const Screen* screen, const Game* game, int gun, int left)
   const Weapon* weapon = &game->weapons[gun];
   const int top = kScreenHeight - kCardHeight - 12;
   const Point corner = {(float)left, (float)top};
-  const leaven_frame* frame = leaven_atlas_frame(screen->sprites.atlas, kFirstGunPortrait + gun, 0, 0);
+  const leaven_frame* frame = leaven_atlas_frame(screen->sprites.atlas, kFirstGunPortrait + gun, 0, 0, 0);
   draw_box(screen, (SDL_Rect){left, top, kCardWidth, kCardHeight}, kPanel);
   draw_box(screen, (SDL_Rect){left + 4, top + 4, 136, kCardHeight - 8}, rarity_color(weapon) - 0xB8);
   draw_sprite(screen, kFirstGunPortrait + gun,

@@ -150,7 +150,7 @@ static int photograph(App* app) {
 
 static int run(App* app) {
   Art* art = &app->art;
-  const leaven_options options = {.jobs = leaven_pool_jobs(leaven_pool_create(SDL_GetCPUCount(), NULL))};
+  const leaven_options options = {.jobs = leaven_pool_jobs(leaven_pool_create(SDL_GetCPUCount(), NULL, NULL))};
   app->screen = (Screen){open_renderer(app), art};
   art->pack = pack_load(NULL, &art->error);
   if (app->screen.renderer == NULL || art->pack == NULL) return 0;

@@ -17,7 +17,7 @@ float distance(Point a, Point b) { return SDL_sqrtf((a.x - b.x) * (a.x - b.x) + 
 int in_fight(const Game* game) { return game->nests[game->room].alive > 0; }
 
 Point member_at(const Game* game, int room, int member) {
-  const float* place = leaven_crowd_view(game->nests[room].crowd)->positions + 2 * member;
+  const float* place = leaven_crowd_state_of(game->nests[room].crowd)->positions + 2 * member;
   return (Point){(float)game->level.rooms[room].left + place[0], (float)game->level.rooms[room].top + place[1]};
 }
 
@@ -212,7 +212,7 @@ static int move_crowd(Game* game, int index, Art* art) {
     Bug* bug = &nest->bugs[i];
     if (bug->health <= 0) continue;
     bug->at = member_at(game, index, i);
-    bug->heading = leaven_crowd_view(nest->crowd)->headings[i];
+    bug->heading = leaven_crowd_state_of(nest->crowd)->headings[i];
     if (index != game->room || game->outcome != kPlaying || game->tick < game->hurt_at + kMercyTicks ||
         distance(bug->at, prey) > bug->radius + kHeroRadius)
       continue;

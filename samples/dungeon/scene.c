@@ -114,7 +114,7 @@ static Pose facing(Point at, float degrees, int eighths_apart) {
 }
 
 static void add_townsfolk(Figures* figures, const Game* game) {
-  const leaven_crowd_state* crowd = leaven_crowd_view(game->nests[0].crowd);
+  const leaven_crowd_state* crowd = leaven_crowd_state_of(game->nests[0].crowd);
   for (int person = 0; person < kTownsfolk; ++person) {
     Pose pose = facing(member_at(game, 0, person), crowd->headings[person], 2);
     const int stride = crowd->speeds[person] < 0.15F ? 0 : (game->tick + 7 * person) / 12 % kStrides;

@@ -18,7 +18,7 @@ static void set_tint(SDL_Texture* texture, uint32_t tint, SDL_BlendMode blend) {
 
 void upload_sheet(Screen* screen, Sheet* sheet, const leaven_atlas* atlas) {
   sheet->atlas = atlas;
-  for (uint32_t index = 0; index < leaven_atlas_page_count(atlas) && index < kMostPages; ++index) {
+  for (uint32_t index = 0; index < atlas->page_count && index < kMostPages; ++index) {
     const leaven_page page = leaven_atlas_page(atlas, index, 0);
     sheet->pages[index] = texture_of(screen, page.pixels, page.width, page.height);
   }
@@ -58,8 +58,8 @@ static void draw_frame(const Screen* screen, const Sheet* sheet, const leaven_fr
 
 void draw_sprite(const Screen* screen, int item, Pose pose) {
   const Sheet* sheet = &screen->sprites;
-  draw_frame(screen, sheet,
-             leaven_atlas_turned_frame(sheet->atlas, item, animation_of(item), pose.frame, pose.direction), pose);
+  draw_frame(screen, sheet, leaven_atlas_frame(sheet->atlas, item, animation_of(item), pose.frame, pose.direction),
+             pose);
 }
 
 /* Two neighbouring sets have the same tiles of the biome that they share, so it does not matter which gives one. */
@@ -74,9 +74,9 @@ void draw_cell(Screen* screen, const Level* level, int surface, SDL_Point cell, 
   }
   for (int i = 0; i < 4; ++i) corners[i] -= border;
   const leaven_tileset* set = screen->art->borders[surface][border];
-  const uint32_t index = leaven_tile_with(&set->tiling, tile.x, tile.y, corners);
+  const uint32_t index = leaven_tile_at(&set->tiling, tile.x, tile.y, corners);
   SDL_Texture** texture = &screen->tiles[surface][border][index];
-  if (*texture == NULL) *texture = texture_of(screen, leaven_tile_pixels(set, 0, index), kTileSide, kTileSide);
+  if (*texture == NULL) *texture = texture_of(screen, leaven_tileset_pixels(set, index, 0), kTileSide, kTileSide);
 
   const SDL_Rect from = {cell.x % kCellsInTile * kCell + part.x, cell.y % kCellsInTile * kCell + part.y, part.w,
                          part.h};
@@ -95,7 +95,7 @@ void draw_text(const Screen* screen, Point at, float size, float align, uint32_t
   const float pitch = 0.56F * size;
   at.x += pitch * (0.5F - align * (float)SDL_strlen(text));
   for (; *text != 0; ++text, at.x += pitch) {
-    const leaven_frame* frame = leaven_atlas_frame(screen->font.atlas, 0, 0, SDL_toupper(*text) - ' ');
+    const leaven_frame* frame = leaven_atlas_frame(screen->font.atlas, 0, 0, SDL_toupper(*text) - ' ', 0);
     draw_frame(screen, &screen->font, frame, (Pose){at, color, .scale = {size / kLetterSide, size / kLetterSide}});
   }
 }

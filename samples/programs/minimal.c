@@ -22,7 +22,7 @@ int main(int argc, char** argv) {
 
   const leaven_asset_info asset = leaven_asset(pack, 0);
   const size_t pixels = (size_t)asset.width * asset.height;
-  const leaven_target target = {.output = 0, .format = LEAVEN_RGB8, .pixels = malloc(pixels * 3)};
+  const leaven_target target = {.output = 0, .format = LEAVEN_FORMAT_RGB8, .pixels = malloc(pixels * 3)};
   const leaven_request request = {
       .asset = 0, .seed = strtoull(argv[2], NULL, 10), .targets = &target, .target_count = 1};
   if (leaven_expand(context, pack, &request, &error) == LEAVEN_OK) {

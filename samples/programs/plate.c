@@ -8,7 +8,7 @@ enum { kSide = 1024 };
 
 int main(int argc, char** argv) {
   static unsigned char pixels[kSide * kSide * 3];
-  const leaven_target target = {plate_art_output_plate_color, LEAVEN_RGB8, pixels};
+  const leaven_target target = {plate_art_output_plate_color, LEAVEN_FORMAT_RGB8, pixels};
   const uint64_t seed = argc > 1 ? strtoull(argv[1], NULL, 10) : 0;
   const leaven_request request = {plate_art_asset_plate, seed, kSide, kSide, &target, 1};
 

@@ -5,7 +5,7 @@ from ctypes import CDLL, POINTER, Structure, byref, c_char, c_char_p, c_int, c_s
 from ctypes import addressof, create_string_buffer, pointer
 from pathlib import Path
 
-RGB8 = 1
+FORMAT_RGB8 = 1
 
 
 class Error(Structure):
@@ -28,8 +28,9 @@ class Request(Structure):
         ("setting_count", c_uint32),
         ("animation", c_uint32),
         ("frame", c_uint32),
-        ("exports", c_void_p),
         ("direction", c_uint32),
+        ("exports", c_void_p),
+        ("extension", c_void_p),
     ]
 
 
@@ -61,7 +62,7 @@ def first_output_as_ppm(library: CDLL, bytecode: bytes, seed: int) -> bytes:
         request = Request(seed=seed)
         check(library.leaven_resolve_size(pack, byref(request), byref(error)) == 0)
         pixels = create_string_buffer(3 * request.width * request.height)
-        request.targets = pointer(Target(format=RGB8, pixels=addressof(pixels)))
+        request.targets = pointer(Target(format=FORMAT_RGB8, pixels=addressof(pixels)))
         request.target_count = 1
         check(library.leaven_expand(context, pack, byref(request), byref(error)) == 0)
         return b"P6 %d %d 255\n" % (request.width, request.height) + pixels.raw

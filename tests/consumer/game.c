@@ -5,7 +5,7 @@
 
 int main(void) {
   static unsigned char pixels[48 * 48 * 4];
-  const leaven_target target = {art_output_wall_color, LEAVEN_RGBA8, pixels};
+  const leaven_target target = {art_output_wall_color, LEAVEN_FORMAT_RGBA8, pixels};
   const leaven_request request = {art_asset_wall, 7, 0, 0, &target, 1};
   leaven_pack* pack = art_load(NULL, NULL);
   leaven_context* context = leaven_context_create(NULL, NULL);

@@ -42,7 +42,7 @@ const char* flaw_in_shape(const leaven_mesh& mesh, uint32_t index) {
     if (range.first_index != covered || range.index_count == 0 || range.index_count % 3 != 0)
       return "a range is astray";
     if (range.material >= mesh.material_count) return "a range has no material";
-    if (mesh.materials[range.material].maps[LEAVEN_NORMAL_MAP] != LEAVEN_NO_INDEX && shape.tangents == nullptr)
+    if (mesh.materials[range.material].maps[LEAVEN_MAP_NORMAL] != LEAVEN_NO_INDEX && shape.tangents == nullptr)
       return "a normal map has no tangents";
     covered += range.index_count;
   }

@@ -65,19 +65,20 @@ void expand_all(const Pack& pack, bool from_compiler) {
   for (uint32_t asset = 0; asset < std::min(pack.asset_count(), kMostAssets); ++asset) {
     uint8_t pixels[5 * 3 * 4];
     std::vector<leaven_target> targets;
-    for (uint32_t i = 0; i < pack.asset(asset).output_count; ++i) targets.push_back({i, LEAVEN_RGBA8, pixels});
+    for (uint32_t i = 0; i < pack.asset(asset).output_count; ++i) targets.push_back({i, LEAVEN_FORMAT_RGBA8, pixels});
     leaven_error error;
     leaven_value exports[kMaxExports];
     const uint32_t animation = std::max(pack.asset(asset).animation_count, 1U) - 1;
     const uint32_t frame = pack.animation(asset, animation).frame_count / 2;
     const auto target_count = static_cast<uint32_t>(targets.size());
-    context.expand(pack, {asset, 1, 5, 3, targets.data(), target_count, nullptr, 0, animation, frame, exports}, &error);
+    context.expand(pack, {asset, 1, 5, 3, targets.data(), target_count, nullptr, 0, animation, frame, 0, exports},
+                   &error);
     insist(!from_compiler || error.status != LEAVEN_BAD_BYTECODE, error.message);
     insist((error.status == LEAVEN_OK) == (error.message[0] == 0), "an error has a message, and success has none");
     float value[4];
     leaven_param_default(context.get(), pack.get(), asset, 0, 1, value, nullptr);
-    if (pack.asset(asset).mesh != 0) make_buffers(pack, asset, animation);
-    if (pack.asset(asset).crowd != 0) step_crowd(pack, asset, from_compiler);
+    if (pack.asset(asset).kind == LEAVEN_ASSET_MESH) make_buffers(pack, asset, animation);
+    if (pack.asset(asset).kind == LEAVEN_ASSET_CROWD) step_crowd(pack, asset, from_compiler);
   }
 }
 

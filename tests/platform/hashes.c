@@ -93,7 +93,7 @@ static uint64_t hash_motion(uint64_t hash, leaven_context* context, const leaven
   leaven_error error;
   leaven_crowd* crowd = leaven_crowd_create(context, pack, &request, &error);
   if (crowd == NULL || leaven_crowd_step(crowd, steps / 2, &error) != LEAVEN_OK) fail(name, error.message);
-  const leaven_crowd_state* state = leaven_crowd_view(crowd);
+  const leaven_crowd_state* state = leaven_crowd_state_of(crowd);
   if (state->target_count > 0) leaven_crowd_move_target(crowd, 0, state->width / 4, state->height / 2, NULL);
   const size_t size = leaven_crowd_snapshot_size(crowd);
   void* snapshot = malloc(size);
@@ -116,7 +116,7 @@ static uint64_t hash_asset(leaven_context* context, const leaven_pack* pack, uin
   leaven_target targets[2 * kMostOutputs];
   size_t size = 0;
   for (uint32_t i = 0; i < 2 * info.output_count; ++i) {
-    targets[i] = (leaven_target){i / 2, i % 2 == 0 ? LEAVEN_RGBA_FLOAT : LEAVEN_RGBA8, pixels + size, 0};
+    targets[i] = (leaven_target){i / 2, i % 2 == 0 ? LEAVEN_FORMAT_RGBA_FLOAT : LEAVEN_FORMAT_RGBA8, pixels + size, 0};
     size += leaven_pixel_bytes(targets[i].format) * kWidth * kHeight;
   }
   uint64_t hash = kEmptyHash;
@@ -125,10 +125,10 @@ static uint64_t hash_asset(leaven_context* context, const leaven_pack* pack, uin
     leaven_error error;
     if (leaven_expand(context, pack, &request, &error) != LEAVEN_OK) fail(info.name, error.message);
     hash = hash_bytes(hash, pixels, size);
-    if (info.mesh != 0) hash = hash_buffers(hash, context, pack, &request);
+    if (info.kind == LEAVEN_ASSET_MESH) hash = hash_buffers(hash, context, pack, &request);
   }
-  if (info.mesh != 0) hash = hash_instances(hash, context, pack, asset);
-  if (info.crowd != 0) hash = hash_motion(hash, context, pack, asset, kFewSteps);
+  if (info.kind == LEAVEN_ASSET_MESH) hash = hash_instances(hash, context, pack, asset);
+  if (info.kind == LEAVEN_ASSET_CROWD) hash = hash_motion(hash, context, pack, asset, kFewSteps);
   return hash;
 }
 
@@ -142,11 +142,10 @@ static uint64_t hash_atlas(leaven_context* context, const leaven_pack* pack) {
     items[i] = (leaven_atlas_item){.asset = leaven_find_asset(pack, assets[i % 3]), .seed = i % 21};
   const leaven_atlas_options options = {.max_width = 128, .layers = layers, .layer_count = kLayers};
   leaven_error error;
-  leaven_atlas* atlas = leaven_atlas_create(context, pack, items, kItems, &options, NULL, &error);
+  const leaven_atlas* atlas = leaven_atlas_create(context, pack, items, kItems, &options, NULL, &error);
   if (atlas == NULL) fail("the atlas", error.message);
-  uint64_t hash =
-      hash_bytes(kEmptyHash, leaven_atlas_frames(atlas), leaven_atlas_frame_count(atlas) * sizeof(leaven_frame));
-  for (uint32_t i = 0; i < kLayers * leaven_atlas_page_count(atlas); ++i) {
+  uint64_t hash = hash_bytes(kEmptyHash, atlas->frames, atlas->frame_count * sizeof(leaven_frame));
+  for (uint32_t i = 0; i < kLayers * atlas->page_count; ++i) {
     const leaven_page page = leaven_atlas_page(atlas, i / kLayers, i % kLayers);
     hash = hash_bytes(hash, page.pixels, (size_t)4 * page.width * page.height);
   }
@@ -184,9 +183,9 @@ static uint64_t hash_tiles(leaven_context* context, const leaven_pack* pack) {
     if (set == NULL) fail("a tile set", error.message);
     const size_t layer_bytes = (size_t)4 * set->width * set->height * set->tile_count;
     for (uint32_t layer = 0; layer < set->layer_count; ++layer)
-      hash = hash_bytes(hash, leaven_tile_pixels(set, layer, 0), layer_bytes);
+      hash = hash_bytes(hash, leaven_tileset_pixels(set, 0, layer), layer_bytes);
     for (int32_t cell = -200; cell < 200; ++cell) {
-      const uint32_t tile = leaven_tile_at(&set->tiling, cell % 20, cell / 20);
+      const uint32_t tile = leaven_tile_at(&set->tiling, cell % 20, cell / 20, NULL);
       hash = hash_bytes(hash, &tile, sizeof tile);
     }
     leaven_tileset_destroy(set);
@@ -235,7 +234,7 @@ int main(void) {
   fprintf(stderr, "comparing %d instruction sets\n", count);
 #endif
 #ifdef LEAVEN_WITH_POOL
-  leaven_pool* pools[2] = {leaven_pool_create(2, NULL), leaven_pool_create(8, NULL)};
+  leaven_pool* pools[2] = {leaven_pool_create(2, NULL, NULL), leaven_pool_create(8, NULL, NULL)};
   for (int i = 0; i < 2; ++i)
     count = add_context(contexts, count, (leaven_options){.jobs = leaven_pool_jobs(pools[i])});
 #endif
@@ -246,7 +245,8 @@ int main(void) {
       if (hash_asset(contexts[i], pack, asset) != hash)
         fail(leaven_asset(pack, asset).name, "two ways of expanding it disagree");
     }
-    if (leaven_asset(pack, asset).crowd != 0) hash = hash_motion(hash, contexts[count - 1], pack, asset, kManySteps);
+    if (leaven_asset(pack, asset).kind == LEAVEN_ASSET_CROWD)
+      hash = hash_motion(hash, contexts[count - 1], pack, asset, kManySteps);
     printf("%016llx %s\n", (unsigned long long)hash, leaven_asset(pack, asset).name);
   }
 

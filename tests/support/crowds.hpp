@@ -80,7 +80,7 @@ class LiveCrowd {
   // The shortest way, which may cross a seam.
   [[nodiscard]] Place offset(Place from, Place to) const {
     const Place way = to - from;
-    if (state().edges != LEAVEN_WRAPPING) return way;
+    if (state().edges != LEAVEN_EDGES_WRAPPING) return way;
     return {std::remainder(way.real(), state().width), std::remainder(way.imag(), state().height)};
   }
 
@@ -90,7 +90,7 @@ class LiveCrowd {
       double x, y, radius;
     };
     const leaven_crowd_state& now = state();
-    const bool wraps = now.edges == LEAVEN_WRAPPING;
+    const bool wraps = now.edges == LEAVEN_EDGES_WRAPPING;
     std::vector<Disc> discs;
     double widest = 0;
     for (uint32_t member = 0; member < now.member_count; ++member) {
@@ -117,8 +117,8 @@ class LiveCrowd {
   [[nodiscard]] double clearance(uint32_t member = 0) const {
     const Place at = position(member);
     const Place corner(state().width, state().height);
-    double least = state().edges == LEAVEN_WALLED ? -beyond_rectangle(at, 0, corner) : HUGE_VAL;
-    const int copies = state().edges == LEAVEN_WRAPPING ? 1 : 0;
+    double least = state().edges == LEAVEN_EDGES_WALLED ? -beyond_rectangle(at, 0, corner) : HUGE_VAL;
+    const int copies = state().edges == LEAVEN_EDGES_WRAPPING ? 1 : 0;
     for (const leaven_obstacle& obstacle : crowd_.obstacles()) {
       for (int x = -copies; x <= copies; ++x) {
         for (int y = -copies; y <= copies; ++y)

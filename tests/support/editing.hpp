@@ -66,7 +66,7 @@ inline Bytecode expanded(const std::string& text, uint64_t seed, uint32_t width,
   leaven_request request = {pack.asset_count() - 1, seed, width};
   leaven_resolve_size(pack.get(), &request, nullptr);
   Bytecode pixels(size_t{4} * request.width * request.height);
-  const leaven_target target = {pack.find_output(request.asset, output), LEAVEN_RGBA8, pixels.data()};
+  const leaven_target target = {pack.find_output(request.asset, output), LEAVEN_FORMAT_RGBA8, pixels.data()};
   request.targets = &target;
   request.target_count = 1;
   leaven_error error;

@@ -22,7 +22,8 @@ inline Sight sight_of(const Bytecode& bytecode, leaven_request request) {
   request.width = request.height = 24;
   Sight sight = {{asset.output_count, std::vector<float>(size_t{4} * 24 * 24)}};
   std::vector<leaven_target> targets;
-  for (uint32_t i = 0; i < asset.output_count; ++i) targets.push_back({i, LEAVEN_RGBA_FLOAT, sight.outputs[i].data()});
+  for (uint32_t i = 0; i < asset.output_count; ++i)
+    targets.push_back({i, LEAVEN_FORMAT_RGBA_FLOAT, sight.outputs[i].data()});
   std::vector<leaven_value> exports(asset.export_count);
   request.targets = targets.data();
   request.target_count = asset.output_count;

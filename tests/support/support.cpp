@@ -76,7 +76,7 @@ Outputs render(const Bytecode& bytecode, const Render& how, leaven_error* error)
       image.width = int(request.width);
       image.height = int(request.height);
       image.rgba.resize(size_t{4} * request.width * request.height);
-      targets.push_back({i, LEAVEN_RGBA_FLOAT, image.rgba.data()});
+      targets.push_back({i, LEAVEN_FORMAT_RGBA_FLOAT, image.rgba.data()});
     }
     request.targets = targets.data();
     request.target_count = uint32_t(targets.size());

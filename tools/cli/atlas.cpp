@@ -100,7 +100,7 @@ class AtlasCommand {
       if (std::count(names.begin(), names.end(), output) == 0) names.push_back(output);
     }
     const auto has_normal = [&](const Job& job) {
-      return input_.pack().find_output(job.asset, "normal") != LEAVEN_NOT_FOUND;
+      return input_.pack().find_output(job.asset, "normal") != LEAVEN_NO_INDEX;
     };
     if (arguments_.outputs.empty()) {
       names = {"color"};
@@ -117,17 +117,17 @@ class AtlasCommand {
       const Job& job = job_of(variant);
       const leaven_request request = job.request(seed_of(variant).of(job.asset));
       const uint32_t directions = arguments_.directions.empty() ? 0 : job.clips.back().direction - job.direction + 1;
-      const auto add = [&](const char* animation, const Clip& clip) {
+      const auto add = [&](uint32_t animations, const Clip& clip) {
         items_.push_back({job.asset, request.seed, job.width, job.height, request.settings, request.setting_count,
-                          animation, job.direction, directions, clip.first,
-                          arguments_.frames.empty() ? 0 : clip.count});
+                          clip.animation, animations, clip.first, arguments_.frames.empty() ? 0 : clip.count,
+                          job.direction, directions});
         variant_of_.push_back(variant);
       };
       if (arguments_.animations.empty() && arguments_.frames.empty()) {
-        add(nullptr, {});
+        add(0, {});
       } else {
         for (const Clip& clip : job.clips) {
-          if (clip.direction == job.direction) add(input_.pack().animation(job.asset, clip.animation).name, clip);
+          if (clip.direction == job.direction) add(1, clip);
         }
       }
     }
@@ -135,7 +135,7 @@ class AtlasCommand {
 
   // The runtime's naming of the item gives way to ours, which spells the seed as it was typed.
   [[noreturn]] void fail(leaven_error error, uint32_t item) const {
-    if (item == LEAVEN_NOT_FOUND) {
+    if (item == LEAVEN_NO_INDEX) {
       throw Failure(fmt::format("{}{}", error.message,
                                 error.status == LEAVEN_OVER_MEMORY_BUDGET ? "; --max-memory raises it" : ""));
     }
@@ -145,7 +145,7 @@ class AtlasCommand {
       cause += "; --max-size sets a page's size";
     error.message[cause.copy(error.message, sizeof error.message - 1)] = 0;
     Job job = job_of(variant_of_[item]);
-    job.animation = LEAVEN_NOT_FOUND;  // or its first frame would be named
+    job.animation = LEAVEN_NO_INDEX;  // or its first frame would be named
     job.direction = 0;
     throw Reported(input_.describe(error, job, seed_of(variant_of_[item])));
   }

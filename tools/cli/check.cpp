@@ -87,7 +87,7 @@ uint32_t tries_for_crowd(const Arguments& arguments, uint32_t members) {
 
 bool check_asset(const Input& input, const Arguments& arguments, const Job& job) {
   Expander expander(input, arguments, 1);
-  const bool crowd = input.pack().asset(job.asset).crowd != 0;
+  const bool crowd = input.pack().asset(job.asset).kind == LEAVEN_ASSET_CROWD;
   const uint32_t tries = crowd ? tries_for_crowd(arguments, check_crowd(expander, job)) : arguments.tries;
   Tallies tallies;
   runtime::options_of(expander.context().get()).observer = {&tallies, Tallies::on_test};

@@ -43,7 +43,7 @@ int export_mesh(const Arguments& arguments) {
 
   const Input input(arguments.paths[0]);
   Arguments chosen = arguments;
-  chosen.assets = {input.only_asset(arguments, &leaven_asset_info::mesh, "mesh", "meshes")};
+  chosen.assets = {input.only_asset(arguments, LEAVEN_ASSET_MESH, "mesh", "meshes")};
   const bool animated = input.pack().asset(input.pack().find_asset(chosen.assets[0].c_str())).animation_count > 0;
   if (!animated) std::erase(chosen.animations, "all");
   Job job = input.jobs(chosen).at(0);
@@ -59,7 +59,7 @@ int export_mesh(const Arguments& arguments) {
   leaven_error error;
   const MeshBuffers mesh(expander.context(), input.pack(), job.request(seed.bits),
                          {arguments.texture_size, 0, indices.data(), static_cast<uint32_t>(indices.size())}, &error);
-  if (!still) job.animation = LEAVEN_NOT_FOUND;  // or its first frame would be blamed
+  if (!still) job.animation = LEAVEN_NO_INDEX;  // or its first frame would be blamed
   if (!mesh) throw Reported(input.describe(error, job, seed));
 
   if (extension == ".glb") {

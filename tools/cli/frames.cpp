@@ -40,7 +40,7 @@ bool asks_for_all_animations(const Arguments& arguments) {
 std::vector<Clip> chosen_clips(const Pack& pack, const Arguments& arguments, uint32_t asset) {
   std::vector<Clip> clips = clips_of(pack, asset);
   if (arguments.animations.empty()) return {clips[0]};
-  if (!asks_for_all_animations(arguments) || pack.find_animation(asset, kAll) != LEAVEN_NOT_FOUND)
+  if (!asks_for_all_animations(arguments) || pack.find_animation(asset, kAll) != LEAVEN_NO_INDEX)
     std::erase_if(clips, [&](const Clip& clip) { return clip.still() || !is_chosen(arguments.animations, clip.name); });
   return clips;
 }

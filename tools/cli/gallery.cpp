@@ -149,9 +149,9 @@ void add_recipe(const Input& input, const Arguments& arguments, const std::vecto
     Exhibit& exhibit = exhibits.emplace_back(describe(input, job, arguments.destination));
     Arguments alone = arguments;
     alone.assets = {job.name};
-    if (input.pack().asset(job.asset).crowd != 0) {
+    if (input.pack().asset(job.asset).kind == LEAVEN_ASSET_CROWD) {
       show_crowd(input, alone, seeds, exhibit, files);
-    } else if (input.pack().asset(job.asset).sprite != 0) {
+    } else if (input.pack().asset(job.asset).kind != LEAVEN_ASSET_TEXTURE) {
       show_sprite(input, alone, arguments.seeds.empty() ? distinct_seeds({kSpriteSeeds}) : seeds, exhibit, files);
     } else {
       show_texture(input, alone, seeds, exhibit, files);

@@ -166,7 +166,7 @@ std::vector<Job> Input::jobs(const Arguments& arguments) const {
   return jobs;
 }
 
-std::string Input::only_asset(const Arguments& arguments, uint32_t leaven_asset_info::*is_kind, std::string_view kind,
+std::string Input::only_asset(const Arguments& arguments, leaven_asset_kind wanted, std::string_view kind,
                               std::string_view kinds) const {
   std::vector<std::string_view> assets;
   std::vector<std::string_view> suited;
@@ -174,7 +174,7 @@ std::string Input::only_asset(const Arguments& arguments, uint32_t leaven_asset_
   for (uint32_t asset = 0; asset < pack_.asset_count(); ++asset) {
     const leaven_asset_info info = pack_.asset(asset);
     assets.emplace_back(info.name);
-    if (info.*is_kind == 0 || !is_chosen(arguments.assets, info.name)) continue;
+    if (info.kind != wanted || !is_chosen(arguments.assets, info.name)) continue;
     listed += fmt::format("{}`{}`", suited.empty() ? "" : ", ", info.name);
     suited.emplace_back(info.name);
   }

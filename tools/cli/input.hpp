@@ -14,7 +14,7 @@ struct Clip {
   uint32_t first = 0;
   uint32_t count = 1;
   float rate = 1;
-  leaven_loop loop = LEAVEN_ONCE;
+  leaven_loop loop = LEAVEN_LOOP_ONCE;
   uint32_t direction = 0;
   bool turns = false;  // the asset has several directions
 
@@ -49,8 +49,7 @@ struct Job {
   // With no targets yet.
   [[nodiscard]] leaven_request request(uint64_t seed) const {
     const auto setting_count = static_cast<uint32_t>(settings.size());
-    return {asset,           seed,          width,     height, nullptr, 0,
-            settings.data(), setting_count, animation, frame,  nullptr, direction};
+    return {asset, seed, width, height, nullptr, 0, settings.data(), setting_count, animation, frame, direction};
   }
 };
 
@@ -73,8 +72,8 @@ class Input {
   [[nodiscard]] std::vector<Job> jobs(const Arguments& arguments) const;
 
   // For a command that takes one asset of a kind: the name of the only one that --asset leaves.
-  [[nodiscard]] std::string only_asset(const Arguments& arguments, uint32_t leaven_asset_info::*is_kind,
-                                       std::string_view kind, std::string_view kinds) const;
+  [[nodiscard]] std::string only_asset(const Arguments& arguments, leaven_asset_kind wanted, std::string_view kind,
+                                       std::string_view kinds) const;
 
   // Throws, with a suggestion, unless the asset, output or param is among those known.
   void require_known(std::string_view what, const std::string& name, const std::vector<std::string_view>& known) const;

@@ -34,8 +34,8 @@ std::string where(const compiler::Span& span) {
 std::string kind_of_export(const Pack& pack, uint32_t asset, uint32_t index) {
   constexpr const char* kKinds[] = {"number", "colour", "point"};
   const leaven_export_info info = pack.exported(asset, index);
-  if (info.kind == LEAVEN_QUOTA) return fmt::format("quota of {:g}%", info.share * 100);
-  if (info.kind != LEAVEN_CHOICE) return kKinds[info.kind];
+  if (info.kind == LEAVEN_EXPORT_QUOTA) return fmt::format("quota of {:g}%", info.share * 100);
+  if (info.kind != LEAVEN_EXPORT_CHOICE) return kKinds[info.kind];
   std::vector<std::string_view> options(info.option_count);
   for (uint32_t i = 0; i < info.option_count; ++i) options[i] = pack.export_option(asset, index, i);
   return fmt::format("one of {}", fmt::join(options, ", "));
@@ -43,7 +43,8 @@ std::string kind_of_export(const Pack& pack, uint32_t asset, uint32_t index) {
 
 std::string outline_of(const Pack& pack, uint32_t asset) {
   const leaven_asset_info info = pack.asset(asset);
-  const char* kind = info.crowd != 0 ? "crowd on a ground" : (info.sprite != 0 ? "sprite" : "texture");
+  constexpr const char* kKinds[] = {"texture", "sprite", "sprite", "crowd on a ground"};
+  const char* kind = kKinds[info.kind];
   std::string text =
       fmt::format("{}: a {}{} of {}x{}\n", info.name, info.crisp != 0 ? "crisp " : "", kind, info.width, info.height);
   if (info.direction_count > 1) text += fmt::format("  directions {}\n", info.direction_count);
@@ -172,7 +173,7 @@ int inspect(const Arguments& arguments) {
   std::exception_ptr failure;
   for (const Job& job : jobs) {
     print(outline_of(input.pack(), job.asset));
-    if (input.pack().asset(job.asset).crowd == 0) continue;
+    if (input.pack().asset(job.asset).kind != LEAVEN_ASSET_CROWD) continue;
     try {
       print(cast_of(input, arguments, job, seed.value_or(Seed())));
     } catch (const Reported&) {  // its message may point into the listing, so that must still come

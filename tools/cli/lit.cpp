@@ -22,7 +22,7 @@ void plan_lit(const Pack& pack, const Arguments& arguments, View& view) {
     if (!is_chosen(view.names, name))
       throw BadUsage(fmt::format("with --lit the outputs are `lit` and `sphere`, not `{}`", name));
   }
-  if (pack.asset(view.job.asset).sprite != 0) view.names.pop_back();
+  if (pack.asset(view.job.asset).kind != LEAVEN_ASSET_TEXTURE) view.names.pop_back();
   std::erase_if(view.names, [&](const std::string& name) { return !is_chosen(arguments.outputs, name); });
 
   Job& job = view.job;
@@ -51,7 +51,7 @@ std::vector<Picture> draw_lit(Expander& expander, const View& view, const Seed& 
   pictures.clear();
 
   const preview::Parallel parallel = [&](size_t count, const auto& work) { expander.in_parallel(count, work); };
-  const bool wraps = expander.pack().asset(job.asset).sprite == 0;
+  const bool wraps = expander.pack().asset(job.asset).kind == LEAVEN_ASSET_TEXTURE;
   const preview::Material material(maps, 1, parallel);
   for (const std::string& name : view.names) {
     const auto sphere_of = [&](const preview::Material& laid_on) {

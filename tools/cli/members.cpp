@@ -50,7 +50,7 @@ std::vector<uint64_t> find_members(Expander& expander, const Job& job, const See
 void populate(Seeds& seeds, const Input& input, const Arguments& arguments, std::vector<Job> jobs) {
   if (arguments.population.count == 0) return;
   for (const Job& job : jobs) {
-    if (arguments.population.distinct && input.pack().asset(job.asset).crowd != 0)
+    if (arguments.population.distinct && input.pack().asset(job.asset).kind == LEAVEN_ASSET_CROWD)
       throw Failure(fmt::format("`{}` is a crowd, and --distinct would compare only its ground", job.name));
   }
   seeds.populate(arguments.population.count, [&input, &arguments, all = std::move(jobs)](const Seed& seed) {

@@ -38,7 +38,7 @@ void plan_packed(const Pack& pack, const Arguments& arguments, View& view, std::
   for (const uint32_t output : std::exchange(view.job.outputs, {})) {
     const char* name = pack.output(view.job.asset, output).name;
     if (orm_channel(arguments, name)) {
-      if (pack.find_output(view.job.asset, kOrm) != LEAVEN_NOT_FOUND)
+      if (pack.find_output(view.job.asset, kOrm) != LEAVEN_NO_INDEX)
         throw Failure(fmt::format("`{}` has an output `orm` of its own, which --orm would replace", view.job.name));
       name = kOrm;
     }

@@ -29,15 +29,15 @@ std::string json_color(const float (&rgba)[4]) {
 
 // fmt writes a float in the fewest digits that read back as it. As a double, 0.1 would be 0.10000000149011612.
 std::string json_value(leaven_export_kind kind, const leaven_value& given) {
-  if (kind == LEAVEN_COLOR) return json_color(given.value);
-  if (kind == LEAVEN_QUOTA) return given.value[0] != 0 ? "true" : "false";
-  if (kind == LEAVEN_CHOICE) return json_string(given.option);
-  return kind == LEAVEN_POINT ? fmt::format("[{},{}]", given.value[0], given.value[1])
-                              : fmt::format("{}", given.value[0]);
+  if (kind == LEAVEN_EXPORT_COLOR) return json_color(given.value);
+  if (kind == LEAVEN_EXPORT_QUOTA) return given.value[0] != 0 ? "true" : "false";
+  if (kind == LEAVEN_EXPORT_CHOICE) return json_string(given.option);
+  return kind == LEAVEN_EXPORT_POINT ? fmt::format("[{},{}]", given.value[0], given.value[1])
+                                     : fmt::format("{}", given.value[0]);
 }
 
 bool is_anchor(const Pack& pack, uint32_t asset, uint32_t index) {
-  return pack.asset(asset).sprite != 0 && pack.exported(asset, index).kind == LEAVEN_POINT &&
+  return pack.asset(asset).kind != LEAVEN_ASSET_TEXTURE && pack.exported(asset, index).kind == LEAVEN_EXPORT_POINT &&
          index == pack.find_export(asset, "anchor");
 }
 
@@ -72,10 +72,10 @@ std::string json_facts(const Pack& pack, const View& view, const Seed& seed, con
   for (uint32_t i = 0; i < values.size(); ++i) {
     if (is_anchor(pack, job.asset, i)) anchor = values[i];
   }
-  if (asset.sprite != 0) {
+  if (asset.kind != LEAVEN_ASSET_TEXTURE) {
     anchor.value[0] *= static_cast<float>(job.width * view.zoom) / static_cast<float>(asset.width);
     anchor.value[1] *= static_cast<float>(job.height * view.zoom) / static_cast<float>(asset.height);
-    facts += ",\"anchor\":" + json_value(LEAVEN_POINT, anchor);
+    facts += ",\"anchor\":" + json_value(LEAVEN_EXPORT_POINT, anchor);
   }
   const std::string exports = json_exports(pack, job.asset, values.data());
   return exports == "{}" ? facts : facts + ",\"exports\":" + exports;

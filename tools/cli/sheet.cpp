@@ -98,7 +98,9 @@ class SheetMaker {
   }
 
  private:
-  [[nodiscard]] bool is_sprite(const View& view) const { return input_.pack().asset(view.job.asset).sprite != 0; }
+  [[nodiscard]] bool is_sprite(const View& view) const {
+    return input_.pack().asset(view.job.asset).kind != LEAVEN_ASSET_TEXTURE;
+  }
   [[nodiscard]] uint32_t cells_of(const Strip& strip) const { return order_.animated ? 1 : strip.clip.count; }
 
   [[nodiscard]] std::string label_of(const Strip& strip, const std::string& seed, uint32_t index) const {
@@ -153,7 +155,7 @@ class SheetMaker {
     constexpr double kBright = 0.7;
     Expander expander(input_, arguments_, thread_count(arguments_));
     for (const View& view : order_.views) {
-      if (!is_sprite(view) || input_.pack().asset(view.job.asset).crowd != 0) continue;
+      if (!is_sprite(view) || input_.pack().asset(view.job.asset).kind == LEAVEN_ASSET_CROWD) continue;
       const View sampled = view.at(view.job.clips[0], view.job.clips[0].count / 2);
       const size_t count = std::min(kSampledSeeds, order_.seeds.size());
       double brightness = 0;

@@ -51,7 +51,7 @@ int simulate(const Arguments& arguments) {
   const Seed seed = only_seed(arguments.seeds, "simulate");
   const Input input(arguments.paths[0]);
   Arguments chosen = arguments;
-  chosen.assets = {input.only_asset(arguments, &leaven_asset_info::crowd, "crowd", "crowds")};
+  chosen.assets = {input.only_asset(arguments, LEAVEN_ASSET_CROWD, "crowd", "crowds")};
   Expander expander(input, arguments, thread_count(arguments));
   Playback playback(input, expander.context(), input.jobs(chosen).at(0), seed, arguments.motion);
   if (arguments.destination == "-") {

@@ -21,7 +21,7 @@ std::string tiled_texture(const Input& input, const Arguments& arguments) {
   if (!arguments.assets.empty()) return arguments.assets[0];
   for (uint32_t asset = input.pack().asset_count(); asset-- > 0;) {
     const leaven_asset_info info = input.pack().asset(asset);
-    if (info.sprite == 0 && info.name != arguments.tiles.into) return info.name;
+    if (info.kind == LEAVEN_ASSET_TEXTURE && info.name != arguments.tiles.into) return info.name;
   }
   throw Failure(fmt::format("{} has no {}`texture` of its own", arguments.paths[0],
                             arguments.tiles.into.empty() ? "" : "other "));
@@ -37,7 +37,7 @@ Picture laid_out(const Tileset& set, uint32_t layer, std::span<const uint32_t> c
   for (size_t cell = 0; cell < cells.size(); ++cell) {
     uint8_t* corner = &picture.pixels[cell / columns * height * picture.row_bytes() + cell % columns * row_bytes];
     for (uint32_t y = 0; y < height; ++y)
-      std::memcpy(corner + y * picture.row_bytes(), set.pixels(layer, cells[cell]) + y * row_bytes, row_bytes);
+      std::memcpy(corner + y * picture.row_bytes(), set.pixels(cells[cell], layer) + y * row_bytes, row_bytes);
   }
   drop_opaque_alpha(picture);
   return picture;
@@ -55,7 +55,7 @@ uint32_t sheet_columns(uint32_t count) {
 bool all_alike(const Tileset& set, uint32_t layer) {
   const size_t bytes = size_t{set.get()->width} * set.get()->height * 4;
   const uint32_t count = set.get()->tile_count;
-  return count > 1 && std::memcmp(set.pixels(layer, 0), set.pixels(layer, 1), bytes * (count - 1)) == 0;
+  return count > 1 && std::memcmp(set.pixels(0, layer), set.pixels(1, layer), bytes * (count - 1)) == 0;
 }
 
 // Every file is staged before any replaces an old one, so a failure never leaves a new sheet with an old tileset.

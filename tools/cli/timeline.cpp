@@ -16,7 +16,7 @@ constexpr double kLongestCommonSeconds = 10;
 constexpr size_t kMostMovieFrames = 10'000;
 
 // Ping-pong shows neither end twice.
-uint32_t steps_of(const Clip& clip) { return clip.loop == LEAVEN_PING_PONG ? 2 * clip.count - 2 : clip.count; }
+uint32_t steps_of(const Clip& clip) { return clip.loop == LEAVEN_LOOP_PING_PONG ? 2 * clip.count - 2 : clip.count; }
 
 // The shortest time after which every loop is back at its start. If that is too long, the shorter ones jump.
 double common_period(const std::vector<double>& periods) {
@@ -34,7 +34,7 @@ double seconds_of(std::span<const Clip> clips, bool replay) {
   for (const Clip& clip : clips) {
     if (clip.count == 1) continue;
     const double seconds = steps_of(clip) / double{clip.rate};
-    if (clip.loop == LEAVEN_ONCE) {
+    if (clip.loop == LEAVEN_LOOP_ONCE) {
       once = std::max(once, seconds + (replay ? kRestSeconds : 0));
     } else {
       periods.push_back(seconds);
@@ -55,7 +55,7 @@ uint64_t step_at(const Clip& clip, uint64_t tick) {
 }
 
 uint32_t frame_of(const Clip& clip, uint64_t step) {
-  if (clip.count == 1 || clip.loop == LEAVEN_ONCE)
+  if (clip.count == 1 || clip.loop == LEAVEN_LOOP_ONCE)
     return static_cast<uint32_t>(std::min<uint64_t>(step, clip.count - 1));
   const auto within = static_cast<uint32_t>(step % steps_of(clip));
   return within < clip.count ? within : steps_of(clip) - within;
@@ -65,7 +65,8 @@ uint64_t next_change(std::span<const Clip> clips, uint64_t tick, uint64_t end) {
   uint64_t next = end;
   for (const Clip& clip : clips) {
     const uint64_t step = step_at(clip, tick) + 1;
-    if (clip.count > 1 && (clip.loop != LEAVEN_ONCE || step < clip.count)) next = std::min(next, start_of(clip, step));
+    if (clip.count > 1 && (clip.loop != LEAVEN_LOOP_ONCE || step < clip.count))
+      next = std::min(next, start_of(clip, step));
   }
   next = std::max(next, tick + kShortestGifDelay);  // frames that come faster are skipped, and the pace is kept
   return next + kShortestGifDelay > end ? end : next;
@@ -84,10 +85,11 @@ Timeline timeline_of(std::span<const Clip> clips, bool replay) {
     timeline.delays.push_back(static_cast<uint32_t>(next - tick));
     std::vector<uint32_t>& frames = timeline.frames.emplace_back();
     for (const Clip& clip : clips)
-      frames.push_back(next == end && clip.loop == LEAVEN_ONCE ? clip.count - 1 : frame_of(clip, step_at(clip, tick)));
+      frames.push_back(next == end && clip.loop == LEAVEN_LOOP_ONCE ? clip.count - 1
+                                                                    : frame_of(clip, step_at(clip, tick)));
   }
   timeline.repeats = std::any_of(clips.begin(), clips.end(), [&](const Clip& clip) {
-    return clip.count > 1 && (replay || clip.loop != LEAVEN_ONCE);
+    return clip.count > 1 && (replay || clip.loop != LEAVEN_LOOP_ONCE);
   });
   return timeline;
 }

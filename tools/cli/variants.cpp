@@ -76,9 +76,9 @@ Context make_context(const Arguments& arguments, const Pool& pool, const leaven_
 
 leaven_format format_of(Layout layout) {
   const bool grey = layout.channels == 1;
-  if (layout.depth == 8) return grey ? LEAVEN_GREY8 : LEAVEN_RGBA8;
-  if (layout.depth == 16) return grey ? LEAVEN_GREY16 : LEAVEN_RGBA16;
-  return grey ? LEAVEN_GREY_FLOAT : LEAVEN_RGBA_FLOAT;
+  if (layout.depth == 8) return grey ? LEAVEN_FORMAT_GREY8 : LEAVEN_FORMAT_RGBA8;
+  if (layout.depth == 16) return grey ? LEAVEN_FORMAT_GREY16 : LEAVEN_FORMAT_RGBA16;
+  return grey ? LEAVEN_FORMAT_GREY_FLOAT : LEAVEN_FORMAT_RGBA_FLOAT;
 }
 
 Expander::Expander(const Input& input, const Arguments& arguments, uint32_t threads)

@@ -133,7 +133,7 @@ std::vector<uint8_t> encode_pairs(Expander& expander, const std::vector<Likeness
   ContactSheet sheet(cells_an_asset * all.size(), columns, cell, std::nullopt);
   for (size_t i = 0; i < all.size(); ++i) {
     const View& view = *all[i].view;
-    const bool sprite = expander.pack().asset(view.job.asset).sprite != 0;
+    const bool sprite = expander.pack().asset(view.job.asset).kind != LEAVEN_ASSET_TEXTURE;
     size_t place = i * cells_an_asset;
     for (const LookAlikes& pair : all[i].pairs) {
       const Picture both = side_by_side(expander, view, members[pair.first], members[pair.second]);
@@ -175,7 +175,7 @@ std::string likeness_as_json(const Likeness& likeness, const std::vector<Seed>& 
 
 // Likeness is measured on outputs, and those of a crowd hold only its ground.
 std::vector<View> without_crowds(const Input& input, const Arguments& arguments, std::vector<View> views) {
-  const auto is_crowd = [&](const View& view) { return input.pack().asset(view.job.asset).crowd != 0; };
+  const auto is_crowd = [&](const View& view) { return input.pack().asset(view.job.asset).kind == LEAVEN_ASSET_CROWD; };
   const bool refused = !arguments.assets.empty() || std::all_of(views.begin(), views.end(), is_crowd);
   for (const View& view : views) {
     if (!is_crowd(view)) continue;

@@ -19,7 +19,7 @@ constexpr uint32_t kLitPixelArtWidth = 512;
 uint32_t default_zoom(const leaven_asset_info& asset, uint32_t shown_width) {
   const uint32_t side = std::max(asset.width, asset.height);
   if (shown_width == 0) return kLitPixelArtWidth / side;
-  return asset.sprite != 0 ? (shown_width / 2 + side - 1) / side : shown_width / side;
+  return asset.kind != LEAVEN_ASSET_TEXTURE ? (shown_width / 2 + side - 1) / side : shown_width / side;
 }
 
 void fit(const Pack& pack, bool sized, uint32_t shown_width, View& view) {
@@ -49,7 +49,8 @@ void measure(const Arguments& arguments, View& view) {
 }
 
 bool shows_crowd(const Pack& pack, const View& view) {
-  return pack.asset(view.job.asset).crowd != 0 && std::count(view.names.begin(), view.names.end(), "color") > 0;
+  return pack.asset(view.job.asset).kind == LEAVEN_ASSET_CROWD &&
+         std::count(view.names.begin(), view.names.end(), "color") > 0;
 }
 
 // Puts a crowd's picture in the place of `color`, among any other outputs.
@@ -85,7 +86,8 @@ std::vector<Picture> on_background(const Arguments& arguments, std::vector<Pictu
 }  // namespace
 
 bool is_pixel_art(const leaven_asset_info& asset) {
-  return asset.sprite != 0 ? asset.crisp != 0 : std::max(asset.width, asset.height) <= kLargestPixelArt;
+  return asset.kind != LEAVEN_ASSET_TEXTURE ? asset.crisp != 0
+                                            : std::max(asset.width, asset.height) <= kLargestPixelArt;
 }
 
 std::vector<View> plan_views(const Input& input, const Arguments& arguments, uint32_t shown_width) {
@@ -99,7 +101,7 @@ std::vector<View> plan_views(const Input& input, const Arguments& arguments, uin
       plan_lit(input.pack(), arguments, view);
     } else {
       const uint32_t color = input.pack().find_output(job.asset, "color");
-      if (shown_width != 0 && arguments.outputs.empty()) view.job.outputs = {color == LEAVEN_NOT_FOUND ? 0 : color};
+      if (shown_width != 0 && arguments.outputs.empty()) view.job.outputs = {color == LEAVEN_NO_INDEX ? 0 : color};
       plan_packed(input.pack(), arguments, view, known);
     }
     if (view.names.empty()) continue;

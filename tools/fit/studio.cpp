@@ -69,7 +69,7 @@ void Studio::expand(const Recipe& recipe, leaven_request wanted, const leaven_ta
 Plane Studio::render_grey(const Recipe& recipe, uint64_t seed, int width, int height, size_t worker) {
   Plane plane(width, height);
   expand(recipe, {0, seed, static_cast<uint32_t>(width), static_cast<uint32_t>(height)},
-         {0, LEAVEN_GREY_FLOAT, plane.values.data()}, contexts_[worker]);
+         {0, LEAVEN_FORMAT_GREY_FLOAT, plane.values.data()}, contexts_[worker]);
   return plane;
 }
 
@@ -77,7 +77,7 @@ Colors Studio::render(const Recipe& recipe, uint64_t seed, int width, int height
   Colors colors(width, height);
   Context context({.jobs = pool_.jobs()});
   expand(recipe, {0, seed, static_cast<uint32_t>(width), static_cast<uint32_t>(height)},
-         {0, LEAVEN_RGBA_FLOAT, colors.values.data()}, context);
+         {0, LEAVEN_FORMAT_RGBA_FLOAT, colors.values.data()}, context);
   for (Color& color : colors.values) color = weighted(rounded_to_bytes(color));
   return colors;
 }

@@ -28,7 +28,7 @@ void Figures::follow() {
 std::vector<Figures::Place> Figures::places_in_sight() const {
   const Crowd& crowd = playback_.crowd();
   const Spot sides = {static_cast<float>(stage_.width()), static_cast<float>(stage_.height())};
-  const int copies = crowd.state().edges == LEAVEN_WRAPPING ? 4 : 1;
+  const int copies = crowd.state().edges == LEAVEN_EDGES_WRAPPING ? 4 : 1;
   std::vector<Place> places;
   for (uint32_t group = 0; group < styles_.size(); ++group) {
     const Style& style = styles_[group];

@@ -67,14 +67,14 @@ double longest_swing(const leaven_mesh& mesh, const std::vector<uint32_t>& shape
 std::optional<uint32_t> gait_animation(const Pack& pack, uint32_t look) {
   for (const char* name : {"walk", "run", "fly", "swim"}) {
     const uint32_t index = pack.find_animation(look, name);
-    if (index != LEAVEN_NOT_FOUND && pack.animation(look, index).loop != LEAVEN_ONCE) return index;
+    if (index != LEAVEN_NO_INDEX && pack.animation(look, index).loop != LEAVEN_LOOP_ONCE) return index;
   }
   return {};
 }
 
 Gait gait_of(const leaven_mesh& mesh, const leaven_animation_info& animation, uint32_t most_shapes, double scale) {
   const size_t frames = mesh.clips[0].frame_count;
-  const size_t steps = animation.loop == LEAVEN_PING_PONG ? 2 * frames - 2 : frames;
+  const size_t steps = animation.loop == LEAVEN_LOOP_PING_PONG ? 2 * frames - 2 : frames;
   std::vector<uint32_t> cycle;
   for (size_t step = 0; step < steps; ++step) {
     cycle.push_back(mesh.clips[0].poses[step < frames ? step : steps - step].shape);

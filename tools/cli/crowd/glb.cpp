@@ -53,7 +53,7 @@ class MotionGlbWriter {
       ++jumps_;
       require_room({});
     });
-    if (member_count_ > 0) glb_.begin_animation({playback_.job().name.c_str(), 0, state().rate, LEAVEN_ONCE});
+    if (member_count_ > 0) glb_.begin_animation({playback_.job().name.c_str(), 0, state().rate, LEAVEN_LOOP_ONCE});
     for (size_t i = 0; i < looks.size(); ++i) add_group(playback_.groups()[i], looks[i]);
     if (motion_.meshes) add_scenery();
     glb_.write([&](std::span<const uint8_t> piece) { file.append(piece); });
@@ -102,7 +102,7 @@ class MotionGlbWriter {
   // Metres to a unit of the member's mesh.
   [[nodiscard]] double size_of(const leaven_group& group, const leaven_body& body) const {
     if (group.look == LEAVEN_NO_INDEX) return body.diameter;
-    if (expander_.pack().asset(group.look).mesh != 0) return group.scale;
+    if (expander_.pack().asset(group.look).kind == LEAVEN_ASSET_MESH) return group.scale;
     return group.span > 0 ? group.span : 2 * body.diameter;
   }
 

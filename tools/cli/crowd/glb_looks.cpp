@@ -40,7 +40,7 @@ class LookMaker {
       std::vector<uint64_t> seeds(std::min<size_t>(kLooksAtOnce, group_.member_count - meshes_.size()));
       if (const size_t found = population.next(seeds, &error).size(); found < seeds.size()) refuse(error, seeds[found]);
       const GlbDocument::Cost before = glb_.cost();
-      look_.mesh != 0 ? add_figures(seeds) : add_sprites(seeds);
+      look_.kind == LEAVEN_ASSET_MESH ? add_figures(seeds) : add_sprites(seeds);
       const auto left = static_cast<double>(group_.member_count - meshes_.size());
       const double batches = meshes_.size() > kLooksAtOnce ? left / kLooksAtOnce : 0;
       require_room({batches * (glb_.cost().file - before.file), batches * (glb_.cost().memory - before.memory)});
@@ -86,9 +86,8 @@ class LookMaker {
 
   // They share an atlas, and so a material.
   void add_sprites(const std::vector<uint64_t>& seeds) {
-    leaven_atlas_item item = {.asset = group_.look, .direction_count = 1, .frame_count = 1};
+    leaven_atlas_item item = {.asset = group_.look, .animation_count = 1, .frame_count = 1, .direction_count = 1};
     (look_.width >= look_.height ? item.width : item.height) = std::min(std::max(look_.width, look_.height), side_);
-    item.animation = expander_.pack().animation(group_.look, 0).name;
     std::vector<leaven_atlas_item> items(seeds.size(), item);
     for (size_t i = 0; i < seeds.size(); ++i) items[i].seed = seeds[i];
     leaven_error error;
@@ -113,7 +112,8 @@ class LookMaker {
   [[nodiscard]] double turn_of(const leaven_value* exports) const {
     if (!expander_.arguments().motion.turn) return 0;
     const uint32_t index = expander_.pack().find_export(group_.look, "heading");
-    const bool told = index != LEAVEN_NOT_FOUND && expander_.pack().exported(group_.look, index).kind == LEAVEN_NUMBER;
+    const bool told =
+        index != LEAVEN_NO_INDEX && expander_.pack().exported(group_.look, index).kind == LEAVEN_EXPORT_NUMBER;
     return std::numbers::pi / 2 - (told ? std::clamp(exports[index].value[0], -1e6F, 1e6F) : 0);
   }
 

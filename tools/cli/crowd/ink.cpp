@@ -49,7 +49,7 @@ Move Tracker::follow(uint32_t member, const leaven_body& body) {
   const float rounding = 1e-6F * (std::abs(now.metres.x) + std::abs(now.metres.y) + state_.width + state_.height);
   const float reach = 1.05F * std::max(now.max_speed, before.max_speed) / state_.rate + rounding;
   const Spot direct = now.metres - before.metres;
-  if (state_.edges == LEAVEN_WRAPPING &&
+  if (state_.edges == LEAVEN_EDGES_WRAPPING &&
       (std::abs(direct.x) > state_.width / 2 || std::abs(direct.y) > state_.height / 2)) {
     const Spot wrapped = {std::remainder(direct.x, state_.width), std::remainder(direct.y, state_.height)};
     return {length_of(wrapped) <= reach ? Move::kAcrossSeam : Move::kJump, wrapped};

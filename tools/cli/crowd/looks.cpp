@@ -13,14 +13,14 @@ float span_of(const Playback& playback, const leaven_group& group, uint32_t inde
 
 // Ping-pong shows neither end twice.
 uint32_t cycle_of(const Clip& clip) {
-  return clip.loop == LEAVEN_PING_PONG && clip.count > 1 ? 2 * clip.count - 2 : clip.count;
+  return clip.loop == LEAVEN_LOOP_PING_PONG && clip.count > 1 ? 2 * clip.count - 2 : clip.count;
 }
 
 float cycles_a_second(const Clip& clip) { return clip.rate / static_cast<float>(cycle_of(clip)); }
 
 uint32_t find_export_of_kind(const Pack& pack, uint32_t asset, const char* name, leaven_export_kind kind) {
   const uint32_t index = pack.find_export(asset, name);
-  return index != LEAVEN_NOT_FOUND && pack.exported(asset, index).kind == kind ? index : LEAVEN_NOT_FOUND;
+  return index != LEAVEN_NO_INDEX && pack.exported(asset, index).kind == kind ? index : LEAVEN_NO_INDEX;
 }
 
 }  // namespace
@@ -41,7 +41,7 @@ Looks::Looks(const Playback& playback, Expander& expander, const Stage& stage, c
       clips_(clips_of(expander.pack(), group.look)),
       actors_(group.member_count) {
   const uint32_t color = expander.pack().find_output(group.look, "color");
-  job_.outputs = {color == LEAVEN_NOT_FOUND ? 0 : color};
+  job_.outputs = {color == LEAVEN_NO_INDEX ? 0 : color};
   choose_clips();
   cast_actors();
 }
@@ -72,13 +72,13 @@ void Looks::cast_actors() {
   if (!population) refuse(error, {});
   std::vector<uint64_t> seeds(actors_.size());
   const auto found = static_cast<uint32_t>(population.next(seeds, &error).size());
-  const uint32_t heading = find_export_of_kind(expander_.pack(), group_.look, "heading", LEAVEN_NUMBER);
+  const uint32_t heading = find_export_of_kind(expander_.pack(), group_.look, "heading", LEAVEN_EXPORT_NUMBER);
   for (uint32_t i = 0; i < actors_.size(); ++i) {
     Actor& actor = actors_[i];
     actor.seed = seeds[i];
     if (i == found) refuse(error, {i});
-    actor.forward = asset_.mesh != 0 && asset_.direction_count > 1 ? 90 : 0;
-    if (heading != LEAVEN_NOT_FOUND) {
+    actor.forward = asset_.kind == LEAVEN_ASSET_MESH && asset_.direction_count > 1 ? 90 : 0;
+    if (heading != LEAVEN_NO_INDEX) {
       const float radians = expander_.exports(job_, {actor.seed})[heading].value[0];
       actor.forward = std::remainder(std::clamp(radians, -1e6F, 1e6F) * kDegreesInRadian, 360.0F);
     }
@@ -163,18 +163,17 @@ void Looks::draw(std::span<const Shot> shots) {
   for (size_t i = 0; i < shots.size(); ++i) {
     leaven_request& request = requests[i] = request_for(shots[i]);
     pictures[i] = Picture(request.width, request.height, 4, 8);
-    targets[i] = {job_.outputs[0], LEAVEN_RGBA8, pictures[i].pixels.get()};
+    targets[i] = {job_.outputs[0], LEAVEN_FORMAT_RGBA8, pictures[i].pixels.get()};
     request.targets = &targets[i];
     request.target_count = 1;
     request.exports = exports.data() + i * asset_.export_count;
   }
   expander_.context().expand(expander_.pack(), requests, errors.data());
-  const uint32_t anchor = find_export_of_kind(expander_.pack(), group_.look, "anchor", LEAVEN_POINT);
+  const uint32_t anchor = find_export_of_kind(expander_.pack(), group_.look, "anchor", LEAVEN_EXPORT_POINT);
   for (size_t i = 0; i < shots.size(); ++i) {
     if (errors[i].status != LEAVEN_OK) refuse(errors[i], shots[i]);
     Spot point = Spot{static_cast<float>(asset_.width), static_cast<float>(asset_.height)} * 0.5F;
-    if (anchor != LEAVEN_NOT_FOUND)
-      point = {requests[i].exports[anchor].value[0], requests[i].exports[anchor].value[1]};
+    if (anchor != LEAVEN_NO_INDEX) point = {requests[i].exports[anchor].value[0], requests[i].exports[anchor].value[1]};
     point = point * (static_cast<float>(requests[i].width) / static_cast<float>(asset_.width));
     const auto entry = cutouts_.try_emplace(shots[i], pictures[i], point, shown_width(actors_[shots[i][0]])).first;
     cutout_bytes_ += entry->second.bytes();

@@ -144,7 +144,7 @@ Picture draw_crowd(Expander& expander, const Job& job, const Seed& seed) {
   return letterboxed(picture_of_trails(playback, expander, stage), job.width, job.height);
 }
 
-Clip crowd_clip() { return {0, "", 0, kClipFrames, kClipRate, LEAVEN_LOOP}; }
+Clip crowd_clip() { return {0, "", 0, kClipFrames, kClipRate, LEAVEN_LOOP_REPEAT}; }
 
 void film_crowd(Expander& expander, const Job& job, const Seed& seed, const std::function<void(Picture)>& take) {
   Playback playback(expander.input(), expander.context(), job, seed, {});

@@ -25,7 +25,7 @@ Stage::Stage(const Playback& playback, Expander& expander, uint32_t most_width, 
   job.outputs = {expander.pack().find_output(job.asset, "color")};
   expander.require_room(
       job, kStageBytesForPixel * job.width * job.height + uint64_t{4} * playback.job().width * playback.job().height);
-  if (job.outputs[0] != LEAVEN_NOT_FOUND) {
+  if (job.outputs[0] != LEAVEN_NO_INDEX) {
     ground_ = std::move(expander.expand(job, playback.seed(), {Layout()})[0]);
   } else {
     ground_ = Picture(job.width, job.height, 4, 8);

@@ -42,7 +42,7 @@ void Tails::add_tail(const Troop& troop, uint32_t index) {
     const float width = troop.width * (0.3F + 0.7F * left);
     const Paint faded = paint.faded(0.8F * left * std::sqrt(left));
     Spot step = to - from;
-    if (state.edges == LEAVEN_WRAPPING && (std::abs(step.x) > sides.x / 2 || std::abs(step.y) > sides.y / 2)) {
+    if (state.edges == LEAVEN_EDGES_WRAPPING && (std::abs(step.x) > sides.x / 2 || std::abs(step.y) > sides.y / 2)) {
       step = {std::remainder(step.x, sides.x), std::remainder(step.y, sides.y)};
       ink_.add_line(to - step, to, width, faded);
     }

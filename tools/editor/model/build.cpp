@@ -55,8 +55,8 @@ Build::Build(Draft draft, std::vector<compiler::Probe> probes) : draft_(std::mov
   leaven_error error;
   pack_ = Pack(compilation_->pack(), &error);
   const std::string name = variant.plain() ? draft_.asset : kShownName;
-  asset_ = pack_ ? pack_.find_asset(name.c_str()) : LEAVEN_NOT_FOUND;
-  if (asset_ != LEAVEN_NOT_FOUND) routine_ = compilation_->root()->names.at(name);
+  asset_ = pack_ ? pack_.find_asset(name.c_str()) : LEAVEN_NO_INDEX;
+  if (asset_ != LEAVEN_NO_INDEX) routine_ = compilation_->root()->names.at(name);
 }
 
 // Those that an error points to, or else all of them.
@@ -81,7 +81,7 @@ bool Build::drop_faulty(std::vector<Held>& held) {
 
 uint32_t Build::main_output() const {
   const uint32_t output = pack_.find_output(asset_, "color");
-  return output == LEAVEN_NOT_FOUND ? 0 : output;
+  return output == LEAVEN_NO_INDEX ? 0 : output;
 }
 
 Problem Build::problem_of(const leaven_error& error) const {

@@ -125,9 +125,9 @@ bool Painter::paint_lit(bool sphere, uint32_t width, Picture& picture) {
   std::vector<Picture> pictures;
   for (size_t map = 0; map < preview::kMapNames.size(); ++map) {
     const uint32_t output = build_->pack().find_output(build_->request().asset, preview::kMapNames[map].data());
-    if (output == LEAVEN_NOT_FOUND && (map + 1 < preview::kMapNames.size() || !outputs.empty())) continue;
-    outputs.push_back(output == LEAVEN_NOT_FOUND ? 0 : output);  // with no map at all, the first stands for the colour
-    kinds.push_back(output == LEAVEN_NOT_FOUND ? size_t{preview::kColor} : map);
+    if (output == LEAVEN_NO_INDEX && (map + 1 < preview::kMapNames.size() || !outputs.empty())) continue;
+    outputs.push_back(output == LEAVEN_NO_INDEX ? 0 : output);  // with no map at all, the first stands for the colour
+    kinds.push_back(output == LEAVEN_NO_INDEX ? size_t{preview::kColor} : map);
     pictures.push_back(blank(width, preview::is_grey(static_cast<preview::Map>(kinds.back())) ? 1 : 4, 32));
   }
   if (!fill(outputs, pictures)) return false;
@@ -136,7 +136,7 @@ bool Painter::paint_lit(bool sphere, uint32_t width, Picture& picture) {
   const preview::Parallel parallel = [&](size_t count, const auto& work) { in_parallel(pool_.jobs(), count, work); };
   const preview::Material material(maps, 1, parallel);
   picture = with_depth(sphere ? light_sphere(material, 1, width, parallel)
-                              : light_flat(material, 1, parallel, build_->info().sprite == 0),
+                              : light_flat(material, 1, parallel, build_->info().kind == LEAVEN_ASSET_TEXTURE),
                        8);
   return true;
 }

@@ -52,7 +52,7 @@ bool Previewer::compile(const Request& request, News& news) {
     plain_ = std::make_shared<const Build>(std::move(plain));
     news.catalog = std::make_shared<const Catalog>(plain_->compilation());
     news.files = plain_->compilation().files();
-    if (plain_->ok() && plain_->info().crowd == 0) rehearsed_.reset();
+    if (plain_->ok() && plain_->info().kind != LEAVEN_ASSET_CROWD) rehearsed_.reset();
     if (plain_->ok()) news.facts = facts_ = facts_of(*plain_, request.steps);
   }
   news.problems = problems_of(plain_->compilation());
@@ -92,13 +92,13 @@ bool Previewer::paint(const View& view, uint32_t width, Preview& preview) {
   std::vector<Picture> pictures(1);
   uint32_t output = build.probes().empty() ? build.pack().find_output(build.request().asset, view.output.c_str())
                                            : build.info().output_count - 1;
-  if (output == LEAVEN_NOT_FOUND) output = build.main_output();
+  if (output == LEAVEN_NO_INDEX) output = build.main_output();
   const bool lit = build.probes().empty() && (view.kind == View::Kind::Lit || view.kind == View::Kind::Sphere);
   if (!(lit ? painter_->paint_lit(view.kind == View::Kind::Sphere, width, pictures[0])
             : painter_->paint({&output, 1}, width, pictures)))
     return false;
-  const bool whole_pixels =
-      (build.info().sprite != 0 && build.info().crowd == 0 && !preview.orbits) || build.info().crisp != 0;
+  const bool figure = build.info().kind == LEAVEN_ASSET_SPRITE || build.info().kind == LEAVEN_ASSET_MESH;
+  const bool whole_pixels = (figure && !preview.orbits) || build.info().crisp != 0;
   preview.image = std::make_shared<const Image>(std::move(pictures[0]), whole_pixels);
   preview.finished = width == preview.full_width;
   preview.milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began_).count();
@@ -150,7 +150,7 @@ void Previewer::run(const Request& request, const std::atomic<bool>& stale, cons
   if (!paint(view, std::min(preview.full_width, kFirstWidth), preview)) return give_up(painter_->error());
   show();
   if (!preview.step.empty() && paint_result(preview)) show();
-  if (staged_->info().crowd != 0 && rehearsed_ != std::pair(request.draft, request.start)) {
+  if (staged_->info().kind == LEAVEN_ASSET_CROWD && rehearsed_ != std::pair(request.draft, request.start)) {
     const auto rehearsal = std::make_shared<Rehearsal>(staged_, request.start);
     if (!rehearsal->ok()) return give_up(rehearsal->error());
     rehearsal->go_to(request.crowd_time, kCatchingUpSeconds);

@@ -18,7 +18,7 @@ struct Facts {
     std::string name;
     uint32_t frames = 1;
     float rate = 1;
-    leaven_loop loop = LEAVEN_LOOP;
+    leaven_loop loop = LEAVEN_LOOP_REPEAT;
   };
 
   size_t bytes = 0;

@@ -138,7 +138,7 @@ void Session::take(Previewer::News news) {
     crowd_time = rehearsal_->seconds();
     if (rehearsal_->lost_its_start()) say("The crowd has other members now, so it starts from its own beginning", true);
   }
-  if (facts_->asset.crowd == 0) rehearsal_ = nullptr;
+  if (facts_->asset.kind != LEAVEN_ASSET_CROWD) rehearsal_ = nullptr;
   if (news.preview) {
     if (news.preview->result == nullptr && !news.preview->step.empty()) news.preview->result = preview_.result;
     preview_ = std::move(*news.preview);

@@ -105,7 +105,7 @@ Thumbnail variant_thumbnail(Painter& painter, const Draft& draft, uint32_t side)
   std::vector<Picture> pictures;
   if (!painter.run(*build) || !painter.paint({&output, 1}, width_to_fit(build->info(), side), pictures))
     return {nullptr, build->problem_of(painter.error()).message};
-  if (build->info().crowd != 0) {
+  if (build->info().kind == LEAVEN_ASSET_CROWD) {
     Rehearsal rehearsal(build, nullptr);
     if (!rehearsal.ok()) return {nullptr, build->problem_of(rehearsal.error()).message};
     rehearsal.go_to(kCrowdSeconds, 0.25);

@@ -16,7 +16,7 @@ void Workspace::add_file_commands() {
       {"Export", "Pictures…", "Ctrl+E", exporting(Export::Pictures), compiles},
       {"Export", "Bytecode…", nullptr, exporting(Export::Bytecode), compiles},
       {"Export", "Mesh…", nullptr, exporting(Export::Mesh),
-       [this] { return files_.session().facts().asset.mesh != 0; }},
+       [this] { return files_.session().facts().asset.kind == LEAVEN_ASSET_MESH; }},
       {"Export", "This variant, kept…", nullptr, exporting(Export::Kept), compiles},
       {"Export", "The kept seeds…", nullptr, exporting(Export::Seeds),
        [this] { return !files_.session().choices().kept().empty(); }},

@@ -9,7 +9,7 @@ namespace {
 
 uint32_t frame_at(double clock, const Facts::Animation& animation) {
   const auto ticks = static_cast<uint64_t>(clock);
-  if (animation.loop != LEAVEN_PING_PONG || animation.frames < 2) return ticks % animation.frames;
+  if (animation.loop != LEAVEN_LOOP_PING_PONG || animation.frames < 2) return ticks % animation.frames;
   const auto place = static_cast<uint32_t>(ticks % (2 * animation.frames - 2));
   return std::min(place, 2 * animation.frames - 2 - place);
 }
@@ -54,10 +54,11 @@ void PreviewPane::draw_views(Session& session) const {
   checkbox("Selected step", session.follows_selection,
            "Shows the selected step, where that makes a picture. Untick it to tune steps against the result.");
   for (const std::string& output : facts.outputs) offer(output, View::Kind::Output, "");
-  if (facts.outputs.empty() || facts.asset.crowd != 0) return;
-  if (facts.asset.mesh != 0) return offer("Orbit", View::Kind::Mesh, "The mesh itself. Drag to turn it.");
+  if (facts.outputs.empty() || facts.asset.kind == LEAVEN_ASSET_CROWD) return;
+  if (facts.asset.kind == LEAVEN_ASSET_MESH)
+    return offer("Orbit", View::Kind::Mesh, "The mesh itself. Drag to turn it.");
   offer("Lit", View::Kind::Lit, "The maps together, as a lit material");
-  if (facts.asset.sprite == 0) offer("Sphere", View::Kind::Sphere, "The lit material on a sphere");
+  if (facts.asset.kind == LEAVEN_ASSET_TEXTURE) offer("Sphere", View::Kind::Sphere, "The lit material on a sphere");
 }
 
 void PreviewPane::draw_zoom(Session& session) {

@@ -93,7 +93,8 @@ void handle_dragging(Desk& desk, const Step& step) {
 bool suits(std::string_view group, const leaven_asset_info& asset, bool searching) {
   const bool of_meshes = group.ends_with("meshes") || group.ends_with(" faces") || group.ends_with("a surface") ||
                          group.starts_with("Mesh") || group == "Solids";
-  return group.starts_with("Crowds") ? asset.crowd != 0 : !of_meshes || asset.mesh != 0 || searching;
+  return group.starts_with("Crowds") ? asset.kind == LEAVEN_ASSET_CROWD
+                                     : !of_meshes || asset.kind == LEAVEN_ASSET_MESH || searching;
 }
 
 void add_callee(Desk& desk, const Signature& callee) {
@@ -194,7 +195,8 @@ void StepList::draw_menu(Desk& desk) {
     ImGui::OpenPopup("add");
     search_.clear();
     if (group_.empty())
-      group_ = asset.crowd != 0 ? "Crowds: behaviours" : (asset.mesh != 0 ? "Modifiers of meshes" : "Filters");
+      group_ = asset.kind == LEAVEN_ASSET_CROWD ? "Crowds: behaviours"
+                                                : (asset.kind == LEAVEN_ASSET_MESH ? "Modifiers of meshes" : "Filters");
   }
   ImGui::SetNextWindowPos(ImGui::GetCursorScreenPos(), ImGuiCond_Appearing);
   ImGui::SetNextWindowSize(
