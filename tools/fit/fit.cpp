@@ -1,7 +1,7 @@
 #include "compiler/format/formatter.hpp"
 #include "formats/files/file_io.hpp"
-#include "tools/fit/courses.hpp"
 #include "tools/fit/material.hpp"
+#include "tools/fit/palette.hpp"
 #include "tools/fit/shapes.hpp"
 
 #include <fmt/core.h>
@@ -16,8 +16,14 @@ bool is_flat(const Colors& colors) {
                      [&](Color color) { return dot(color - colors.values[0], color - colors.values[0]) < 1e-7F; });
 }
 
+struct Reading {
+  Mode mode;
+  std::string reason;
+  std::optional<Courses> courses;  // of a material
+};
+
 // A texture looks much the same in each ninth of itself.
-std::pair<Mode, std::string> mode_for(const Colors& colors) {
+Reading reading_of(const Colors& colors) {
   constexpr int kParts = 3;
   constexpr float kMostVariance = 0.3F;
   constexpr float kMostUnevenness = 0.45F;
@@ -28,7 +34,7 @@ std::pair<Mode, std::string> mode_for(const Colors& colors) {
   if (is_flat(colors)) return {Mode::Material, "it is one flat colour"};
   if (std::min(colors.width, colors.height) < 4 * kParts)
     return {Mode::Shapes, "it has too few pixels to show a texture"};
-  const Plane tone = along(colors, principal_axis(colors.values));
+  const Plane tone = tone_of(colors);
   std::vector<float> means;
   std::vector<float> roughness;
   for (int part = 0; part < kParts * kParts; ++part) {
@@ -43,13 +49,13 @@ std::pair<Mode, std::string> mode_for(const Colors& colors) {
   }
   const float variance = std::pow(deviation_of(means) / deviation_of(tone.values), 2.0F);
   const bool even = deviation_of(roughness) < kMostUnevenness * mean_of(roughness);
-  if (const std::optional<Courses> courses = find_courses(tone);
-      courses && courses->count > 3 && even && variance < (courses->uneven.empty() ? 2 : 1) * kMostVariance)
-    return {Mode::Material, "it has " + courses->description()};
+  const std::optional<Courses> courses = find_courses(tone);
+  if (courses && courses->count > 3 && even && variance < (courses->uneven.empty() ? 2 : 1) * kMostVariance)
+    return {Mode::Material, "it has " + courses->description(), courses};
   if (variance > kMostVariance)
     return {Mode::Shapes, fmt::format("its parts differ in colour, by {:.0f}% of its variance", 100 * variance)};
   if (!even) return {Mode::Shapes, "its detail lies in some parts and not in others"};
-  return {Mode::Material, "its parts are alike in colour and in detail"};
+  return {Mode::Material, "its parts are alike in colour and in detail", courses};
 }
 
 Fitted flat_recipe(const Studio& studio, Mode mode, const Colors& colors) {
@@ -70,8 +76,9 @@ double error_between(Mode mode, const Colors& target, const Colors& made) {
   return std::sqrt(sum / static_cast<double>(made.values.size()) / (opaque ? 3 : 4));
 }
 
-std::optional<Fitted> best_material(Studio& studio, const Colors& view, const Colors& shown) {
-  std::optional<Fitted> own = fit_material(studio, view);
+std::optional<Fitted> best_material(Studio& studio, const Colors& view, const std::optional<Courses>& courses,
+                                    const Colors& shown) {
+  std::optional<Fitted> own = fit_material(studio, view, courses);
   const std::optional<Fitted> quilted = studio.request.donor.empty() ? std::nullopt : fit_donor(studio);
   if (!quilted) return own;
   const auto error_of = [&](const Fitted& each) {
@@ -87,19 +94,22 @@ Result fit(const Picture& image, const Request& request) {
   const Colors view = material_view(image);
   const auto [width, height] = size_within(image, kShownSide);
   const Colors shown = resized(image, width, height);
-  Result result = {request.mode};
+  Reading reading = {request.mode};
   if (request.mode == Mode::Auto) {
-    const auto [mode, reason] = mode_for(view);
-    request.say(fmt::format("--mode {}, since {}", mode == Mode::Material ? "material" : "shapes", reason));
-    result.mode = mode;
+    reading = reading_of(view);
+    request.say(
+        fmt::format("--mode {}, since {}", reading.mode == Mode::Material ? "material" : "shapes", reading.reason));
+  } else if (request.mode == Mode::Material && !is_flat(view)) {
+    reading.courses = find_courses(tone_of(view));
   }
+  Result result = {reading.mode};
   Fitted fitted = flat_recipe(studio, result.mode, view);
   if (!studio.affords(fitted.recipe))
     throw Failure(fmt::format("no recipe for {} fits in {} bytes; the least that would do is {}", request.source,
                               request.bytes, studio.bytes_of(fitted.recipe)));
   if (!is_flat(view)) {
     const std::optional<Fitted> found =
-        result.mode == Mode::Material ? best_material(studio, view, shown) : fit_shapes(studio);
+        result.mode == Mode::Material ? best_material(studio, view, reading.courses, shown) : fit_shapes(studio);
     if (found && studio.affords(found->recipe)) fitted = *found;
   }
 

@@ -217,8 +217,7 @@ Layer wall_layer(Canvas canvas, const Courses& courses, float deviation) {
                                    linear(0, 1, 0.2F),
                                    {1, std::max(0.15F * pitch, 1.5F), 2},
                                    kSignedWeight};
-  return {"courses", knobs,
-          [canvas, courses, pitch, unit = kNoiseDeviation / deviation](Values v) {
+  return {"courses", knobs, [canvas, courses, pitch, unit = kNoiseDeviation / deviation](Values v) {
             const float scale =
                 courses.upright ? static_cast<float>(canvas.height) / static_cast<float>(canvas.width) : 1;
             const std::string count = courses.uneven.empty() ? "courses" : std::to_string(courses.count);
@@ -243,8 +242,7 @@ Layer wall_layer(Canvas canvas, const Courses& courses, float deviation) {
                              (courses.columns > 0 ? term(v[5], fmt::format("(relief + {} * ends) * wall.mask", n(v[6])))
                                                   : term(v[5], "relief")) +
                              term(std::copysign(v[1], -courses.contrast), "wall.mask")};
-          },
-          true};
+          }};
 }
 
 Layer wave_layer(const std::vector<Wave>& waves, float deviation) {
@@ -253,16 +251,14 @@ Layer wave_layer(const std::vector<Wave>& waves, float deviation) {
     const float weight = 2.8F * kNoiseDeviation * wave.strength / deviation;
     knobs.push_back({weight, 3 * weight, 1.3F * weight});
   }
-  return {"waves", knobs,
-          [waves](Values v) {
+  return {"waves", knobs, [waves](Values v) {
             std::vector<std::string> terms;
             for (size_t i = 0; i < waves.size(); ++i)
               terms.push_back(fmt::format("{} * waves({}, {}, phase: {} * noise({}, octaves: 3))", n(v[i + 1]),
                                           waves[i].across, waves[i].down, n(v[0] * (0.3F + 3 * waves[i].spread)),
                                           std::max(std::abs(waves[i].across) + std::abs(waves[i].down), 16) / 8));
             return Piece{fmt::format("ribs = {}\n", fmt::join(terms, " +\n")), " + ribs"};
-          },
-          true};
+          }};
 }
 
 Layer motif_layer(std::span<const Wave> waves, float deviation) {
@@ -270,12 +266,9 @@ Layer motif_layer(std::span<const Wave> waves, float deviation) {
   for (const Wave& wave : waves)
     terms.push_back(fmt::format("{} * waves({}, {}, {:.0f}deg)", n(2.8F * kNoiseDeviation * wave.strength / deviation),
                                 wave.across, wave.down, std::round(std::remainder(wave.phase, 360.0F)) + 0.0F));
-  return {"motif",
-          {{1.2F, 4, 2}},
-          [lines = fmt::format("motif = {}\n", fmt::join(terms, " +\n"))](Values v) {
+  return {"motif", {{1.2F, 4, 2}}, [lines = fmt::format("motif = {}\n", fmt::join(terms, " +\n"))](Values v) {
             return Piece{lines, term(v[0], "motif")};
-          },
-          true};
+          }};
 }
 
 Layer stone_layer(Canvas canvas, bool dark_joints) {
@@ -290,8 +283,7 @@ Layer stone_layer(Canvas canvas, bool dark_joints) {
                                    {0.4F, 1, 0.85F},
                                    linear(0, 0.6F, 0.25F),
                                    linear(-0.6F, 0.3F, -0.1F)};
-  return {"stones", knobs,
-          [canvas, dark_joints](Values v) {
+  return {"stones", knobs, [canvas, dark_joints](Values v) {
             return Piece{fmt::format("stones = cells({}, jitter: {}, round: {}).warp(amount: {}, {}, octaves: 4)\n"
                                      "cracks = stones.border.smoothstep({}, 0) * noise({}).levels({}, 0.6)\n",
                                      grid_of(canvas, v[0], v[1]), n(v[8]), n(v[9]), length_of(canvas, v[0] * v[2]),
@@ -299,8 +291,7 @@ Layer stone_layer(Canvas canvas, bool dark_joints) {
                          term(v[4], "stones.random") + term(dark_joints ? -v[5] : v[5], "cracks") +
                              term(squared_with_sign(v[6], 0.8F), "stones.v") +
                              term(squared_with_sign(v[7], 0.8F), "stones.gradient_in()")};
-          },
-          true};
+          }};
 }
 
 // A direction along an axis is in the bands already.

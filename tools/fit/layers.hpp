@@ -29,7 +29,7 @@ struct Layer {
   std::string name;
   std::vector<Knob> knobs;
   std::function<Piece(std::span<const float> values)> write;
-  bool is_structure = false;  // the eye sees more of it than the statistics do
+  bool is_structure = false;  // for a feature: the eye sees more of it than the statistics do
 };
 
 // What the search looks at, in pixels.

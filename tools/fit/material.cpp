@@ -85,13 +85,13 @@ bool has_dark_lines(const Plane& tone) {
 
 class MaterialFit {
  public:
-  MaterialFit(Studio& studio, const Colors& view, uint32_t block)
+  MaterialFit(Studio& studio, const Colors& view, std::optional<Courses> courses, uint32_t block)
       : studio_(studio),
         colors_(view),
         canvas_{colors_.width, colors_.height},
         pixel_art_(block > 1 && colors_.width * block == studio.image.width),
         palette_(colors_),
-        courses_(find_courses(palette_.tone())),
+        courses_(std::move(courses)),
         spectrum_(spectrum_of(palette_.tone())),
         grit_(block > 1 ? "" : grit_for(studio.image, colors_.width)),
         tuner_(studio, palette_.tone(), [this](const Design& design) { return grey_recipe(design.lines("tone")); }) {}
@@ -314,8 +314,8 @@ float texture_distance(const Colors& target, const Colors& colors) {
   return Statistics(along(target, axis)).distance(along(colors, axis));
 }
 
-std::optional<Fitted> fit_material(Studio& studio, const Colors& view) {
-  return MaterialFit(studio, view, block_size(studio.image)).run();
+std::optional<Fitted> fit_material(Studio& studio, const Colors& view, std::optional<Courses> courses) {
+  return MaterialFit(studio, view, std::move(courses), block_size(studio.image)).run();
 }
 
 }  // namespace leaven::fit

@@ -1,6 +1,7 @@
 // Fits a texture that tiles.
 #pragma once
 
+#include "tools/fit/courses.hpp"
 #include "tools/fit/studio.hpp"
 
 #include <optional>
@@ -14,7 +15,7 @@ Colors material_view(const Picture& image);
 float texture_distance(const Colors& target, const Colors& colors);
 
 // Each gives nothing if the budget is too small for it.
-std::optional<Fitted> fit_material(Studio& studio, const Colors& view);
+std::optional<Fitted> fit_material(Studio& studio, const Colors& view, std::optional<Courses> courses);
 std::optional<Fitted> fit_donor(Studio& studio);
 
 }  // namespace leaven::fit

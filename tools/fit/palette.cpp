@@ -62,7 +62,9 @@ struct Stops {
 
 }  // namespace
 
-Palette::Palette(const Colors& colors) : tone_(along(colors, principal_axis(colors.values))), by_rank_(kRanks) {
+Plane tone_of(const Colors& colors) { return along(colors, principal_axis(colors.values)); }
+
+Palette::Palette(const Colors& colors) : tone_(tone_of(colors)), by_rank_(kRanks) {
   const size_t count = colors.values.size();
   std::vector<size_t> order(count);
   std::iota(order.begin(), order.end(), 0);

@@ -5,14 +5,16 @@
 
 namespace leaven::fit {
 
+// Each pixel's place along the direction in which the colours vary most.
+Plane tone_of(const Colors& colors);
+
 class Palette {
  public:
   explicit Palette(const Colors& colors);
 
-  // Each pixel's place along the direction in which the colours vary most.
   [[nodiscard]] const Plane& tone() const { return tone_; }
 
-  // The same for what no ramp can give, with that direction.
+  // The tone of what no ramp can give, with that direction.
   [[nodiscard]] const Plane& stain() const { return stain_; }
   [[nodiscard]] Color stain_axis() const { return stain_axis_; }
 
