@@ -207,8 +207,8 @@ TEST(EditorCache, ReusesWhatAnEditLeavesAndStaysFlat) {
   Painter painter(1, true);
   const auto paint = [&](int edit, const std::atomic<bool>* stale = nullptr) {
     const Build build({"",
-                       "texture t { out color = cells().border.blur(0.02) * noise(gain: " +
-                           editor::decimal(edit / 1000.0) + ", octaves: 2) }",
+                       "texture t { out color = cells().border.blur(0.02) * noise(gain: " + decimal(edit / 1000.0) +
+                           ", octaves: 2) }",
                        "t"});
     std::vector<Picture> pictures;
     painter.watch(nullptr);

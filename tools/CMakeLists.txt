@@ -4,6 +4,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_path(STB_INCLUDE_DIR stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
 
+add_subdirectory(common)
+
 add_library(leaven_preview STATIC
   preview/film.cpp preview/flat.cpp preview/material.cpp preview/sphere.cpp preview/studio.cpp)
 leaven_target(leaven_preview)
@@ -13,7 +15,8 @@ add_executable(leaven
   cli/atlas.cpp cli/export.cpp cli/fit.cpp cli/tiled.cpp cli/tiles.cpp
   cli/draw_report.cpp cli/keep.cpp cli/sources.cpp
   cli/check.cpp cli/compile.cpp cli/format.cpp cli/gallery.cpp cli/gallery_page.cpp cli/help.cpp cli/input.cpp
-  cli/inspect.cpp cli/lit.cpp cli/main.cpp cli/packing.cpp cli/progress.cpp cli/render.cpp cli/seeds.cpp cli/sheet.cpp
+  cli/inspect.cpp cli/lit.cpp cli/main.cpp cli/packing.cpp cli/print.cpp cli/progress.cpp cli/render.cpp
+  cli/seeds.cpp cli/sheet.cpp
   cli/contact_sheet.cpp cli/frames.cpp cli/record.cpp cli/timeline.cpp cli/members.cpp cli/variety.cpp
   cli/motion_csv.cpp cli/playback.cpp cli/simulate.cpp
   cli/crowd/cutout.cpp cli/crowd/figures.cpp cli/crowd/ink.cpp cli/crowd/looks.cpp cli/crowd/marks.cpp
@@ -25,7 +28,7 @@ add_executable(leaven::cli ALIAS leaven)
 set_target_properties(leaven PROPERTIES EXPORT_NAME cli)
 leaven_tool_target(leaven)
 target_include_directories(leaven SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-target_link_libraries(leaven PRIVATE leaven_compiler leaven_fit leaven_readers leaven_formatter leaven_preview leaven::runtime leaven_atlas_json
+target_link_libraries(leaven PRIVATE leaven_common leaven_compiler leaven_fit leaven_readers leaven_formatter leaven_preview leaven::runtime leaven_atlas_json
   leaven_mesh_files CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 add_subdirectory(editor)
 add_subdirectory(fit)

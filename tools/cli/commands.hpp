@@ -3,9 +3,9 @@
 
 #include "compiler/compiler.hpp"
 #include "formats/files/atlas_json.hpp"
-#include "formats/files/file_io.hpp"
 #include "formats/files/picture_file.hpp"
 #include "leaven.h"
+#include "tools/common/files.hpp"
 
 namespace leaven::cli {
 
@@ -143,7 +143,7 @@ int help(const Arguments& arguments);
 // Writes to standard output at once, so that a launcher sees each line as it comes.
 void print(std::string_view text);
 
-// Refuses to write `destination` over one of the files that were read.
-void protect_inputs(const std::filesystem::path& destination, const std::vector<std::filesystem::path>& inputs);
+// A line for each.
+void print_paths(const std::vector<std::filesystem::path>& paths);
 
 }  // namespace leaven::cli

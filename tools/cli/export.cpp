@@ -6,28 +6,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <list>
 
 namespace leaven::cli {
-namespace {
-
-// Every file is staged before any replaces an old one, so a failure never leaves new maps with an old mesh.
-void write_together(const Input& input, const std::filesystem::path& path, std::span<const uint8_t> bytes,
-                    const std::vector<CompanionFile>& companions) {
-  std::list<StagedFile> files;
-  std::string lines;
-  const auto stage = [&](const std::filesystem::path& to, std::span<const uint8_t> content) {
-    protect_inputs(to, input.files());
-    files.emplace_back(to, content);
-    lines += to.string() + "\n";
-  };
-  stage(path, bytes);
-  for (const CompanionFile& each : companions) stage(path.parent_path() / each.name, each.bytes);
-  for (StagedFile& file : files) file.commit();
-  print(lines);
-}
-
-}  // namespace
 
 int export_mesh(const Arguments& arguments) {
   const std::filesystem::path path = arguments.destination;
@@ -62,12 +42,15 @@ int export_mesh(const Arguments& arguments) {
   if (!still) job.animation = LEAVEN_NO_INDEX;  // or its first frame would be blamed
   if (!mesh) throw Reported(input.describe(error, job, seed));
 
+  FileSet files(input.files());
   if (extension == ".glb") {
-    write_together(input, path, encode_glb(*mesh.get(), job.name, animations), {});
+    files.stage(path, encode_glb(*mesh.get(), job.name, animations));
   } else {
-    const WavefrontFiles files = encode_obj(*mesh.get(), job.name, path.stem().string());
-    write_together(input, path, bytes_of(files.obj), files.companions);
+    const WavefrontFiles wavefront = encode_obj(*mesh.get(), job.name, path.stem().string());
+    files.stage(path, bytes_of(wavefront.obj));
+    for (const CompanionFile& each : wavefront.companions) files.stage(path.parent_path() / each.name, each.bytes);
   }
+  print_paths(files.commit());
   return 0;
 }
 

@@ -1,9 +1,10 @@
 #include "tools/cli/frames.hpp"
 
+#include "tools/common/numbers.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 namespace leaven::cli {
@@ -20,11 +21,10 @@ FrameRange parse_range(std::string_view flag, std::string_view text) {
   if (text.empty()) return {0, 0};
   if (text == kAll) return {};
   const auto frame = [&](std::string_view digits) {
-    uint32_t number = 0;
-    const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    if (fault != std::errc() || end != digits.data() + digits.size())
+    const std::optional<uint32_t> number = number_in<uint32_t>(digits);
+    if (!number)
       throw BadUsage(fmt::format("{} takes a number from 0, a range such as 0..3, or `all`, not `{}`", flag, text));
-    return number;
+    return *number;
   };
   const size_t dots = text.find("..");
   const uint32_t first = frame(text.substr(0, dots));

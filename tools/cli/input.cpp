@@ -1,5 +1,6 @@
 #include "tools/cli/input.hpp"
 
+#include "compiler/keep/listing.hpp"
 #include "formats/container.hpp"
 #include "tools/cli/frames.hpp"
 
@@ -13,29 +14,14 @@ namespace {
 
 using Names = std::vector<std::string_view>;
 using compiler::suggest_or_list;
+using compiler::keep::Constant;
+using compiler::keep::constant_in;
 
 template <class NameAt>
 void add_names(Names& names, NameAt name_at) {
   for (uint32_t i = 0; name_at(i) != nullptr; ++i) {
     if (std::find(names.begin(), names.end(), name_at(i)) == names.end()) names.emplace_back(name_at(i));
   }
-}
-
-// Values are spelt as in a recipe. Gives how many channels it has, or 0.
-uint32_t parse_value(const std::string& text, uint32_t declared_width, float (&value)[4]) {
-  const bool negative = text.starts_with('-');
-  const compiler::Source source("", std::string_view(text).substr(negative || text.starts_with('+') ? 1 : 0));
-  compiler::Diagnostics ignored;
-  const std::vector<compiler::Token> tokens = compiler::tokenize(source, ignored).tokens;
-  const compiler::Token& token = tokens[0];
-  if (tokens.size() != 2) return 0;
-  if (token.kind == compiler::TokenKind::Color && !negative) {
-    for (int c = 0; c < 4; ++c) value[c] = static_cast<float>(token.literal.rgba[c]) / 255;
-    return 4;
-  }
-  value[0] = token.is("true") ? 1 : (negative ? -token.literal.number : token.literal.number);
-  if (token.literal.suffix == compiler::Suffix::Pixels) value[0] /= static_cast<float>(declared_width);
-  return token.kind == compiler::TokenKind::Number || token.is("true") || token.is("false") ? 1 : 0;
 }
 
 }  // namespace
@@ -67,22 +53,16 @@ std::pair<uint32_t, uint32_t> parse_size(std::string_view flag, std::string_view
   return {side(text.substr(0, cross)), cross == std::string_view::npos ? 0 : side(text.substr(cross + 1))};
 }
 
-std::string extension_of(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
-  return extension;
-}
-
 Rgba8 parse_background(const std::string& text) {
   if (text == "clear") return {};
   const std::string digits = text == "black" ? "000000" : (text == "white" ? "ffffff" : text);
-  float value[4];
   // A shell takes a bare # for a comment, so it may be left out.
-  if (parse_value(digits.starts_with('#') ? digits : '#' + digits, 1, value) != 4)
+  const std::optional<Constant> given = constant_in(digits.starts_with('#') ? digits : '#' + digits, 1);
+  if (!given || !given->color)
     throw BadUsage(
         fmt::format("--background takes a colour such as '#203040', or black, white or clear, not `{}`", text));
   Rgba8 color;
-  for (int c = 0; c < 4; ++c) color[c] = static_cast<uint8_t>(std::lround(value[c] * 255));
+  for (int c = 0; c < 4; ++c) color[c] = static_cast<uint8_t>(std::lround(given->value[c] * 255));
   return color;
 }
 
@@ -94,14 +74,6 @@ void report(const compiler::Compilation& compilation) {
   const std::string text = compilation.diagnostics().render();
   if (!compilation.ok()) throw Reported(text);
   fmt::print(stderr, "{}", text);
-}
-
-void protect_inputs(const std::filesystem::path& destination, const std::vector<std::filesystem::path>& inputs) {
-  std::error_code absent;
-  for (const std::filesystem::path& input : inputs) {
-    if (std::filesystem::equivalent(destination, input, absent))
-      throw Failure(fmt::format("writing {} would destroy an input", destination.string()));
-  }
 }
 
 Input::Input(std::string path, const Observer& observer) : path_(std::move(path)), pack_(load(observer)) {}
@@ -204,13 +176,15 @@ void Input::apply_setting(const std::string& text, std::vector<Job>& jobs) const
     add_names(known, [&](uint32_t i) { return pack_.param(job.asset, i).name; });
     const leaven_param_info param = pack_.param(job.asset, pack_.find_param(job.asset, name.c_str()));
     if (param.name == nullptr) continue;
-    leaven_setting setting = {param.name};
-    if (parse_value(value, pack_.asset(job.asset).width, setting.value) != param.channels) {
+    const std::optional<Constant> given = constant_in(value, pack_.asset(job.asset).width);
+    if (!given || given->color != (param.channels == 4)) {
       const char* number =
           value.find(',') == std::string::npos ? "a number" : "a number, with a point and no decimal comma";
       throw Failure(fmt::format("--set {}: `{}` takes {}", text, name,
                                 param.channels == 1 ? number : "a colour, such as #8a3b26"));
     }
+    leaven_setting setting = {param.name};
+    std::copy_n(given->value, 4, setting.value);
     if (setting.value[0] < param.low || setting.value[0] > param.high) {
       throw Failure(fmt::format("--set {}: `{}` must be from {} to {}", text, name, param.low, param.high));
     }

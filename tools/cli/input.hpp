@@ -95,9 +95,6 @@ class Input {
 // N or WxH. A side that is not given is 0.
 std::pair<uint32_t, uint32_t> parse_size(std::string_view flag, std::string_view text);
 
-// With its dot, in lower case.
-std::string extension_of(const std::filesystem::path& path);
-
 // For --background.
 Rgba8 parse_background(const std::string& text);
 

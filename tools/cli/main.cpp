@@ -537,13 +537,6 @@ int complain(int status, const char* lead, const char* message, const char* tail
 
 }  // namespace
 
-void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    if (errno == EPIPE) throw Reported("");  // the reader has had enough, as `head` does
-    throw Failure(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
-  }
-}
-
 }  // namespace leaven::cli
 
 int main(int argc, char** argv) {

@@ -1,5 +1,7 @@
 #include "tools/cli/record.hpp"
 
+#include "compiler/keep/listing.hpp"
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -21,15 +23,9 @@ std::string json_string(std::string_view text) {
 
 namespace {
 
-std::string json_color(const float (&rgba)[4]) {
-  const auto byte = [&](int c) { return static_cast<int>(std::clamp(rgba[c], 0.0F, 1.0F) * 255 + 0.5F); };
-  return fmt::format("\"#{:02x}{:02x}{:02x}{}\"", byte(0), byte(1), byte(2),
-                     byte(3) == 255 ? "" : fmt::format("{:02x}", byte(3)));
-}
-
 // fmt writes a float in the fewest digits that read back as it. As a double, 0.1 would be 0.10000000149011612.
 std::string json_value(leaven_export_kind kind, const leaven_value& given) {
-  if (kind == LEAVEN_EXPORT_COLOR) return json_color(given.value);
+  if (kind == LEAVEN_EXPORT_COLOR) return json_string(compiler::keep::color_text(given.value));
   if (kind == LEAVEN_EXPORT_QUOTA) return given.value[0] != 0 ? "true" : "false";
   if (kind == LEAVEN_EXPORT_CHOICE) return json_string(given.option);
   return kind == LEAVEN_EXPORT_POINT ? fmt::format("[{},{}]", given.value[0], given.value[1])

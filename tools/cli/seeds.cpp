@@ -1,12 +1,11 @@
 #include "tools/cli/seeds.hpp"
 
 #include "tools/cli/commands.hpp"
+#include "tools/common/numbers.hpp"
 
 #include <fmt/core.h>
 #include <poll.h>
 #include <unistd.h>
-
-#include <charconv>
 
 namespace leaven::cli {
 namespace {
@@ -17,11 +16,9 @@ constexpr size_t kLongestWord = 64;
 std::optional<Seed> parse_one(std::string_view text) {
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
-  uint64_t size = 0;
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), size);
-  if (fault != std::errc() || end != text.data() + text.size() || (negative && size > uint64_t{1} << 63))
-    return std::nullopt;
-  return Seed{negative ? 0 - size : size, negative && size > 0};
+  const std::optional<uint64_t> size = number_in<uint64_t>(text);
+  if (!size || (negative && *size > uint64_t{1} << 63)) return std::nullopt;
+  return Seed{negative ? 0 - *size : *size, negative && *size > 0};
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <list>
 #include <numeric>
 
 namespace leaven::cli {
@@ -84,20 +83,15 @@ void write_tiles(Expander& expander, const Job& job, const Tileset& set) {
         encode_png(index == 0 ? laid_out(set, shown, field, kFieldSide) : laid_out(set, index - 1, all, tiled.columns));
   });
 
-  std::list<StagedFile> files;
-  std::string lines;
+  FileSet files(expander.input().files());
   const auto stage = [&](const std::string& file, std::span<const uint8_t> bytes) {
-    const auto path = std::filesystem::path(arguments.destination) / file;
-    protect_inputs(path, expander.input().files());
-    files.emplace_back(path, bytes);
-    lines += path.string() + "\n";
+    files.stage(std::filesystem::path(arguments.destination) / file, bytes);
   };
   for (uint32_t layer = 0; layer < layers.size(); ++layer) stage(sheet_name(layer), pictures[layer + 1]);
   stage(name + ".tsj", bytes_of(encode_tileset(tiled)));
   stage("preview.png", pictures[0]);
   stage("preview.tmj", bytes_of(encode_map(tiled, field, kFieldSide)));
-  for (StagedFile& file : files) file.commit();
-  print(lines);
+  print_paths(files.commit());
   if (all_alike(set, shown))
     fmt::print(
         stderr,

@@ -2,13 +2,13 @@
 
 #include "tools/cli/progress.hpp"
 #include "tools/cli/watch.hpp"
+#include "tools/common/threads.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <future>
 #include <mutex>
-#include <thread>
 
 namespace leaven::cli {
 namespace {
@@ -82,11 +82,7 @@ leaven_format format_of(Layout layout) {
 }
 
 Expander::Expander(const Input& input, const Arguments& arguments, uint32_t threads)
-    : input_(input),
-      arguments_(arguments),
-      threads_(threads),
-      pool_(threads),
-      context_(make_context(arguments, pool_)) {}
+    : input_(input), arguments_(arguments), pool_(threads), context_(make_context(arguments, pool_)) {}
 
 void require_room(const Arguments& arguments, const Job& job, uint64_t bytes) {
   if (bytes <= arguments.max_memory_mib << 20) return;
@@ -125,15 +121,10 @@ std::vector<leaven_value> Expander::exports(const Job& job, const Seed& seed) {
 }
 
 void Expander::in_parallel(size_t count, const std::function<void(size_t)>& work) const {
-  std::atomic<size_t> next = 0;
-  on_threads(std::min<size_t>(threads_, count), [&] {
-    for (size_t index = next++; index < count; index = next++) work(index);
-  });
+  run_on(pool_.jobs(), count, [&](size_t index, size_t /*worker*/) { work(index); });
 }
 
-uint32_t thread_count(const Arguments& arguments) {
-  return arguments.threads != 0 ? arguments.threads : std::max(1U, std::thread::hardware_concurrency());
-}
+uint32_t thread_count(const Arguments& arguments) { return arguments.threads != 0 ? arguments.threads : core_count(); }
 
 void for_each_seed(const Input& input, const Arguments& arguments, Seeds& seeds,
                    const std::function<std::string(Expander&, const Seed&, uint64_t index)>& work) {

@@ -45,7 +45,6 @@ class Expander {
  private:
   const Input& input_;
   const Arguments& arguments_;
-  uint32_t threads_;
   Pool pool_;
   Context context_;
 };

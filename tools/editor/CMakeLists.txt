@@ -23,7 +23,7 @@ add_library(leaven_editor_model STATIC EXCLUDE_FROM_ALL
   ${CMAKE_CURRENT_BINARY_DIR}/samples.cpp)
 leaven_tool_target(leaven_editor_model)
 target_link_libraries(leaven_editor_model
-  PUBLIC leaven_compiler leaven::runtime Threads::Threads PRIVATE leaven_formatter leaven_preview leaven_mesh_files)
+  PUBLIC leaven_common leaven_compiler leaven::runtime Threads::Threads PRIVATE leaven_formatter leaven_preview leaven_mesh_files)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(window IMPORTED_TARGET QUIET sdl2 imgui gl)

@@ -2,8 +2,7 @@
 
 #include "compiler/keep/listing.hpp"
 #include "formats/hash.hpp"
-
-#include <fmt/core.h>
+#include "tools/common/numbers.hpp"
 
 #include <cstring>
 
@@ -112,10 +111,7 @@ std::string number_text(double value, int digits) {
   const int decimals =
       value == 0 ? 0
                  : std::clamp(digits - 1 - static_cast<int>(std::floor(std::log10(std::abs(value)))), 0, kMostDecimals);
-  std::string text = fmt::format("{:.{}f}", value, decimals);
-  if (decimals > 0) text.erase(text.find_last_not_of('0') + 1);
-  if (text.ends_with('.')) text.pop_back();
-  return text == "-0" ? "0" : text;
+  return decimal(value, decimals);
 }
 
 float Random::unit() { return static_cast<float>(scramble(state_ += 0x9E3779B97F4A7C15) >> 40) / 16777216; }

@@ -3,10 +3,9 @@
 #include "compiler/compiler.hpp"
 #include "compiler/syntax/parser.hpp"
 #include "formats/files/file_io.hpp"
+#include "tools/common/threads.hpp"
 
 #include <fmt/core.h>
-
-#include <mutex>
 
 namespace leaven::fit {
 namespace {
@@ -83,22 +82,7 @@ Colors Studio::render(const Recipe& recipe, uint64_t seed, int width, int height
 }
 
 void Studio::in_parallel(size_t count, const std::function<void(size_t index, size_t worker)>& work) {
-  std::atomic<size_t> next = 0;
-  std::mutex mutex;
-  std::exception_ptr failure;
-  std::function<void(uint32_t)> take_all = [&](uint32_t worker) {
-    try {
-      for (size_t index = next++; index < count; index = next++) work(index, worker);
-    } catch (...) {  // which must not pass through the pool
-      const std::scoped_lock lock(mutex);
-      failure = std::current_exception();
-    }
-  };
-  const leaven_jobs jobs = pool_.jobs();
-  jobs.run(
-      jobs.user, [](void* data, uint32_t worker) { (*static_cast<std::function<void(uint32_t)>*>(data))(worker); },
-      &take_all, jobs.workers);
-  if (failure) std::rethrow_exception(failure);
+  run_on(pool_.jobs(), count, work);
 }
 
 }  // namespace leaven::fit

@@ -2,15 +2,13 @@
 
 #include "compiler/format/formatter.hpp"
 #include "compiler/keep/listing.hpp"
-#include "formats/files/file_io.hpp"
 #include "formats/files/mesh_files.hpp"
 #include "formats/files/picture_file.hpp"
+#include "tools/common/files.hpp"
+#include "tools/common/threads.hpp"
 #include "tools/editor/model/draws.hpp"
 
 #include <fmt/core.h>
-
-#include <list>
-#include <thread>
 
 namespace leaven::editor {
 namespace {
@@ -23,21 +21,10 @@ Build sound_build(const Draft& draft) {
   return build;
 }
 
-// All are staged before any replaces an old one.
 Paths write_all(const Build& build, const Files& files) {
-  std::list<StagedFile> staged;
-  Paths paths;
-  for (const auto& [path, bytes] : files) {
-    for (const std::filesystem::path& input : build.compilation().files()) {
-      std::error_code either_is_missing;
-      if (std::filesystem::equivalent(input, path, either_is_missing))
-        throw Failure(fmt::format("{} is part of the recipe; choose another name", path.string()));
-    }
-    staged.emplace_back(path, bytes);
-    paths.push_back(path);
-  }
-  for (StagedFile& file : staged) file.commit();
-  return paths;
+  FileSet set(build.compilation().files());
+  for (const auto& [path, bytes] : files) set.stage(path, bytes);
+  return set.commit();
 }
 
 std::vector<uint8_t> bytes_in(const std::string& text) { return {text.begin(), text.end()}; }
@@ -77,7 +64,7 @@ Paths picture_paths(const std::vector<std::string>& outputs, const std::filesyst
 
 Paths export_pictures(const Draft& draft, uint32_t width, Moment moment, const std::filesystem::path& path) {
   const Build build = sound_build(draft);
-  Painter painter(std::max(std::thread::hardware_concurrency(), 1U), false);
+  Painter painter(core_count(), false);
   Files files;
   for (uint32_t output = 0; output < build.info().output_count; ++output) {
     const leaven_output_info info = build.pack().output(build.request().asset, output);

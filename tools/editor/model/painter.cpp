@@ -4,6 +4,7 @@
 #include "formats/files/mipmaps.hpp"
 #include "formats/hash.hpp"
 #include "runtime/worker.hpp"
+#include "tools/common/threads.hpp"
 #include "tools/editor/model/values.hpp"
 #include "tools/preview/material.hpp"
 
@@ -31,15 +32,6 @@ uint64_t hash_of_embedded(const compiler::Compilation& compilation) {
       hash = combine(combine(hash, note.offset), std::hash<std::string>()(note.node->bytes));
   }
   return hash;
-}
-
-void in_parallel(const leaven_jobs& jobs, size_t count, const std::function<void(size_t)>& work) {
-  std::atomic<size_t> next = 0;
-  std::function<void()> take_all = [&] {
-    for (size_t index = next++; index < count; index = next++) work(index);
-  };
-  jobs.run(
-      jobs.user, [](void* data, uint32_t) { (*static_cast<std::function<void()>*>(data))(); }, &take_all, jobs.workers);
 }
 
 vm::Machine& machine_of(const Context& context) { return context.get()->workers[0]->machine(); }
@@ -133,7 +125,9 @@ bool Painter::paint_lit(bool sphere, uint32_t width, Picture& picture) {
   if (!fill(outputs, pictures)) return false;
   preview::Maps maps;
   for (size_t i = 0; i < kinds.size(); ++i) maps[kinds[i]] = std::move(pictures[i]);
-  const preview::Parallel parallel = [&](size_t count, const auto& work) { in_parallel(pool_.jobs(), count, work); };
+  const preview::Parallel parallel = [&](size_t count, const auto& work) {
+    run_on(pool_.jobs(), count, [&](size_t index, size_t /*worker*/) { work(index); });
+  };
   const preview::Material material(maps, 1, parallel);
   picture = with_depth(sphere ? light_sphere(material, 1, width, parallel)
                               : light_flat(material, 1, parallel, build_->info().kind == LEAVEN_ASSET_TEXTURE),

@@ -1,6 +1,6 @@
 #include "tools/editor/model/previewer.hpp"
 
-#include <thread>
+#include "tools/common/threads.hpp"
 
 namespace leaven::editor {
 namespace {
@@ -129,8 +129,7 @@ Preview Previewer::planned(const View& view) const {
 
 void Previewer::run(const Request& request, const std::atomic<bool>& stale, const std::function<void(News)>& tell) {
   began_ = std::chrono::steady_clock::now();
-  if (painter_ == nullptr)
-    painter_ = std::make_unique<Painter>(std::max(std::thread::hardware_concurrency(), 1U), true);
+  if (painter_ == nullptr) painter_ = std::make_unique<Painter>(core_count(), true);
   painter_->watch(nullptr);
   News news;
   if (!compile(request, news)) return tell(std::move(news));

@@ -2,6 +2,7 @@
 
 #include "compiler/format/formatter.hpp"
 #include "formats/files/file_io.hpp"
+#include "tools/common/threads.hpp"
 
 #include <fmt/format.h>
 
@@ -181,7 +182,7 @@ void Session::start_tiles(const Draft& draft) {
   tiling_.replace(
       [this, draft, variants, edited, side = tile_side, round = tiles_round_](const std::atomic<bool>& stale) {
         if (edited && !wait_for_a_pause(stale)) return;
-        Painter painter(std::max(std::thread::hardware_concurrency(), 1U), false);
+        Painter painter(core_count(), false);
         for (const Variant& variant : variants) {
           if (stale) return;
           const Thumbnail tile = variant_thumbnail(painter, {draft.path, draft.text, draft.asset, variant}, side);

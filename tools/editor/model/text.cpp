@@ -1,7 +1,5 @@
 #include "tools/editor/model/text.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace leaven::editor {
@@ -86,13 +84,6 @@ std::string excerpt(std::string_view text, size_t most) {
     line += blank ? ' ' : letter;
   }
   return line;
-}
-
-std::string decimal(double value) {
-  std::string text = fmt::format("{:.6f}", value);
-  text.erase(text.find_last_not_of('0') + 1);
-  if (text.ends_with('.')) text.pop_back();
-  return text == "-0" ? "0" : text;
 }
 
 }  // namespace leaven::editor

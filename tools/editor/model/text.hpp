@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/syntax/tree.hpp"
+#include "tools/common/numbers.hpp"
 
 namespace leaven::editor {
 
@@ -49,8 +50,5 @@ Edit without_item(std::string_view text, Range item);
 
 // On one line, and cut short with dots.
 std::string excerpt(std::string_view text, size_t most);
-
-// With no more digits than it needs, and no exponent.
-std::string decimal(double value);
 
 }  // namespace leaven::editor

@@ -1,5 +1,7 @@
 #include "tools/editor/ui/dialogs.hpp"
 
+#include "tools/common/threads.hpp"
+
 namespace leaven::editor {
 namespace {
 
@@ -40,7 +42,7 @@ class SampleChooser final : public Dialog {
 
   void start_pictures() {
     lane_.replace([this, side = static_cast<uint32_t>(kSide * em())](const std::atomic<bool>& stale) {
-      Painter painter(std::max(std::thread::hardware_concurrency(), 1U), false);
+      Painter painter(core_count(), false);
       for (const Sample& sample : samples()) {
         if (stale) return;
         const std::string text(sample.text);

@@ -1,3 +1,4 @@
+#include "tools/common/files.hpp"
 #include "tools/editor/ui/dialogs.hpp"
 
 #include <fmt/format.h>
@@ -16,9 +17,7 @@ class FileChooser final : public Dialog {
 
  private:
   [[nodiscard]] bool suits(const std::filesystem::path& path) const {
-    std::string extension = path.extension().string();
-    std::transform(extension.begin(), extension.end(), extension.begin(),
-                   [](unsigned char letter) { return std::tolower(letter); });
+    const std::string extension = extension_of(path);
     return std::find(request_.extensions.begin(), request_.extensions.end(), extension) != request_.extensions.end();
   }
 
