@@ -93,6 +93,13 @@ TEST_F(Cli, FlagsChooseSizeAndParams) {
   expect_refusal("leaven a.recipe --output flat -o a.png", 2, "write --name a.png");
   expect_refusal("leaven a.recipe --name '{output}.jpg'", 2, "end it with .png");
   expect_refusal("leaven a.recipe --seed 3", 2, "seeds follow the path");
+  expect_refusal("leaven tiles a.recipe -o t --seed 3", 2, "seeds follow the path");
+  expect_refusal("leaven check a.recipe --seeds 3", 2, "--seed-count");
+  expect_refusal("leaven a.recipe --threads 1.5", 2, "--threads takes a whole number from 1 to 256, not `1.5`");
+  expect_refusal("leaven variety a.recipe --min-distance nan", 2, "takes a number from 0.01 to 50");
+  expect_refusal("leaven a.recipe --format bmp", 2, "--format takes one of png, tga");
+  expect_refusal("leaven keep a.recipe -o k.recipe --asset a --asset b", 2, "one --asset");
+  expect_refusal("leaven compile a.recipe -o a.RECIPE", 2, "a.RECIPE");
   expect_refusal("leaven a.recipe --sise 4", 2, "--sise");
   expect_refusal("leaven rendr a.recipe", 2, "did you mean `render`?");
   expect_refusal("leaven a.recipe --size 2048 --max-memory 1", 1, "--max-memory");
@@ -213,7 +220,11 @@ TEST_F(Cli, InspectAccountsForEveryByte) {
 TEST_F(Cli, HelpAndTheManualComeFromTheManifest) {
   EXPECT_THAT(succeed("leaven help noise"), AllOf(StartsWith("noise(cells, octaves"), HasSubstr("1 to 12; default 1")));
   EXPECT_THAT(succeed("leaven help zigzag"), HasSubstr("triangle wave"));
-  EXPECT_THAT(succeed("leaven help render"), HasSubstr("--json"));
+  EXPECT_THAT(succeed("leaven help render"), AllOf(HasSubstr("--json"), HasSubstr("\nrender(")));
+  EXPECT_THAT(succeed("leaven render --help"), AllOf(HasSubstr("--json"), testing::Not(HasSubstr("\nrender("))));
+  EXPECT_THAT(succeed("leaven help int"), HasSubstr("whole"));
+  expect_refusal("leaven help simulat", 1, "did you mean `simulate`?");
+  expect_refusal("leaven help noise --man", 2, "excludes");
   expect_refusal("leaven help blurr", 1, "did you mean `blur`?");
   EXPECT_EQ(succeed("leaven help --markdown"), read_file(kSourceDir / "docs/operators.md", 1 << 20))
       << "run ./dev docs";

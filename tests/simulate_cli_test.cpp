@@ -205,7 +205,7 @@ TEST_F(Simulate, InspectListsTheCast) {
 }
 
 TEST_F(Simulate, CheckMakesTheCrowd) {
-  EXPECT_THAT(succeed("leaven check c.recipe --seeds 5"), HasSubstr("ok"));
+  EXPECT_THAT(succeed("leaven check c.recipe --seed-count 5"), HasSubstr("ok"));
   write_crowd("size 1\narena(9, 9)\ngroup many(3000) { separate() }");
   succeed("leaven atlas c.recipe --max-work 9000 -o ground");
   expect_refusal("leaven check c.recipe --max-work 9000", 1, "--max-work raises it");

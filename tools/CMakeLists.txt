@@ -12,6 +12,7 @@ leaven_target(leaven_preview)
 target_link_libraries(leaven_preview PUBLIC leaven_files)
 
 add_executable(leaven
+  cli/command_line.cpp cli/command_table.cpp cli/flag.cpp cli/reference.cpp cli/shared_flags.cpp
   cli/atlas.cpp cli/export.cpp cli/fit.cpp cli/tiled.cpp cli/tiles.cpp
   cli/draw_report.cpp cli/keep.cpp cli/sources.cpp
   cli/check.cpp cli/compile.cpp cli/format.cpp cli/gallery.cpp cli/gallery_page.cpp cli/help.cpp cli/input.cpp

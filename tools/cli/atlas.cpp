@@ -227,7 +227,7 @@ class AtlasCommand {
 
 int atlas(const Arguments& arguments) {
   const std::string& folder = arguments.destination;
-  if ((folder.ends_with(".json") || format_named_by(folder)) && !std::filesystem::is_directory(folder))
+  if ((extension_of(folder) == ".json" || format_named_by(folder)) && !std::filesystem::is_directory(folder))
     throw BadUsage("-o names a folder; to name the atlas's files, use --name");
   AtlasCommand(arguments).run();
   return 0;

@@ -48,7 +48,7 @@ class Tallies {
 // The first seed runs through every frame, and a few more through the first, middle and last. Budgets are met only when
 // pixels are planned, so the first seed expands those three as well. It also starts each further direction.
 void check_frames(Expander& expander, const Job& job) {
-  const uint32_t seeds = std::min(expander.arguments().tries, kSeedsForFrames);
+  const uint32_t seeds = std::min(expander.arguments().seed_count, kSeedsForFrames);
   for (const Clip& clip : clips_of(expander.pack(), job.asset)) {
     for (uint32_t frame = 0; frame < clip.count; ++frame) {
       const Job moved = job.at(clip, frame);
@@ -67,7 +67,7 @@ void check_frames(Expander& expander, const Job& job) {
 // Every trigger is fired, so that each behaviour takes a step. Gives the most members that it met.
 uint32_t check_crowd(Expander& expander, const Job& job) {
   uint32_t members = 1;
-  for (uint32_t seed = 0; seed < std::min(expander.arguments().tries, kSeedsForCrowds); ++seed) {
+  for (uint32_t seed = 0; seed < std::min(expander.arguments().seed_count, kSeedsForCrowds); ++seed) {
     leaven_error error = {};
     Crowd crowd(expander.context(), expander.pack(), job.request(seed), &error);
     bool sound = crowd && crowd.step(kStepsForCrowds, &error) == LEAVEN_OK;
@@ -79,16 +79,16 @@ uint32_t check_crowd(Expander& expander, const Job& job) {
   return members;
 }
 
-// Each member of a crowd draws for itself, so unless --seeds says otherwise, a large one takes fewer seeds.
+// Each member of a crowd draws for itself, so unless --seed-count says otherwise, a large one takes fewer.
 uint32_t tries_for_crowd(const Arguments& arguments, uint32_t members) {
-  if (arguments.tries != Arguments().tries) return arguments.tries;
-  return std::clamp(kMembersForCrowds / members, kSeedsForCrowds, arguments.tries);
+  if (arguments.seed_count != Arguments().seed_count) return arguments.seed_count;
+  return std::clamp(kMembersForCrowds / members, kSeedsForCrowds, arguments.seed_count);
 }
 
 bool check_asset(const Input& input, const Arguments& arguments, const Job& job) {
   Expander expander(input, arguments, 1);
   const bool crowd = input.pack().asset(job.asset).kind == LEAVEN_ASSET_CROWD;
-  const uint32_t tries = crowd ? tries_for_crowd(arguments, check_crowd(expander, job)) : arguments.tries;
+  const uint32_t tries = crowd ? tries_for_crowd(arguments, check_crowd(expander, job)) : arguments.seed_count;
   Tallies tallies;
   runtime::options_of(expander.context().get()).observer = {&tallies, Tallies::on_test};
   std::string first_failure;

@@ -6,8 +6,12 @@
 #include "formats/files/picture_file.hpp"
 #include "leaven.h"
 #include "tools/common/files.hpp"
+#include "tools/fit/fit.hpp"
 
 namespace leaven::cli {
+
+inline constexpr int kFailed = 1;
+inline constexpr int kBadUsage = 2;
 
 class BadUsage : public std::runtime_error {
  public:
@@ -61,12 +65,19 @@ struct TileArguments {
 };
 
 struct FitArguments {
-  std::string mode = "auto";
+  fit::Mode mode = fit::Mode::Auto;
   std::string seed = "0";
   uint32_t bytes = 1024;
-  uint32_t effort = 5;
+  uint32_t effort = fit::kUsualEffort;
   bool vary = false;
   bool donor = false;
+};
+
+struct HelpArguments {
+  std::string topic;
+  std::string shell;  // to write completions for
+  bool markdown = false;
+  bool manual = false;
 };
 
 struct Arguments {
@@ -90,7 +101,7 @@ struct Arguments {
   uint32_t depth = 8;
   uint32_t columns = 0;
   uint32_t repeat = 1;
-  uint32_t tries = 1000;
+  uint32_t seed_count = 1000;
   uint32_t texture_size = 1024;
   bool json = false;
   bool lit = false;
@@ -116,9 +127,7 @@ struct Arguments {
   MotionArguments motion;
   TileArguments tiles;
   FitArguments fit;
-
-  std::string topic;
-  bool markdown = false;
+  HelpArguments help;
 };
 
 int compile(const Arguments& arguments);

@@ -57,7 +57,7 @@ void write_depfile(const Arguments& arguments, const Packed& packed) {
 
 int compile(const Arguments& arguments) {
   const Packed packed = pack_recipes(arguments, arguments.compression);
-  if (arguments.destination.ends_with(".recipe"))
+  if (extension_of(arguments.destination) == ".recipe")
     throw BadUsage(fmt::format("-o {} names a recipe, and this writes bytecode", arguments.destination));
   write_depfile(arguments, packed);
   write_file(arguments.destination, packed.bytes);

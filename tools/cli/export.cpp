@@ -18,7 +18,6 @@ int export_mesh(const Arguments& arguments) {
   if (asks_for_many_frames(arguments) || (still && asks_for_many_animations(arguments)))
     throw BadUsage("an .obj file or --frame gives one frame of one animation; a .glb without --frame holds them whole");
   if (asks_for_many_directions(arguments)) throw BadUsage("a file holds one mesh, so `export` takes one --direction");
-  if (arguments.assets.size() > 1) throw BadUsage("a file holds one mesh, so `export` takes one --asset");
   const Seed seed = only_seed(arguments.seeds, "export");
 
   const Input input(arguments.paths[0]);

@@ -62,8 +62,7 @@ std::vector<uint8_t> comparison_of(const fit::Result& result, const FitRow& row)
 fit::Request request_for(const Arguments& arguments, const Path& image, const Path& recipe) {
   const FitArguments& given = arguments.fit;
   fit::Request request = {recipe.stem().string(), image.filename().string()};
-  request.mode =
-      given.mode == "auto" ? fit::Mode::Auto : (given.mode == "material" ? fit::Mode::Material : fit::Mode::Shapes);
+  request.mode = given.mode;
   request.bytes = given.bytes;
   request.effort = given.effort;
   request.seed = only_seed({given.seed}, "fit").bits;
@@ -176,7 +175,7 @@ int fit_folder(const Arguments& arguments) {
 }  // namespace
 
 int fit_images(const Arguments& arguments) {
-  if (arguments.fit.donor && arguments.fit.mode == "shapes") throw BadUsage("--donor is for a material");
+  if (arguments.fit.donor && arguments.fit.mode == fit::Mode::Shapes) throw BadUsage("--donor is for a material");
   std::signal(SIGINT, interrupt_fit);
   const Path image = arguments.paths[0];
   std::error_code missing;

@@ -163,7 +163,7 @@ void add_recipe(const Input& input, const Arguments& arguments, const std::vecto
 
 int gallery(const Arguments& arguments) {
   const fs::path name = arguments.page;
-  if (name.has_parent_path() || (name.extension() != ".md" && name.extension() != ".html"))
+  if (name.has_parent_path() || (extension_of(name) != ".md" && extension_of(name) != ".html"))
     throw BadUsage(
         fmt::format("--name {}: name the page with no folder, and end it with .md or .html", arguments.page));
   const fs::path folder = arguments.destination;
@@ -185,7 +185,7 @@ int gallery(const Arguments& arguments) {
     inputs.insert(inputs.end(), input.source()->files().begin(), input.source()->files().end());
   }
   if (exhibits.empty()) throw Failure("there is no asset to show; add a `texture NAME { ... }` or a `sprite`");
-  const std::string page = name.extension() == ".md" ? markdown_page(exhibits) : html_page(exhibits);
+  const std::string page = extension_of(name) == ".md" ? markdown_page(exhibits) : html_page(exhibits);
   files.emplace_back(name, std::vector<uint8_t>(page.begin(), page.end()));
 
   for (const auto& file : files) protect_inputs(folder / file.first, inputs);

@@ -1,217 +1,45 @@
-// The reference manual, from the operator manifest and the standard library's own comments.
-#include "compiler/syntax/comments.hpp"
-#include "tools/cli/commands.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
+// `leaven help`.
+#include "tools/cli/command_line.hpp"
+#include "tools/cli/command_table.hpp"
+#include "tools/cli/reference.hpp"
+#include "tools/cli/shell_help.hpp"
 
 namespace leaven::cli {
 namespace {
 
-struct Row {
-  std::string name;
-  std::string takes;
-  std::string fallback;
-  std::string description;
-};
-
-struct Entry {
-  std::string name;
-  std::string group;
-  std::string signature;  // empty for a symbol
-  std::string description;
-  std::vector<Row> params;
-  std::vector<Row> fields;
-};
-
-std::string number_text(const manifest::Param& param, float value) {
-  return param.unit == manifest::Unit::Angle && value != 0 ? fmt::format("{:g}deg", value / kDegree)
-                                                           : fmt::format("{}", value);
-}
-
-Row row_of(const manifest::Param& param) {
-  constexpr const char* kTypes[] = {"number",
-                                    "whole number",
-                                    "",
-                                    "grey",
-                                    "image",
-                                    "image or record",
-                                    "image, record or block",
-                                    "text",
-                                    "list of numbers",
-                                    "list of points",
-                                    "colours",
-                                    "images",
-                                    "values",
-                                    "list",
-                                    "points",
-                                    "point",
-                                    "parts",
-                                    "meshes",
-                                    "[x, y, z]",
-                                    "points in space",
-                                    "file",
-                                    "colour",
-                                    "zone",
-                                    "target",
-                                    "groups",
-                                    "obstacles",
-                                    "block",
-                                    "any"};
-  static_assert(std::size(kTypes) == static_cast<size_t>(ParamType::Any) + 1);
-  const ParamSpec& spec = param.spec;
-  Row row = {param.name, kTypes[static_cast<int>(spec.type)], "", param.description};
-  if (spec.type == ParamType::Choice) {
-    const std::vector<std::string_view> words = choice_words(param);
-    return {row.name, fmt::format("{}", fmt::join(words, ", ")),
-            spec.presence == Presence::Optional ? "none" : std::string(words[0]), row.description};
+// A name may be both a command's and an operator's, and then each is shown.
+std::string all_meanings_of(const std::string& name, const std::vector<Command>& commands) {
+  std::vector<std::string_view> names;
+  std::string text;
+  for (const Command& command : commands) {
+    names.emplace_back(command.name);
+    if (command.name == name) text = usage_of(command);
   }
-  if (param.unit == manifest::Unit::Text || param.unit == manifest::Unit::Rule ||
-      param.unit == manifest::Unit::PartName)
-    row.takes = "text";
-  if (param.per_instance) row.description += ". Drawn for each stamp";
-  if (param.unit == manifest::Unit::Angle) row.takes += " angle";
-  if (param.unit == manifest::Unit::Length) row.takes += " length";
-  if (param.unit == manifest::Unit::Pixels) row.takes += " of pixels";
-  if (spec.high != kUnlimited && spec.low != -kFarthest && param.unit != manifest::Unit::PartName)
-    row.takes += fmt::format(", {} to {}", number_text(param, spec.low), number_text(param, spec.high));
-  if (spec.presence == Presence::Defaulted) row.fallback = number_text(param, spec.fallback);
-  if (spec.presence == Presence::Optional) row.fallback = "none";
-  return row;
-}
-
-Entry entry_of(const OperatorInfo& op) {
-  Entry entry = {std::string(op.name), std::string(op.group), "", std::string(op.description) + '.'};
-  if (op.has(kSyntax)) {
-    for (size_t i = 2; (op.result == Result::Part || op.result == Result::Internal) && i < op.params.size(); ++i) {
-      if (op.params[i].name != std::string_view("several")) entry.params.push_back(row_of(op.params[i]));
-      entry.signature = entry.name;
-    }
-    for (size_t i = 1; op.acts() && i + 1 < op.params.size(); ++i) {  // between its name and its lines
-      entry.params.push_back(row_of(op.params[i]));
-      entry.signature = entry.name;
-    }
-    return entry;
+  const std::vector<Topic> topics = reference_topics();
+  for (const Topic& topic : topics) {
+    names.emplace_back(topic.name);
+    if (topic.name != name) continue;
+    if (!text.empty()) text += fmt::format("\nIn a recipe, `{}` also means:\n\n", name);
+    text += topic.text;
   }
-  std::vector<std::string> names;
-  for (const manifest::Param& param : op.params) {
-    if (param.unit == manifest::Unit::Stored) continue;
-    entry.params.push_back(row_of(param));
-    names.emplace_back(param.name);
-  }
-  for (const manifest::FieldRow& field : op.fields) {
-    entry.fields.push_back(
-        {fmt::format(".{}", builtin_field_names()[static_cast<size_t>(field.field)]), "", "", field.description});
-  }
-  entry.signature = names.empty() ? entry.name : fmt::format("{}({})", op.name, fmt::join(names, ", "));
-  if (op.has(kDraws)) entry.description += " It draws from the seed.";
-  return entry;
-}
-
-// A file's first line is its heading. Names that start with an underscore are its own business.
-void add_standard_library(std::vector<Entry>& entries) {
-  compiler::Diagnostics diagnostics;
-  compiler::Modules modules(compiler::read_recipe_file, diagnostics);
-  for (const compiler::Module& module : modules.all()) {
-    for (const compiler::Syntax& declaration : module.tree.declarations) {
-      const std::string name(declaration.text());
-      if (name.starts_with('_')) continue;
-      Entry entry = {name, "Library: " + comment_above(module.tree, 2), name,
-                     comment_above(module.tree, declaration.span.line())};
-      if (declaration.form == compiler::Form::Function) {
-        entry.signature =
-            compiler::Span{&module.source, declaration.name.begin, declaration.children.back().span.begin - 1}.text();
-      }
-
-      entries.push_back(std::move(entry));
-    }
-  }
-}
-
-std::string as_text(const Entry& entry) {
-  std::string text =
-      fmt::format("{}\n\n{}\n", entry.signature.empty() ? entry.name : entry.signature, entry.description);
-  if (!entry.params.empty()) text += '\n';
-  for (const Row& row : entry.params) {
-    text += fmt::format("  {:<11} {}\n  {:<11} ({}{})\n", row.name, row.description, "", row.takes,
-                        row.fallback.empty() ? "" : "; default " + row.fallback);
-  }
-  if (!entry.fields.empty())
-    text += "\nIt gives a record, which stands for its first field where one raster is needed:\n";
-  for (const Row& row : entry.fields) text += fmt::format("  {:<11} {}\n", row.name, row.description);
+  if (text.empty())
+    throw Failure(fmt::format("there is no operator or command `{}`{}", name, compiler::did_you_mean(name, names)));
   return text;
-}
-
-// Short entries are a line each, and the others have a table.
-std::string as_markdown(const Entry& entry) {
-  const bool plain =
-      std::all_of(entry.params.begin(), entry.params.end(), [](const Row& row) { return row.fallback.empty(); });
-  if (entry.signature.empty()) return fmt::format("- {}\n", entry.description);
-  if (plain && entry.fields.empty()) return fmt::format("- `{}`: {}\n", entry.signature, entry.description);
-  std::string text =
-      fmt::format("\n### {}\n\n`{}`\n\n{}\n\n| Parameter | Takes | Default | Meaning |\n|---|---|---|---|\n",
-                  entry.name, entry.signature, entry.description);
-  for (const Row& row : entry.params)
-    text += fmt::format("| `{}` | {} | {} | {} |\n", row.name, row.takes, row.fallback, row.description);
-  if (!entry.fields.empty()) text += "\n| Field | Meaning |\n|---|---|\n";
-  for (const Row& row : entry.fields) text += fmt::format("| `{}` | {} |\n", row.name, row.description);
-  return text;
-}
-
-std::string guarantees() {
-  std::string text =
-      "\n## Guarantees\n\nEvery operator works in floats at any size down to 1x1, never normalises by what it finds, "
-      "and takes no colour from clear pixels.\nExcept as listed, each also *tiles* if its arguments do, *commutes* "
-      "with "
-      "shifting them, and *scales*: a large render,\naveraged down, matches a small one. The tests hold each operator "
-      "to these.\n\n| Operators | Need not | Because |\n|---|---|---|\n";
-  for (const Exemption& row : exemptions()) {
-    const char* lacks = row.flag == kWraps ? "Tile" : (row.flag == kShifts ? "Commute" : "Scale");
-    text += fmt::format("| `{}` | {} | {} |\n", fmt::join(words_in(row.operators), "`, `"), lacks, row.reason);
-  }
-  return text;
-}
-
-std::string overview(const std::vector<Entry>& entries, bool markdown) {
-  std::string text =
-      !markdown ? "Run `leaven help NAME` for one of these, or `leaven --help` for the commands.\n"
-                : "# Operators\n\n<!-- Written by `./dev docs` from formats/operators.def and compiler/std. -->\n\n"
-                  "A *number* is the same at every pixel. *Grey* is a number or a grey raster, and an *image* is that "
-                  "or a colour.\n"
-                  "A length is a fraction of the width. Any argument may be random, and any call takes `seed:`.\n"
-                  "Each operator has an example in [samples/operators](../samples/operators).\n";
-  for (auto first = entries.begin(); first != entries.end();) {
-    const auto end =
-        std::find_if(first, entries.end(), [&](const Entry& entry) { return entry.group != first->group; });
-    std::string lines;
-    std::string sections;
-    text += fmt::format(fmt::runtime(markdown ? "\n## {}\n" : "\n{}\n "), first->group);
-    for (; first != end; ++first) {
-      const std::string part = markdown ? as_markdown(*first) : " " + first->name;
-      (part.starts_with('\n') ? sections : lines) += part;
-    }
-    text += markdown ? fmt::format("{}{}{}", lines.empty() ? "" : "\n", lines, sections) : lines + '\n';
-  }
-  return markdown ? text + guarantees() : text;
 }
 
 }  // namespace
 
 int help(const Arguments& arguments) {
-  std::vector<Entry> entries;
-  for (const OperatorInfo& op : all_operators()) entries.push_back(entry_of(op));
-  add_standard_library(entries);
-  std::vector<std::string_view> names;
-  names.reserve(entries.size());
-  for (const Entry& entry : entries) names.emplace_back(entry.name);
-  const std::string topic = arguments.topic == "int" ? "whole_range" : arguments.topic;
-  const auto found = static_cast<size_t>(std::find(names.begin(), names.end(), topic) - names.begin());
-  if (found == names.size() && !arguments.topic.empty()) {
-    throw Failure(
-        fmt::format("there is no operator `{}`{}", arguments.topic, compiler::did_you_mean(arguments.topic, names)));
+  const HelpArguments& wanted = arguments.help;
+  Arguments defaults;
+  const std::vector<Command> commands = all_commands(defaults);
+  if (wanted.manual) {
+    print(manual_page(fmt::format("{}\n{}", kSummary, kUsageNotes), commands));
+  } else if (!wanted.shell.empty()) {
+    print(completions_for(wanted.shell, commands));
+  } else {
+    print(wanted.topic.empty() ? whole_reference(wanted.markdown) : all_meanings_of(wanted.topic, commands));
   }
-  print(arguments.topic.empty() ? overview(entries, arguments.markdown) : as_text(entries[found]));
   return 0;
 }
 

@@ -1,7 +1,5 @@
 #include "tools/cli/shell_help.hpp"
 
-#include "leaven.h"
-
 #include <fmt/format.h>
 
 namespace leaven::cli {
@@ -22,17 +20,22 @@ std::string roff(std::string_view text) { return "\\&" + with_backslashes(text, 
 std::string for_zsh(std::string_view text) { return with_backslashes(text, "\"`$\\[]:"); }
 std::string for_fish(std::string_view text) { return with_backslashes(text, "\"$\\"); }
 
-bool is_flag(const FlagHelp& flag) { return flag.name.starts_with('-'); }
+// The parser gives every command --help.
+Flags flags_of(const Command& command) {
+  Flags flags = command.flags();
+  flags.push_back({"--help", "", "Describe this command"});
+  return flags;
+}
 
 // An empty reply makes bash offer files.
-std::string bash_completions(const std::vector<CommandHelp>& commands) {
+std::string bash_completions(const std::vector<Command>& commands) {
   std::vector<std::string_view> names;
   std::string cases;
-  for (const CommandHelp& command : commands) {
+  for (const Command& command : commands) {
     names.emplace_back(command.name);
-    std::vector<std::string_view> flags;
-    for (const FlagHelp& flag : command.flags) {
-      if (is_flag(flag)) flags.emplace_back(flag.name);
+    std::vector<std::string> flags;
+    for (const Flag& flag : flags_of(command)) {
+      if (!flag.is_operand()) flags.emplace_back(flag.name);
       if (!flag.choices.empty())
         cases += fmt::format("    {},{},*) words='{}' ;;\n", command.name, flag.name, fmt::join(flag.choices, " "));
     }
@@ -51,15 +54,15 @@ complete -o default -F _leaven leaven
                      cases, fmt::join(names, " "));
 }
 
-std::string zsh_completions(const std::vector<CommandHelp>& commands) {
+std::string zsh_completions(const std::vector<Command>& commands) {
   std::string names;
   std::string cases;
-  for (const CommandHelp& command : commands) {
+  for (const Command& command : commands) {
     names += fmt::format("    \"{}:{}\"\n", command.name, for_zsh(command.text));
     cases += fmt::format("  {}{}) _arguments \\\n", command.name, command.name == "render" ? "|*[./]*" : "");
-    for (const FlagHelp& flag : command.flags) {
+    for (const Flag& flag : flags_of(command)) {
       const std::string offer = flag.choices.empty() ? "_files" : fmt::format("({})", fmt::join(flag.choices, " "));
-      if (is_flag(flag))
+      if (!flag.is_operand())
         cases += fmt::format("    \"*{}[{}]{}\" \\\n", flag.name, for_zsh(flag.text),
                              flag.value.empty() ? "" : ":value:" + offer);
     }
@@ -71,13 +74,13 @@ std::string zsh_completions(const std::vector<CommandHelp>& commands) {
       names, cases);
 }
 
-std::string fish_completions(const std::vector<CommandHelp>& commands) {
+std::string fish_completions(const std::vector<Command>& commands) {
   std::string text;
-  for (const CommandHelp& command : commands) {
+  for (const Command& command : commands) {
     text += fmt::format("complete -c leaven -n __fish_use_subcommand -a {} -d \"{}\"\n", command.name,
                         for_fish(command.text));
-    for (const FlagHelp& flag : command.flags) {
-      if (!is_flag(flag)) continue;
+    for (const Flag& flag : flags_of(command)) {
+      if (flag.is_operand()) continue;
       const std::string takes = flag.choices.empty() ? " -r" : fmt::format(" -x -a '{}'", fmt::join(flag.choices, " "));
       text += fmt::format("complete -c leaven -n '__fish_seen_subcommand_from {}' -{} {}{} -d \"{}\"\n", command.name,
                           flag.name[1] == '-' ? 'l' : 's', flag.name.substr(flag.name.find_first_not_of('-')),
@@ -89,7 +92,7 @@ std::string fish_completions(const std::vector<CommandHelp>& commands) {
 
 }  // namespace
 
-std::string manual_page(const std::string& summary, const std::vector<CommandHelp>& commands) {
+std::string manual_page(const std::string& summary, const std::vector<Command>& commands) {
   std::string page = fmt::format(R"(.TH LEAVEN 1 "" "Leaven {}"
 .SH NAME
 leaven \- compile recipes, and expand them into game art
@@ -104,18 +107,16 @@ leaven \- compile recipes, and expand them into game art
 .SH COMMANDS
 )",
                                  LEAVEN_VERSION, roff(summary));
-  for (const CommandHelp& command : commands) {
+  for (const Command& command : commands) {
     page += fmt::format(".SS {}\n{}.\n", command.name, roff(command.text));
-    for (const FlagHelp& flag : command.flags) {
-      const std::string value = flag.choices.empty() ? flag.value : fmt::format("{}", fmt::join(flag.choices, "|"));
-      page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}.\n", roff(flag.name), roff(is_flag(flag) ? value : ""),
-                          roff(flag.text));
+    for (const Flag& flag : flags_of(command)) {
+      page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}.\n", roff(flag.name), roff(flag.value), roff(flag.text));
     }
   }
   return page + ".SH EXIT STATUS\n0 when done, 1 for bad input or a failed write, and 2 for bad usage.\n";
 }
 
-std::string completions_for(const std::string& shell, const std::vector<CommandHelp>& commands) {
+std::string completions_for(const std::string& shell, const std::vector<Command>& commands) {
   if (shell == "bash") return bash_completions(commands);
   return shell == "zsh" ? zsh_completions(commands) : fish_completions(commands);
 }

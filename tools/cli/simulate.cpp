@@ -47,7 +47,6 @@ MotionWriter writer_for(const Arguments& arguments) {
 
 int simulate(const Arguments& arguments) {
   const MotionWriter writer = writer_for(arguments);
-  if (arguments.assets.size() > 1) throw BadUsage("a file holds one crowd, so `simulate` takes one --asset");
   const Seed seed = only_seed(arguments.seeds, "simulate");
   const Input input(arguments.paths[0]);
   Arguments chosen = arguments;

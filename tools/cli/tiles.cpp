@@ -16,7 +16,6 @@ constexpr uint32_t kFieldSide = 8;
 
 // Without --asset, the last: a donor comes before what is grown from it.
 std::string tiled_texture(const Input& input, const Arguments& arguments) {
-  if (arguments.assets.size() > 1) throw BadUsage("`tiles` takes one --asset; name a second texture with --into");
   if (!arguments.assets.empty()) return arguments.assets[0];
   for (uint32_t asset = input.pack().asset_count(); asset-- > 0;) {
     const leaven_asset_info info = input.pack().asset(asset);
