@@ -39,7 +39,7 @@ class Expander {
   [[nodiscard]] const Pack& pack() const { return input_.pack(); }
   [[nodiscard]] const Arguments& arguments() const { return arguments_; }
 
-  // Calls work(i) for each i below `count`, on this expander's threads.
+  // Calls work(i) for each i below `count`, on this expander's threads. `work` must not use its context.
   void in_parallel(size_t count, const std::function<void(size_t)>& work) const;
 
  private:
