@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(leaven VERSION 0.1.0 DESCRIPTION "Expands tiny recipes into textures, sprites, meshes and crowds"
+project(leaven VERSION 1.0.0 DESCRIPTION "Expands tiny recipes into textures, sprites, meshes and crowds"
   LANGUAGES C CXX)
 
 option(LEAVEN_TOOLS "Build the compiler and the leaven command" ${PROJECT_IS_TOP_LEVEL})

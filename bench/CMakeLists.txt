@@ -15,7 +15,12 @@ target_compile_options(leaven_bench_peers PRIVATE -O3 -march=native -fno-math-er
 add_executable(leaven-bench atlas.cpp crowds.cpp editing.cpp harness.cpp main.cpp materials.cpp mesa_peer.cpp meshes.cpp
   motion.cpp operators.cpp quilting.cpp $<TARGET_OBJECTS:leaven_bench_peers>)
 leaven_target(leaven-bench)
-target_compile_definitions(leaven-bench PRIVATE LEAVEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(leaven-bench PRIVATE LEAVEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  LEAVEN_BINARY_DIR="$<TARGET_FILE_DIR:leaven-first>")
 target_include_directories(leaven-bench SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_link_libraries(leaven-bench PRIVATE leaven_editor_model benchmark::benchmark PNG::PNG PkgConfig::cairo
   PkgConfig::osmesa ${OPENCV_IMGPROC} ${OPENCV_CORE})
+
+add_executable(leaven-first first.c)
+leaven_c_program(leaven-first)
+add_dependencies(leaven-bench leaven-first)

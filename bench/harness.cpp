@@ -2,6 +2,7 @@
 
 #include "compiler/compiler.hpp"
 #include "formats/files/file_io.hpp"
+#include "runtime/internal.hpp"
 
 #include <png.h>
 
@@ -68,12 +69,14 @@ Expansion::Expansion(Bytecode bytecode, const Setup& setup)
     : bytecode_(std::move(bytecode)),
       setup_(setup),
       pool_(setup.threads),
-      context_({meter_.allocator(), pool_.jobs(), kMemoryBudget}) {
+      context_(
+          {.allocator = meter_.allocator(), .jobs = pool_.jobs(), .max_memory = kMemoryBudget, .simd = setup.simd}) {
   const Pack pack(bytecode_);
   const uint32_t outputs = pack.asset(0).output_count;
   for (uint32_t i = 0; i < setup.variants * outputs; ++i) {
     const uint32_t channels = pack.output(0, i % outputs).channels == 1 ? 1 : setup.color_channels;
-    const leaven_format format = channels == 1 ? LEAVEN_GREY8 : (channels == 3 ? LEAVEN_RGB8 : LEAVEN_RGBA8);
+    const leaven_format format =
+        channels == 1 ? LEAVEN_FORMAT_GREY8 : (channels == 3 ? LEAVEN_FORMAT_RGB8 : LEAVEN_FORMAT_RGBA8);
     targets_.push_back({i % outputs, format, pictures_.emplace_back(setup.side, setup.side, channels, 8).pixels.get()});
   }
   run();
@@ -84,11 +87,11 @@ leaven_allocator Meter::allocator() {
     Meter& self = *static_cast<Meter*>(user);
     ++self.allocations_;
     self.peak_ = std::max(self.peak_.load(), self.held_ += size);
-    return std::malloc(size);
+    return runtime::allocator_or_default(nullptr).allocate(nullptr, size);
   };
   const auto release = [](void* user, void* block, size_t size) {
     static_cast<Meter*>(user)->held_ -= size;
-    std::free(block);
+    runtime::allocator_or_default(nullptr).release(nullptr, block, size);
   };
   return {allocate, release, this};
 }
@@ -108,6 +111,15 @@ double Expansion::peak_mib() const {
   size_t bytes = meter_.peak();
   for (const Picture& picture : pictures_) bytes += picture.size();
   return static_cast<double>(bytes) / (1 << 20);
+}
+
+void add_avx2_row(Comparisons& comparisons, const Bytecode& bytecode, Comparison row) {
+  if (!Context({.simd = LEAVEN_SIMD_AVX512})) return;
+  row.title += ", AVX2";
+  row.ours += "/avx2";
+  if (!row.family.empty()) row.family += ", AVX2";
+  add_expansion(row.ours, bytecode, {.simd = LEAVEN_SIMD_AVX2});
+  comparisons.push_back(row);
 }
 
 void add_expansion(const std::string& name, const Bytecode& bytecode, const Setup& setup) {

@@ -25,6 +25,7 @@ struct Comparison {
   std::string peer;
   double target = 0;   // how many times as fast; 0 if there is none
   std::string family;  // it counts toward the median of these
+  double family_target = 1;
 };
 
 using Comparisons = std::vector<Comparison>;
@@ -70,6 +71,7 @@ struct Setup {
   uint32_t color_channels = 4;
   uint32_t threads = 1;
   uint32_t variants = 1;  // in each iteration
+  leaven_simd simd = LEAVEN_SIMD_BEST;
 };
 
 // Every output of a pack's first asset.
@@ -94,6 +96,9 @@ class Expansion {
   std::vector<leaven_target> targets_;
   uint64_t seed_ = 0;
 };
+
+// On a processor with wider vectors, repeats a row as one without them would run it.
+void add_avx2_row(Comparisons& comparisons, const Bytecode& bytecode, Comparison row);
 
 void add_expansion(const std::string& name, const Bytecode& bytecode, const Setup& setup = {});
 

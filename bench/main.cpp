@@ -57,6 +57,7 @@ class BestTimes : public benchmark::BenchmarkReporter {
       for (const auto& [what, value] : {std::pair("ms", time),
                                         {"peer", peer.GetAdjustedRealTime()},
                                         {"ratio", ratio},
+                                        {"target", row.family_target},
                                         {"bytes", bytes},
                                         {"png", peer_bytes},
                                         {"MiB", ours.counters["MiB"]}}) {
@@ -65,7 +66,7 @@ class BestTimes : public benchmark::BenchmarkReporter {
     }
     for (auto& [family, columns] : families) {
       fmt::print("{:<44}{:>10.2f}{:>10.2f}{}", "the median of each, over " + family, median(columns["ms"]),
-                 median(columns["peer"]), verdict(median(columns["ratio"]), 1));
+                 median(columns["peer"]), verdict(median(columns["ratio"]), columns["target"][0]));
       if (median(columns["bytes"]) != 0)
         fmt::print("  {:.0f} bytes against {:.0f}  peak {:.1f} MiB", median(columns["bytes"]), median(columns["png"]),
                    median(columns["MiB"]));

@@ -33,6 +33,21 @@ void add_writing(const std::string& name, const Bytecode& bytecode, bool with_st
   });
 }
 
+void add_first_expansion(const std::string& name, const Bytecode& bytecode) {
+  const auto body = [bytecode](State& state) {
+    write_file(LEAVEN_BINARY_DIR "/first.lvb", bytecode);
+    while (state.KeepRunning()) {
+      // NOLINTNEXTLINE(cert-env33-c): a program of this build
+      FILE* child = popen("'" LEAVEN_BINARY_DIR "/leaven-first' <'" LEAVEN_BINARY_DIR "/first.lvb'", "r");
+      char seconds[32] = "";
+      if (child == nullptr || std::fgets(seconds, sizeof seconds, child) == nullptr || pclose(child) != 0)
+        throw Failure("leaven-first failed");
+      state.SetIterationTime(std::stod(seconds));
+    }
+  };
+  benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kMillisecond)->UseManualTime();
+}
+
 }  // namespace
 
 void add_material_benchmarks(Comparisons& comparisons) {
@@ -43,10 +58,14 @@ void add_material_benchmarks(Comparisons& comparisons) {
     add_expansion("material/" + name + "/leaven", material(name));
     add_decoding("material/" + name + "/libpng", material(name));
     comparisons.push_back({name + ", against libpng", "material/" + name + "/leaven", "material/" + name + "/libpng",
-                           name == "plate" ? 1.0 : 0.0, "the materials"});
+                           name == "plate" ? 1 / 0.6 : 0.0, "the materials", 1 / 0.7});
+    add_avx2_row(comparisons, material(name), comparisons.back());
   }
 
   const Bytecode plate = material("plate");
+  add_first_expansion("material/plate/first", plate);
+  comparisons.push_back(
+      {"plate in a fresh process, against libpng", "material/plate/first", "material/plate/libpng", 1 / 1.5});
   add_writing("png/leaven", plate, false);
   add_writing("png/stb", plate, true);
   comparisons.push_back({"plate as PNG, against stb", "png/leaven", "png/stb", 4});

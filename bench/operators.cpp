@@ -15,8 +15,14 @@ namespace {
 constexpr int kCells = 16;
 constexpr int kCircles = 1000;
 
-void add_formula(const std::string& name, const std::string& body) {
-  add_expansion(name, compiled("texture t {\nsize 1024\n" + body + "\n}"));
+Bytecode add_formula(const std::string& name, const std::string& body) {
+  Bytecode bytecode = compiled("texture t {\nsize 1024\n" + body + "\n}");
+  add_expansion(name, bytecode);
+  return bytecode;
+}
+
+Bytecode add_blur(const std::string& radius) {
+  return add_formula("blur/" + radius, "n = noise(cells: 16)\nout c = rgb(n, u, v, 1 - n).blur(" + radius + "px)");
 }
 
 void noise_with_stb(State& state) {
@@ -86,9 +92,10 @@ void circles_with_cairo(State& state) {
 }  // namespace
 
 void add_operator_benchmarks(Comparisons& comparisons) {
-  add_formula("noise/leaven", "out g = noise(cells: 4, octaves: 6)");
+  const Bytecode noise = add_formula("noise/leaven", "out g = noise(cells: 4, octaves: 6)");
   add("noise/stb", noise_with_stb);
-  comparisons.push_back({"6-octave noise, against stb_perlin", "noise/leaven", "noise/stb", 30});
+  comparisons.push_back({"6-octave noise, against stb_perlin", "noise/leaven", "noise/stb", 50});
+  add_avx2_row(comparisons, noise, comparisons.back());
 
   add_formula("cells/leaven", "out g = cells(" + std::to_string(kCells) + ")");
   add("cells/loop", cells_with_a_plain_loop);
@@ -99,11 +106,12 @@ void add_operator_benchmarks(Comparisons& comparisons) {
   add("circles/cairo", circles_with_cairo);
   comparisons.push_back({"1,000 small circles, against Cairo", "circles/leaven", "circles/cairo", 2});
 
-  for (const std::string radius : {"2", "8", "128"}) {
-    add_formula("blur/" + radius, "n = noise(cells: 16)\nout c = rgb(n, u, v, 1 - n).blur(" + radius + "px)");
-  }
+  add_blur("2");
+  add_blur("128");
+  const Bytecode blur = add_blur("8");
   add("blur/opencv", blur_with_opencv);
-  comparisons.push_back({"RGBA blur of 8 px, against OpenCV", "blur/8", "blur/opencv", 6});
+  comparisons.push_back({"RGBA blur of 8 px, against OpenCV", "blur/8", "blur/opencv", 10});
+  add_avx2_row(comparisons, blur, comparisons.back());
   comparisons.push_back({"blur of 128 px, against 2 px", "blur/128", "blur/2", 0.9});
 
   add_formula("distance/near", "out g = noise(cells: 128).threshold().bevel(4px)");

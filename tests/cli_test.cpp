@@ -30,11 +30,12 @@ TEST_F(Cli, PngsHoldWhatTheRuntimeGives) {
   const Pack pack(compile(recipe));
   for (const int depth : {8, 16}) {
     succeed("leaven t.recipe --depth " + std::to_string(depth));
-    for (const auto& [output, channels, format] :
-         {std::tuple("grey", 1, LEAVEN_GREY8), {"opaque", 3, LEAVEN_RGB8}, {"clear", 4, LEAVEN_RGBA8}}) {
+    for (const auto& [output, channels, format] : {std::tuple("grey", 1, LEAVEN_FORMAT_GREY8),
+                                                   {"opaque", 3, LEAVEN_FORMAT_RGB8},
+                                                   {"clear", 4, LEAVEN_FORMAT_RGBA8}}) {
       Bytecode expected(size_t{67} * 35 * channels * depth / 8);
       const leaven_target target = {pack.find_output(0, output),
-                                    leaven_format(format + (depth == 16 ? LEAVEN_RGBA16 : 0)), expected.data()};
+                                    leaven_format(format + (depth == 16 ? LEAVEN_FORMAT_RGBA16 : 0)), expected.data()};
       Context().expand(pack, {0, 0, 0, 0, &target, 1});
       EXPECT_THAT(png(std::string("t-") + output + "-0.png"), testing::FieldsAre(67, 35, channels, depth, expected));
     }
@@ -92,6 +93,13 @@ TEST_F(Cli, FlagsChooseSizeAndParams) {
   expect_refusal("leaven a.recipe --output flat -o a.png", 2, "write --name a.png");
   expect_refusal("leaven a.recipe --name '{output}.jpg'", 2, "end it with .png");
   expect_refusal("leaven a.recipe --seed 3", 2, "seeds follow the path");
+  expect_refusal("leaven tiles a.recipe -o t --seed 3", 2, "seeds follow the path");
+  expect_refusal("leaven check a.recipe --seeds 3", 2, "--seed-count");
+  expect_refusal("leaven a.recipe --threads 1.5", 2, "--threads takes a whole number from 1 to 256, not `1.5`");
+  expect_refusal("leaven variety a.recipe --min-distance nan", 2, "takes a number from 0.01 to 50");
+  expect_refusal("leaven a.recipe --format bmp", 2, "--format takes one of png, tga");
+  expect_refusal("leaven keep a.recipe -o k.recipe --asset a --asset b", 2, "one --asset");
+  expect_refusal("leaven compile a.recipe -o a.RECIPE", 2, "a.RECIPE");
   expect_refusal("leaven a.recipe --sise 4", 2, "--sise");
   expect_refusal("leaven rendr a.recipe", 2, "did you mean `render`?");
   expect_refusal("leaven a.recipe --size 2048 --max-memory 1", 1, "--max-memory");
@@ -211,8 +219,13 @@ TEST_F(Cli, InspectAccountsForEveryByte) {
 
 TEST_F(Cli, HelpAndTheManualComeFromTheManifest) {
   EXPECT_THAT(succeed("leaven help noise"), AllOf(StartsWith("noise(cells, octaves"), HasSubstr("1 to 12; default 1")));
+  EXPECT_THAT(succeed("leaven help animation"), AllOf(HasSubstr("frames: 8"), HasSubstr("is playing")));
   EXPECT_THAT(succeed("leaven help zigzag"), HasSubstr("triangle wave"));
-  EXPECT_THAT(succeed("leaven help render"), HasSubstr("--json"));
+  EXPECT_THAT(succeed("leaven help render"), AllOf(HasSubstr("--json"), HasSubstr("\nrender(")));
+  EXPECT_THAT(succeed("leaven render --help"), AllOf(HasSubstr("--json"), testing::Not(HasSubstr("\nrender("))));
+  EXPECT_THAT(succeed("leaven help int"), HasSubstr("whole"));
+  expect_refusal("leaven help simulat", 1, "did you mean `simulate`?");
+  expect_refusal("leaven help noise --man", 2, "excludes");
   expect_refusal("leaven help blurr", 1, "did you mean `blur`?");
   EXPECT_EQ(succeed("leaven help --markdown"), read_file(kSourceDir / "docs/operators.md", 1 << 20))
       << "run ./dev docs";

@@ -123,6 +123,13 @@ TEST(Language, LikelySlipsGetAWarning) {
   EXPECT_THAT(diagnostics_of(texture("out c = rgb(255, 0, 0)")), HasSubstr("warning: a channel runs from 0 to 1"));
   EXPECT_THAT(diagnostics_of(texture("out c = noise(octaves: 0..3)")),
               HasSubstr("warning: `octaves` goes from 1 to 12"));
+  EXPECT_THAT(diagnostics_of(texture("out c = sin(u * 360 + 1)")),
+              HasSubstr("warning: an angle without a unit is in radians; did you mean `360deg`"));
+  EXPECT_THAT(diagnostics_of(texture("out c = cos(180 * (u + v))")), HasSubstr("did you mean `180deg`"));
+  EXPECT_THAT(diagnostics_of(texture("out c = smoothstep(0.5, 0.7, u)")), HasSubstr("warning: the value comes first"));
+  EXPECT_EQ(diagnostics_of(
+                texture("out c = sin(u * 360 * 1deg) + cos(100 * v) + smoothstep(0.5, 0, 1) + u.smoothstep(0, v)")),
+            "");
 }
 
 TEST(Language, AnEmptyListKeepsKindsAndHasNoItem) {

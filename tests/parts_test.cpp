@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <complex>
 #include <random>
 
 namespace leaven::test {
@@ -31,6 +32,24 @@ double windings_of(std::vector<Told> corners) {
     total += std::atan2(turn_of(a, b, c), (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y));
   }
   return total / (2 * M_PI);
+}
+
+TEST(Parts, ADiscStretchesToAnOval) {
+  for (const double scale_y : {0.25, -0.6, 1.4}) {
+    const Image mask =
+        render(compile(fmt::format("sprite s {{\nsize 64\nout mask = disc(20).move(scale_y: {}).move(32, 32, 30deg)"
+                                   ".paint(line: 0).draw().mask\n}}",
+                                   scale_y)),
+               {.width = 0})["mask"];
+    EXPECT_NEAR(mask.mean() * 64 * 64, M_PI * 400 * std::abs(scale_y), 6);
+    for_each_pixel(mask, [&](int x, int y) {
+      const std::complex<double> at = std::complex(x - 31.5, y - 31.5) * std::polar(1.0, -M_PI / 6);
+      const auto inside = [&](double margin) {
+        return std::hypot(at.real() / (20 + margin), at.imag() / (20 * std::abs(scale_y) + margin)) < 1;
+      };
+      if (inside(-1) || !inside(1)) EXPECT_EQ(mask.at(x, y), inside(0) ? 1 : 0) << scale_y << ' ' << x << ' ' << y;
+    });
+  }
 }
 
 TEST(Parts, EachCoordinateWigglesOverItsOwnRange) {

@@ -6,28 +6,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <list>
 
 namespace leaven::cli {
-namespace {
-
-// Every file is staged before any replaces an old one, so a failure never leaves new maps with an old mesh.
-void write_together(const Input& input, const std::filesystem::path& path, std::span<const uint8_t> bytes,
-                    const std::vector<CompanionFile>& companions) {
-  std::list<StagedFile> files;
-  std::string lines;
-  const auto stage = [&](const std::filesystem::path& to, std::span<const uint8_t> content) {
-    protect_inputs(to, input.files());
-    files.emplace_back(to, content);
-    lines += to.string() + "\n";
-  };
-  stage(path, bytes);
-  for (const CompanionFile& each : companions) stage(path.parent_path() / each.name, each.bytes);
-  for (StagedFile& file : files) file.commit();
-  print(lines);
-}
-
-}  // namespace
 
 int export_mesh(const Arguments& arguments) {
   const std::filesystem::path path = arguments.destination;
@@ -38,12 +18,11 @@ int export_mesh(const Arguments& arguments) {
   if (asks_for_many_frames(arguments) || (still && asks_for_many_animations(arguments)))
     throw BadUsage("an .obj file or --frame gives one frame of one animation; a .glb without --frame holds them whole");
   if (asks_for_many_directions(arguments)) throw BadUsage("a file holds one mesh, so `export` takes one --direction");
-  if (arguments.assets.size() > 1) throw BadUsage("a file holds one mesh, so `export` takes one --asset");
   const Seed seed = only_seed(arguments.seeds, "export");
 
   const Input input(arguments.paths[0]);
   Arguments chosen = arguments;
-  chosen.assets = {input.only_asset(arguments, &leaven_asset_info::mesh, "mesh", "meshes")};
+  chosen.assets = {input.only_asset(arguments, LEAVEN_ASSET_MESH, "mesh", "meshes")};
   const bool animated = input.pack().asset(input.pack().find_asset(chosen.assets[0].c_str())).animation_count > 0;
   if (!animated) std::erase(chosen.animations, "all");
   Job job = input.jobs(chosen).at(0);
@@ -59,15 +38,18 @@ int export_mesh(const Arguments& arguments) {
   leaven_error error;
   const MeshBuffers mesh(expander.context(), input.pack(), job.request(seed.bits),
                          {arguments.texture_size, 0, indices.data(), static_cast<uint32_t>(indices.size())}, &error);
-  if (!still) job.animation = LEAVEN_NOT_FOUND;  // or its first frame would be blamed
+  if (!still) job.animation = LEAVEN_NO_INDEX;  // or its first frame would be blamed
   if (!mesh) throw Reported(input.describe(error, job, seed));
 
+  FileSet files(input.files());
   if (extension == ".glb") {
-    write_together(input, path, encode_glb(*mesh.get(), job.name, animations), {});
+    files.stage(path, encode_glb(*mesh.get(), job.name, animations));
   } else {
-    const WavefrontFiles files = encode_obj(*mesh.get(), job.name, path.stem().string());
-    write_together(input, path, bytes_of(files.obj), files.companions);
+    const WavefrontFiles wavefront = encode_obj(*mesh.get(), job.name, path.stem().string());
+    files.stage(path, bytes_of(wavefront.obj));
+    for (const CompanionFile& each : wavefront.companions) files.stage(path.parent_path() / each.name, each.bytes);
   }
+  print_paths(files.commit());
   return 0;
 }
 

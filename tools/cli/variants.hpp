@@ -39,13 +39,12 @@ class Expander {
   [[nodiscard]] const Pack& pack() const { return input_.pack(); }
   [[nodiscard]] const Arguments& arguments() const { return arguments_; }
 
-  // Calls work(i) for each i below `count`, on this expander's threads.
+  // Calls work(i) for each i below `count`, on this expander's threads. `work` must not use its context.
   void in_parallel(size_t count, const std::function<void(size_t)>& work) const;
 
  private:
   const Input& input_;
   const Arguments& arguments_;
-  uint32_t threads_;
   Pool pool_;
   Context context_;
 };

@@ -2,10 +2,9 @@
 
 #include "compiler/syntax/parser.hpp"
 #include "formats/files/file_io.hpp"
+#include "tools/common/threads.hpp"
 
 #include <fmt/core.h>
-
-#include <mutex>
 
 namespace leaven::fit {
 namespace {
@@ -70,7 +69,7 @@ void Studio::expand(const Recipe& recipe, leaven_request wanted, const leaven_ta
 Plane Studio::render_grey(const Recipe& recipe, uint64_t seed, int width, int height, size_t worker) {
   Plane plane(width, height);
   expand(recipe, {0, seed, static_cast<uint32_t>(width), static_cast<uint32_t>(height)},
-         {0, LEAVEN_GREY_FLOAT, plane.values.data()}, contexts_[worker]);
+         {0, LEAVEN_FORMAT_GREY_FLOAT, plane.values.data()}, contexts_[worker]);
   return plane;
 }
 
@@ -78,28 +77,13 @@ Colors Studio::render(const Recipe& recipe, uint64_t seed, int width, int height
   Colors colors(width, height);
   Context context({.jobs = pool_.jobs()});
   expand(recipe, {0, seed, static_cast<uint32_t>(width), static_cast<uint32_t>(height)},
-         {0, LEAVEN_RGBA_FLOAT, colors.values.data()}, context);
+         {0, LEAVEN_FORMAT_RGBA_FLOAT, colors.values.data()}, context);
   for (Color& color : colors.values) color = weighted(rounded_to_bytes(color));
   return colors;
 }
 
 void Studio::in_parallel(size_t count, const std::function<void(size_t index, size_t worker)>& work) {
-  std::atomic<size_t> next = 0;
-  std::mutex mutex;
-  std::exception_ptr failure;
-  std::function<void(uint32_t)> take_all = [&](uint32_t worker) {
-    try {
-      for (size_t index = next++; index < count; index = next++) work(index, worker);
-    } catch (...) {  // which must not pass through the pool
-      const std::scoped_lock lock(mutex);
-      failure = std::current_exception();
-    }
-  };
-  const leaven_jobs jobs = pool_.jobs();
-  jobs.run(
-      jobs.user, [](void* data, uint32_t worker) { (*static_cast<std::function<void(uint32_t)>*>(data))(worker); },
-      &take_all, jobs.workers);
-  if (failure) std::rethrow_exception(failure);
+  run_on(pool_.jobs(), count, work);
 }
 
 }  // namespace leaven::fit

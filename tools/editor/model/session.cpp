@@ -2,6 +2,7 @@
 
 #include "compiler/format/formatter.hpp"
 #include "formats/files/file_io.hpp"
+#include "tools/common/threads.hpp"
 
 #include <fmt/format.h>
 
@@ -138,7 +139,7 @@ void Session::take(Previewer::News news) {
     crowd_time = rehearsal_->seconds();
     if (rehearsal_->lost_its_start()) say("The crowd has other members now, so it starts from its own beginning", true);
   }
-  if (facts_->asset.crowd == 0) rehearsal_ = nullptr;
+  if (facts_->asset.kind != LEAVEN_ASSET_CROWD) rehearsal_ = nullptr;
   if (news.preview) {
     if (news.preview->result == nullptr && !news.preview->step.empty()) news.preview->result = preview_.result;
     preview_ = std::move(*news.preview);
@@ -181,7 +182,7 @@ void Session::start_tiles(const Draft& draft) {
   tiling_.replace(
       [this, draft, variants, edited, side = tile_side, round = tiles_round_](const std::atomic<bool>& stale) {
         if (edited && !wait_for_a_pause(stale)) return;
-        Painter painter(std::max(std::thread::hardware_concurrency(), 1U), false);
+        Painter painter(core_count(), false);
         for (const Variant& variant : variants) {
           if (stale) return;
           const Thumbnail tile = variant_thumbnail(painter, {draft.path, draft.text, draft.asset, variant}, side);
