@@ -1,3 +1,4 @@
+add_subdirectory(compat)
 add_subdirectory(platform)
 if(NOT LEAVEN_TOOLS)
   return()
@@ -36,5 +37,7 @@ add_dependencies(leaven-tests leaven leaven-minimal)
 
 include(GoogleTest)
 gtest_discover_tests(leaven-tests DISCOVERY_MODE PRE_TEST)
+add_test(NAME Compatibility.EachReleaseGivesItsHashes
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compat/run.sh $<TARGET_FILE:leaven> $<TARGET_FILE:leaven-compat>)
 add_test(NAME Platform.HashesAreTheExpectedOnes
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/platform/hashes.sh $<TARGET_FILE:leaven> $<TARGET_FILE:leaven-hashes>)
