@@ -2,7 +2,6 @@
 
 #include "compiler/compiler.hpp"
 #include "formats/files/file_io.hpp"
-#include "runtime/internal.hpp"
 
 #include <png.h>
 
@@ -87,11 +86,11 @@ leaven_allocator Meter::allocator() {
     Meter& self = *static_cast<Meter*>(user);
     ++self.allocations_;
     self.peak_ = std::max(self.peak_.load(), self.held_ += size);
-    return runtime::allocator_or_default(nullptr).allocate(nullptr, size);
+    return std::malloc(size);
   };
   const auto release = [](void* user, void* block, size_t size) {
     static_cast<Meter*>(user)->held_ -= size;
-    runtime::allocator_or_default(nullptr).release(nullptr, block, size);
+    std::free(block);
   };
   return {allocate, release, this};
 }

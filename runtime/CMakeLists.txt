@@ -1,4 +1,4 @@
-add_library(leaven_runtime STATIC allocator.cpp context.cpp crowd.cpp pack.cpp worker.cpp
+add_library(leaven_runtime STATIC context.cpp crowd.cpp pack.cpp worker.cpp
   atlas/api.cpp atlas/atlas.cpp atlas/collector.cpp atlas/images.cpp atlas/layout.cpp atlas/packer.cpp
   atlas/pixels.cpp atlas/skyline.cpp population/excerpt.cpp population/glance.cpp population/population.cpp
   instances/api.cpp instances/coats.cpp instances/morphs.cpp instances/wiring.cpp

@@ -3,6 +3,7 @@
 #include "formats/dense_code.hpp"
 #include "runtime/internal.hpp"
 
+#include <cstdlib>
 #include <cstring>
 
 #if defined(LEAVEN_WITH_ZSTD)
@@ -102,6 +103,13 @@ leaven_asset_kind kind_of_asset(const vm::Routine& asset) {
 }
 
 }  // namespace
+
+vm::Allocator allocator_or_default(const leaven_allocator* allocator) {
+  if (allocator != nullptr && allocator->allocate != nullptr && allocator->release != nullptr) {
+    return {allocator->allocate, allocator->release, allocator->user};
+  }
+  return {[](void*, size_t size) { return std::malloc(size); }, [](void*, void* block, size_t) { std::free(block); }};
+}
 
 leaven_status report(const vm::Error& from, leaven_error* to) {
   static_assert(static_cast<int>(Status::Cancelled) == LEAVEN_CANCELLED && sizeof to->message == sizeof from.message);

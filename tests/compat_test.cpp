@@ -97,9 +97,10 @@ TEST(Compatibility, EveryOperatorSampleAndFunctionIsFrozen) {
     used.merge(compiler::operators_in(Pack(bytes_of(bytes)).get()->program));
   }
   for (const OperatorInfo& op : all_operators()) EXPECT_TRUE(used.contains(op.name)) << op.name;
-  for (const auto& folder : fs::directory_iterator(kSourceDir / "samples")) {
-    for (const fs::path& sample : recipes_in("samples/" + folder.path().filename().string()))
-      EXPECT_NE(frozen_text("recipes" / folder.path().filename() / sample.filename()), "") << sample;
+  for (const auto& entry : fs::recursive_directory_iterator(kSourceDir / "samples")) {
+    const fs::path& file = entry.path();
+    if (file.extension() == ".recipe")
+      EXPECT_NE(frozen_text("recipes" / file.parent_path().filename() / file.filename()), "") << file;
   }
   const std::string header = read_file(kSourceDir / "runtime/include/leaven.h", 1 << 20);
   EXPECT_THAT(matches_in(header, R"((leaven_\w+)\()"),

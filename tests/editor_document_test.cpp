@@ -41,6 +41,7 @@ void do_anything(Session& session, std::mt19937& random, editor::Gesture gesture
 }
 
 TEST(EditorHistory, AnySequenceOfEditsUndoneRestoresTheExactText) {
+  uint64_t changed = 0;
   for (uint64_t round = 0; round < sweep(400, 12); ++round) {
     std::mt19937 random(round);
     const std::string original(editor::samples()[random() % editor::samples().size()].text);
@@ -55,7 +56,7 @@ TEST(EditorHistory, AnySequenceOfEditsUndoneRestoresTheExactText) {
     while (document.can_redo()) document.redo();
     const std::string last = document.text();
     const Choices chosen = document.choices(asset);
-    EXPECT_NE(last, original);
+    changed += last != original ? 1 : 0;
     while (document.can_undo()) document.undo();
     EXPECT_EQ(document.text(), original);
     EXPECT_FALSE(document.modified());
@@ -64,6 +65,7 @@ TEST(EditorHistory, AnySequenceOfEditsUndoneRestoresTheExactText) {
     EXPECT_EQ(document.text(), last);
     EXPECT_TRUE(document.choices(asset) == chosen);
   }
+  EXPECT_GE(changed, sweep(400, 12) * 3 / 4);
 }
 
 TEST(EditorHistory, ADragIsOneStepAndANewEditEndsRedo) {

@@ -114,7 +114,7 @@ TEST_F(EditorPreview, BrokenTextKeepsTheLastGoodPictureAndNamesTheLine) {
   session.document().set_text(good);
   session.finish();
   EXPECT_FALSE(session.broken());
-  EXPECT_EQ(session.facts().bytes, compile(good).size());
+  EXPECT_EQ(session.facts().bytes, compilation_of({{"t", good}})->pack(compiler::Compression::None).size());
   for (const char* text : {"", "fn f(a) { a }", "}{", "keep k = nothing(seed: 1) {}"}) {
     session.document().set_text(text);
     EXPECT_EQ(previewed(session), before) << text;
