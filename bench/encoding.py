@@ -14,7 +14,7 @@ def main(leaven: str) -> None:
         return subprocess.run([leaven, *arguments], check=True, capture_output=True, text=True).stdout
 
     groups = {title: set(names.split()) for title, names in re.findall(r"^(\S.*)\n  (.*)$", output("help"), re.M)}
-    functions = groups.pop("Maths") - {"smoothstep"}
+    functions = groups.pop("Maths") - {"smoothstep", "pow", "length"}
     del groups["Arithmetic and logic"], groups["Random values"]
     operators = {"smoothstep", "random"}.union(*groups.values())
 
