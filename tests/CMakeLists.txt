@@ -39,5 +39,7 @@ include(GoogleTest)
 gtest_discover_tests(leaven-tests DISCOVERY_MODE PRE_TEST)
 add_test(NAME Compatibility.EachReleaseGivesItsHashes
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compat/run.sh $<TARGET_FILE:leaven> $<TARGET_FILE:leaven-compat>)
+add_test(NAME Docs.TheFormatPageIsEnoughForASecondDecoder
+  COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/decoder/check.py $<TARGET_FILE:leaven>)
 add_test(NAME Platform.HashesAreTheExpectedOnes
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/platform/hashes.sh $<TARGET_FILE:leaven> $<TARGET_FILE:leaven-hashes>)
