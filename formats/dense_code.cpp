@@ -63,7 +63,7 @@ void Odds::learn(uint32_t symbol) {
   for (uint16_t& weight : weights) total += weight -= weight / 2;
 }
 
-Model::Model() : kinds_after{}, first_byte{}, number{}, count{}, mask{}, step{}, noise{} {
+Model::Model() {
   for (uint32_t i = 0; i < 256; ++i) {
     set_level(kinds_after[i / kKinds], i % kKinds, kKindsAfter[i]);
     set_level(first_byte[digit_value(kKindOfOpcode[i])], i, kLevelOfOpcode[i]);

@@ -38,9 +38,9 @@ struct Odds {
 struct Model {
   Model();
 
-  Odds kinds_after[kKinds];
-  Odds first_byte[kKinds];
-  Odds number, count, mask, step, noise;
+  Odds kinds_after[kKinds] = {};
+  Odds first_byte[kKinds] = {};
+  Odds number = {}, count = {}, mask = {}, step = {}, noise = {};
 };
 
 inline constexpr uint32_t kLeastRange = 1U << 24;

@@ -92,10 +92,15 @@ TEST(Compatibility, TheManifestAndTheLibraryAreAsFrozen) {
 
 TEST(Compatibility, EveryOperatorSampleAndFunctionIsFrozen) {
   std::set<std::string_view> used;
+  std::string listings;
   for (const fs::path& release : releases()) {
     const std::string bytes = read_file(release / "samples.lvb", 1 << 22);
-    used.merge(compiler::operators_in(Pack(bytes_of(bytes)).get()->program));
+    const Pack pack(bytes_of(bytes));
+    used.merge(compiler::operators_in(pack.get()->program));
+    listings += compiler::disassemble(pack.get()->program, nullptr);
   }
+  for (auto code = static_cast<int>(Code::Text); code < static_cast<int>(Code::Operator); ++code)
+    EXPECT_NE(listings.find(fmt::format("  {:02x} ", code)), std::string::npos) << code;
   for (const OperatorInfo& op : all_operators()) EXPECT_TRUE(used.contains(op.name)) << op.name;
   for (const auto& entry : fs::recursive_directory_iterator(kSourceDir / "samples")) {
     const fs::path& file = entry.path();

@@ -692,8 +692,8 @@ size_t leaven_crowd_snapshot_size(const leaven_crowd* crowd);
 leaven_status leaven_crowd_snapshot(const leaven_crowd* crowd, void* bytes, size_t size, leaven_error* error);
 leaven_status leaven_crowd_restore(leaven_crowd* crowd, const void* bytes, size_t size, leaven_error* error);
 
-/* Makes a snapshot frame 0, and goes there. One of another crowd with as many members gives only their positions,
- * headings and velocities. */
+/* Makes a snapshot frame 0, and goes there. One of another crowd with as many members gives only its time, and
+ * their positions, headings and velocities. */
 leaven_status leaven_crowd_start_from(leaven_crowd* crowd, const void* bytes, size_t size, leaven_error* error);
 
 /* Goes back to frame 0, targets included. */

@@ -174,7 +174,7 @@ static void print_population_in_an_atlas(void) {
 
 static void print_tiles(void) {
   const leaven_tileset_request request = {
-      .asset = leaven_find_asset(pack, "cobbles"), .seed = 4, .width = 48, .corner_kinds = 2};
+      .asset = leaven_find_asset(pack, "shared_draws"), .seed = 4, .width = 48, .corner_kinds = 2};
   const leaven_tileset* set = leaven_tileset_create(context, pack, &request, &error);
   insist(set != NULL, "a tile set");
   for (int32_t x = -20; x < 20; ++x) {
