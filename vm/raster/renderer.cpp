@@ -123,13 +123,15 @@ bool within_budget(const Budget& budget, uint64_t bytes, uint64_t work, Error& e
                                            digits(work), digits(budget.work));
 }
 
-bool Renderer::render(const Graph& graph, const Domain& domain, const Sink* sinks, uint32_t sink_count,
-                      const Options& options, uint64_t& spent) {
-  if (!plan_.build(graph, domain, sinks, sink_count, options.simd, options.fuse)) return false;
+bool Renderer::admit(const Graph& graph, const Domain& domain, const Sink* sinks, uint32_t sink_count,
+                     const Options& options, uint64_t& spent) {
+  return plan_.build(graph, domain, sinks, sink_count, options.simd, options.fuse) &&
+         within_budget(options.budget, needed_bytes(), spent += plan_.work(), heap_.error);
+}
 
+bool Renderer::start(const Graph& graph, const Options& options) {
   const uint64_t frame_bytes = plan_.frame_floats() * sizeof(float);
-  const uint64_t needed = plan_.plane_floats() * sizeof(float) + frame_bytes;
-  if (!within_budget(options.budget, needed, spent += plan_.work(), heap_.error)) return false;
+  const uint64_t needed = needed_bytes();
 
   // Further workers join as far as the budget has room for their registers, so they never cause a refusal.
   const uint64_t wanted = options.observer.working != nullptr ? 0 : options.jobs.workers - 1;

@@ -68,7 +68,15 @@ class Renderer {
 
   // Adds the plan's work to `spent` first, and refuses it if that passes the budget.
   bool render(const Graph& graph, const Domain& domain, const Sink* sinks, uint32_t sink_count, const Options& options,
-              uint64_t& spent);
+              uint64_t& spent) {
+    return admit(graph, domain, sinks, sink_count, options, spent) && start(graph, options);
+  }
+
+  // Its two halves, for a caller with more to check in between.
+  bool admit(const Graph& graph, const Domain& domain, const Sink* sinks, uint32_t sink_count, const Options& options,
+             uint64_t& spent);
+  bool start(const Graph& graph, const Options& options);
+  [[nodiscard]] uint64_t needed_bytes() const { return (plan_.plane_floats() + plan_.frame_floats()) * sizeof(float); }
 
   // Whether a sliced rendering has been planned and not abandoned.
   [[nodiscard]] bool resumable() const { return resumable_; }
