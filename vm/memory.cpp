@@ -14,12 +14,14 @@ void Heap::release(void* block, size_t size) const {
   if (block != nullptr) allocator.release(allocator.user, block, size);
 }
 
+void Storage::release() {
+  heap_->release(data_, capacity_);
+  data_ = nullptr;
+  capacity_ = 0;
+}
+
 bool Storage::grow(uint64_t needed, size_t kept) {
-  if (kept == 0) {  // freeing first keeps the peak down when a large block is replaced
-    heap_->release(data_, capacity_);
-    data_ = nullptr;
-    capacity_ = 0;
-  }
+  if (kept == 0) release();  // freeing first keeps the peak down when a large block is replaced
   constexpr uint64_t kLeast = 512;
   const uint64_t doubled = uint64_t{capacity_} * 2 + kLeast;
   return move(needed > doubled ? needed : doubled, kept);

@@ -38,6 +38,8 @@ class Storage {
   // The same, with none to spare.
   bool fit(uint64_t needed, size_t kept) { return needed <= capacity_ || move(needed, kept); }
 
+  void release();
+
  private:
   bool grow(uint64_t needed, size_t kept);
   bool move(uint64_t capacity, size_t kept);

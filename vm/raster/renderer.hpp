@@ -78,6 +78,9 @@ class Renderer {
   bool start(const Graph& graph, const Options& options);
   [[nodiscard]] uint64_t needed_bytes() const { return (plan_.plane_floats() + plan_.frame_floats()) * sizeof(float); }
 
+  // Gives back the planes of a rendering that has ended.
+  void release() { memory_.release(); }
+
   // Whether a sliced rendering has been planned and not abandoned.
   [[nodiscard]] bool resumable() const { return resumable_; }
   void abandon() { resumable_ = false; }
