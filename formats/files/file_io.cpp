@@ -1,5 +1,10 @@
 #include "formats/files/file_io.hpp"
 
+#if defined(__linux__)
+#include <fcntl.h>
+#include <unistd.h>
+#endif
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -29,6 +34,36 @@ std::string read_all(std::FILE* file, const fs::path& name, size_t limit) {
   return bytes;
 }
 
+fs::path temporary_beside(const fs::path& target) {
+  return target.parent_path() / (".leaven-" + std::to_string(std::random_device()()) + ".tmp");
+}
+
+#if defined(__linux__)
+fs::path path_of_descriptor(int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); }
+
+// A file that vanishes with the process, however that ends. Null where the system cannot make one.
+std::FILE* open_nameless(const fs::path& folder) {
+  constexpr int kMostHeldOpen = 200;  // each must stay open until it is named, and a process may have few
+  const int descriptor = open(folder.empty() ? "." : folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor < 0) return nullptr;
+  const bool usable = descriptor < kMostHeldOpen && access(path_of_descriptor(descriptor).c_str(), F_OK) == 0;
+  std::FILE* file = usable ? fdopen(descriptor, "wb") : nullptr;
+  if (file == nullptr) close(descriptor);
+  return file;
+}
+
+fs::path path_of_nameless(std::FILE* file) { return path_of_descriptor(fileno(file)); }
+
+// It fails if the name is taken.
+bool give_name(std::FILE* file, const fs::path& name) {
+  return linkat(AT_FDCWD, path_of_nameless(file).c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+#else
+std::FILE* open_nameless(const fs::path& /*folder*/) { return nullptr; }
+fs::path path_of_nameless(std::FILE* /*file*/) { return {}; }
+bool give_name(std::FILE* /*file*/, const fs::path& /*name*/) { return false; }
+#endif
+
 }  // namespace
 
 std::string read_file(const fs::path& path, size_t limit) {
@@ -55,16 +90,21 @@ StagedFile::StagedFile(fs::path path) : path_(std::move(path)) {
     fs::create_directories(target_.parent_path(), cause);
     if (cause) fail("make the folder", target_.parent_path(), cause);
   }
-  temporary_ = target_.parent_path() / (".leaven-" + std::to_string(std::random_device()()) + ".tmp");
-  file_ = std::fopen(temporary_.string().c_str(), "wbx");
+  file_ = open_nameless(target_.parent_path());
+  nameless_ = file_ != nullptr;
+  if (!nameless_) {
+    temporary_ = temporary_beside(target_);
+    file_ = std::fopen(temporary_.string().c_str(), "wbx");
+  }
   if (file_ == nullptr) fail("write", path_, last_error());
   std::error_code ignored;  // some file systems have no permissions
-  if (fs::exists(status)) fs::permissions(temporary_, status.permissions() & fs::perms::all, ignored);
+  if (fs::exists(status))
+    fs::permissions(nameless_ ? path_of_nameless(file_) : temporary_, status.permissions() & fs::perms::all, ignored);
 }
 
 StagedFile::StagedFile(fs::path path, std::span<const uint8_t> bytes) : StagedFile(std::move(path)) {
   append(bytes);
-  close();
+  finish();
 }
 
 void StagedFile::append(std::span<const uint8_t> bytes) {
@@ -72,12 +112,19 @@ void StagedFile::append(std::span<const uint8_t> bytes) {
     fail("write", path_, last_error());
 }
 
-void StagedFile::close() {
-  if (file_ != nullptr && std::fclose(std::exchange(file_, nullptr)) != 0) fail("write", path_, last_error());
+void StagedFile::finish() {
+  if (file_ != nullptr && (nameless_ ? std::fflush(file_) : std::fclose(std::exchange(file_, nullptr))) != 0)
+    fail("write", path_, last_error());
 }
 
 void StagedFile::commit() {
-  close();
+  finish();
+  if (std::exchange(nameless_, false) && !give_name(file_, target_)) {  // only a renaming can replace a file
+    const fs::path temporary = temporary_beside(target_);
+    if (!give_name(file_, temporary)) fail("write", path_, last_error());
+    temporary_ = temporary;
+  }
+  finish();
   std::error_code cause;
   if (!temporary_.empty()) fs::rename(temporary_, target_, cause);
   if (cause) fail("write", path_, cause);

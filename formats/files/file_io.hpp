@@ -20,8 +20,8 @@ class Failure : public std::runtime_error {
 std::string read_file(const std::filesystem::path& path, size_t limit);
 std::string read_standard_input(size_t limit);
 
-// Writes under a temporary name and renames, so a failure leaves an earlier file whole. Keeps that file's
-// permissions, and makes missing folders.
+// Writes under no name, or else a temporary one, and names the file when it is whole. So a failure or a kill leaves an
+// earlier file as it was. Keeps that file's permissions, and makes missing folders.
 void write_file(const std::filesystem::path& path, std::span<const uint8_t> bytes);
 
 // write_file in steps: a long file can come in pieces, and files that belong together can all be written before any
@@ -38,10 +38,11 @@ class StagedFile {
   void commit();
 
  private:
-  void close();
+  void finish();  // a full disk shows here at the latest
   void discard();
 
   std::FILE* file_ = nullptr;
+  bool nameless_ = false;
   std::filesystem::path path_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;  // empty once there is nothing to rename
