@@ -62,6 +62,8 @@ Module& Modules::add(std::string name, std::string_view bytes) {
                                                        known->second->syntax->span.line()));
     }
     if (routine.is_param()) add_param(module.params, routine);
+    if (routine.kind == RoutineKind::Function && declaration.children.size() > kMaxParams + 1)  // the last is its body
+      diagnostics_.error(declaration.name, fmt::format("a function may have at most {} parameters", kMaxParams));
     if (declaration.form == Form::Asset) declare_members(module, routine);
   }
   return module;
