@@ -4,6 +4,17 @@
 #include "vm/redraw.hpp"
 
 namespace leaven::vm {
+namespace {
+
+// Work that is done during the run also costs steps. Nobody knows yet how much more is to come, so on the far larger
+// budget of work alone a refusal could take minutes. A search stops far short of its upper bound.
+constexpr uint64_t kPixelWorkToAStep = 768;
+constexpr uint64_t kSearchWorkToAStep = 4096;
+
+// Larger planes would stay beside the meshes that come next, and double what a run can hold.
+constexpr uint64_t kKeptForMeasures = 16 << 20;
+
+}  // namespace
 
 Value first_field(Workshop& workshop, Value value) {
   if (value.tag != Tag::Record || value.count == 0) return value;
@@ -180,9 +191,17 @@ bool Workshop::render(const Domain& domain, const Sink* sinks, uint32_t count) {
   Options alone = options;
   alone.jobs = {};
   alone.pace = Pace::Part;
-  const bool done = !heap.error.failed() && renderer.render(graph, domain, sinks, count, alone, work_spent);
-  graph.add_effort(graph.size() / 16 + renderer.plan().effort() + domain.width * domain.height / 16);
+  if (heap.error.failed() || !renderer.admit(graph, domain, sinks, count, alone, work_spent)) return false;
+  graph.add_effort(graph.size() / 16 + 2 * renderer.plan().effort() + domain.width * domain.height / 16);
+  const bool done = archive.afford(renderer.needed_bytes()) &&
+                    graph.afford(renderer.plan().work() / kPixelWorkToAStep) && renderer.start(graph, alone);
+  if (renderer.needed_bytes() > kKeptForMeasures) renderer.release();
   return done;
+}
+
+bool Workshop::afford(uint64_t bytes, uint64_t work) {
+  return within_budget(options.budget, bytes, work_spent += work, heap.error) && archive.afford(bytes) &&
+         graph.afford(work / kSearchWorkToAStep);
 }
 
 Value Call::give(std::initializer_list<Named> fields) const {

@@ -35,6 +35,9 @@ struct Workshop {
   // Works out rasters now, for a builder that needs their values.
   [[nodiscard]] bool render(const Domain& domain, const Sink* sinks, uint32_t count);
 
+  // Holds to the budgets what a builder is about to do, and the memory that it takes meanwhile.
+  bool afford(uint64_t bytes, uint64_t work);
+
   Heap& heap;
   Graph graph;
   Store store;

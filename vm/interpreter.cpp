@@ -84,9 +84,9 @@ void Interpreter::enter(const AssetUse& use) {
 
 bool Interpreter::begin_asset(const Routine& asset, const Scope& scope, const Moment& moment, const AssetUse* outer) {
   const auto earlier = static_cast<uint32_t>(&asset - program_->routines().begin());  // all that it can refer to
-  steps_ += earlier / 8 + variant_.setting_count;
+  steps_ += variant_.setting_count;
   enter({&asset,
-         globals_.size(),
+         globals_end_,
          {scope.seed, 0, scope.control, scope.pin, false, scope.trail, scope.sharing},
          moment,
          outer,
@@ -96,10 +96,12 @@ bool Interpreter::begin_asset(const Routine& asset, const Scope& scope, const Mo
     use_.scope.seed = asset.seed;
     use_.scope.pin = 0;
   }
-  if (globals_.size() + earlier > kMaxValues) {
+  if (globals_end_ + earlier > kMaxValues) {
     return workshop_.heap.error.fail(Status::OverMemoryBudget, "too many assets use one another");
   }
-  if (!globals_.extend(earlier, {})) return false;
+  const uint32_t end = globals_end_ + earlier;
+  if (end > globals_.size() && !globals_.extend(end - globals_.size(), {})) return false;
+  globals_end_ = end;
   // Kept settings reach the assets that are used inside, as the caller's do. The outermost wins.
   for (const AssetUse* use = &use_; use != nullptr && use->kept != nullptr; use = use->outer) {
     for (uint32_t i = 0; i < use->asset->kept_settings && charge(1); ++i) {
@@ -124,7 +126,14 @@ void Interpreter::set_param(uint32_t routine, Value value) {
     value = as_number(value);
     value.term = clamp(param.whole ? floor(value.number() + 0.5F) : value.number(), param.low, param.high).term;
   }
-  if (use_.globals + routine < globals_.size()) globals_[use_.globals + routine] = value;
+  const uint32_t slot = use_.globals + routine;
+  if (slot < globals_end_ && (globals_[slot].given() || filled_.push(slot))) globals_[slot] = value;
+}
+
+void Interpreter::drop_globals(uint32_t from) {
+  for (; filled_.size() > 0 && filled_.back() >= from; filled_.truncate(filled_.size() - 1))
+    globals_[filled_.back()] = {};
+  globals_end_ = from;
 }
 
 void Interpreter::run_asset(uint32_t base) {
@@ -282,13 +291,14 @@ void Interpreter::run_loop(const Instruction& instruction, const Scope& inner, f
 
 bool Interpreter::charge(uint64_t steps) {
   steps_ += steps + workshop_.graph.take_effort();
-  if (steps_ > workshop_.options.budget.steps) workshop_.graph.refuse_steps();
+  if (steps_ > workshop_.options.budget.steps) return workshop_.graph.refuse_steps();
+  workshop_.graph.set_steps_left(workshop_.options.budget.steps - steps_);
   return !failed();
 }
 
 void Interpreter::run_global(uint32_t routine) {
   const uint32_t slot = use_.globals + routine;
-  if (slot >= globals_.size()) return mismatch();  // a block carried in from a later asset
+  if (slot >= globals_end_) return mismatch();  // a block carried in from a later asset
   if (!globals_[slot].given()) {
     const Trail trail = {use_.scope.trail, Trail::Step::Global, 0, routine};
     run_body(program_->routines()[routine].code, stack_.size(), use_.scope.at(0, &trail));
@@ -311,7 +321,7 @@ void Interpreter::run_use(const Instruction& instruction, const Scope& scope, ui
   for (uint32_t i = base; i < stack_.size(); ++i) set_param(params.varint(), stack_[i]);
   stack_.truncate(base);
   run_asset(base);
-  globals_.truncate(use_.globals);
+  drop_globals(use_.globals);
   enter(outer);
   if (failed()) return;
   const Value model = stack_.back();

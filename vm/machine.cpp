@@ -7,7 +7,9 @@ bool Machine::run(const Program& program, const Variant& variant, const Options&
   workshop_.options = options;
   workshop_.work_spent = 0;
   workshop_.renderer.abandon();
-  return still_wanted(options.progress, heap_.error) && interpreter_.run(program, variant, only_param);
+  const bool done = still_wanted(options.progress, heap_.error) && interpreter_.run(program, variant, only_param);
+  workshop_.graph.set_step_budget(options.budget.steps);  // what the caller makes of the result has a whole one
+  return done;
 }
 
 bool Machine::expand(const Program& program, const Variant& variant, uint32_t width, uint32_t height,

@@ -216,7 +216,7 @@ struct Blueprint {
 
 void destroy(Blueprint* blueprint);
 
-// Gives a place to each member that has none, in no more than `work` units. Sets the blueprint's error on failure.
-bool place_members(Blueprint& blueprint, uint64_t work);
+// Gives a place to each member that has none, within these budgets. Sets the blueprint's error on failure.
+bool place_members(Blueprint& blueprint, uint64_t work, uint64_t steps);
 
 }  // namespace leaven::vm::crowd

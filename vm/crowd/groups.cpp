@@ -61,6 +61,7 @@ class Caster {
 };
 
 bool make_room(Call& call, Blueprint& blueprint, uint32_t count) {
+  constexpr uint64_t kStepsForMember = 9;  // its memory is filled before the first step can be judged
   Error& error = call.workshop().heap.error;
   const uint64_t budget = call.workshop().options.budget.memory;
   if (count > kMaxMembers - blueprint.agents.size())
@@ -69,7 +70,7 @@ bool make_room(Call& call, Blueprint& blueprint, uint32_t count) {
     return error.fail(Status::OverMemoryBudget, "% members need % bytes, which is over the memory budget of %",
                       digits(blueprint.agents.size() + count), digits(blueprint.bytes(count)), digits(budget));
   }
-  return call.graph().afford(count / 4) && blueprint.agents.fit(blueprint.agents.size() + count);
+  return call.graph().afford(kStepsForMember * count) && blueprint.agents.fit(blueprint.agents.size() + count);
 }
 
 }  // namespace

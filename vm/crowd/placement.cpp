@@ -8,15 +8,20 @@ namespace {
 constexpr uint32_t kDarts = 200;
 constexpr uint64_t kWorkOfTest = 20;
 
+// How many darts will miss is not known beforehand, so placing is also held to the far smaller budget of steps.
+constexpr uint64_t kTestsToAStep = 6;
+constexpr uint64_t kTestsForDart = 8;
+constexpr uint32_t kMembersInCache = 1 << 15;  // a dart costs a test more for each so many
+
 class Placer {
  public:
-  Placer(Blueprint& blueprint, uint64_t work)
-      : blueprint_(blueprint), tests_left_(work / kWorkOfTest), heads_(blueprint.heap), next_(blueprint.heap) {}
+  Placer(Blueprint& blueprint, uint64_t work, uint64_t steps)
+      : blueprint_(blueprint), work_(work), steps_(steps), heads_(blueprint.heap), next_(blueprint.heap) {}
 
   bool run() {
     const Array<Agent>& agents = blueprint_.agents;
     uint32_t buckets = 16;
-    while (buckets < agents.size()) buckets *= 2;
+    while (buckets < 4 * agents.size()) buckets *= 2;  // each member of another cell is a miss in the cache
     if (!heads_.assign(buckets, kNone) || !next_.assign(agents.size(), kNone)) return false;
     for (const Agent& agent : agents) widest_ = greater(widest_, 2 * agent.body.radius);
     per_metre_ = 1 / (1.01F * widest_ + kTiny);
@@ -44,10 +49,13 @@ class Placer {
   }
 
   bool afford(uint64_t tests) {
-    if (tests > tests_left_)
-      return blueprint_.heap.error.fail(Status::OverWorkBudget, "placing the members passes the work budget");
-    tests_left_ -= tests;
-    return true;
+    Error& error = blueprint_.heap.error;
+    tests_ += tests;
+    if (tests_ > work_ / kWorkOfTest)
+      return error.fail(Status::OverWorkBudget, "placing the members passes the work budget");
+    return tests_ / kTestsToAStep <= steps_ ||
+           error.fail(Status::OverWorkBudget, "finding room for the members takes more than the budget of % steps",
+                      digits(steps_));
   }
 
   bool is_clear_of_obstacles(Vec point, float radius) {
@@ -94,8 +102,9 @@ class Placer {
     const Arena& arena = blueprint_.arena;
     const float radius = agent.body.radius;
     const uint64_t key = combine(~group.bits, member - group.first);
+    const uint64_t tests_for_dart = kTestsForDart + blueprint_.agents.size() / kMembersInCache + zone.count;
     bool clear = false;
-    for (uint32_t dart = 0; dart < kDarts && !clear && afford(zone.count); ++dart) {
+    for (uint32_t dart = 0; dart < kDarts && !clear && afford(tests_for_dart); ++dart) {
       const Zone::Sample sample = zone.sample(combine(key, dart));
       const Vec point = arena.confined(sample.point, 0);
       const bool free = !sample.spare && is_clear_of_obstacles(point, radius);
@@ -106,7 +115,9 @@ class Placer {
   }
 
   Blueprint& blueprint_;
-  uint64_t tests_left_;
+  uint64_t work_;
+  uint64_t steps_;
+  uint64_t tests_ = 0;
   Array<uint32_t> heads_;
   Array<uint32_t> next_;
   float widest_ = 0;
@@ -115,6 +126,6 @@ class Placer {
 
 }  // namespace
 
-bool place_members(Blueprint& blueprint, uint64_t work) { return Placer(blueprint, work).run(); }
+bool place_members(Blueprint& blueprint, uint64_t work, uint64_t steps) { return Placer(blueprint, work, steps).run(); }
 
 }  // namespace leaven::vm::crowd

@@ -32,9 +32,10 @@ void for_chunks(const Jobs& jobs, uint32_t count, Work work) {
 bool Simulation::start(const Options& options) {
   const uint32_t count = blueprint_.agents.size();
   simd_ = options.simd;
-  if (!demand_.measure(blueprint_, options.budget.work) || !place_members(blueprint_, options.budget.work) ||
-      !agents_.assign(count, {}) || !positions_.assign(count, {}) || !headings_.assign(count, 0) ||
-      !speeds_.assign(count, 0) || !grid_.prepare(demand_.usual_ranges()))
+  if (!demand_.measure(blueprint_, options.budget.work) ||
+      !place_members(blueprint_, options.budget.work, options.budget.steps) || !agents_.assign(count, {}) ||
+      !positions_.assign(count, {}) || !headings_.assign(count, 0) || !speeds_.assign(count, 0) ||
+      !grid_.prepare(demand_.usual_ranges()))
     return false;
   fingerprint_ = blueprint_.fingerprint();
   for (Agent& agent : blueprint_.agents) react(agent, agent.position, 0);

@@ -11,6 +11,9 @@ constexpr uint64_t kKeptAcrossFrames = 24 << 20;
 // Copying this many bytes takes about as long as an instruction.
 constexpr uint64_t kBytesToAStep = 512;
 
+// A run takes its memory bit by bit, so on the budget of memory alone it would fill a gigabyte before it was refused.
+constexpr uint64_t kHeldBytesForStep = 20;
+
 }  // namespace
 
 Arena::~Arena() {
@@ -70,9 +73,14 @@ void Archive::begin_attempt(uint64_t memory_budget, bool fresh, uint64_t seed) {
 bool Archive::afford(uint64_t bytes) {
   Error& error = graph_.heap().error;
   if (charged_ + bytes > most_asked_) most_asked_ = charged_ + bytes;
-  return charged_ + bytes <= budget_
-             ? !error.failed()
-             : error.fail(Status::OverMemoryBudget, "the meshes need more than the budget of % bytes", digits(budget_));
+  if (charged_ + bytes > budget_)
+    return error.fail(Status::OverMemoryBudget, "the meshes need more than the budget of % bytes", digits(budget_));
+  if ((charged_ + bytes) / kHeldBytesForStep > graph_.step_budget()) {
+    return error.fail(Status::OverWorkBudget,
+                      "the recipe holds % bytes while it runs, which is too much for its budget of % steps",
+                      digits(charged_ + bytes), digits(graph_.step_budget()));
+  }
+  return !error.failed();
 }
 
 bool Archive::charge(uint64_t bytes) {

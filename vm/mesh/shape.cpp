@@ -33,13 +33,15 @@ double Shape::volume() const {
   return sum / 3;
 }
 
-bool ShapeBuilder::afford(uint64_t corner_count) {
+bool ShapeBuilder::has_room(uint64_t corner_count) {
   if (corners.size() + corner_count > kMaxCorners) {
     return heap().error.fail(Status::OverMemoryBudget, "a mesh may have at most % corners of faces",
                              digits(kMaxCorners));
   }
-  return archive_.afford((corners.size() + corner_count) * sizeof(Corner) * 2) && graph_.afford(corner_count / 2);
+  return archive_.afford((corners.size() + corner_count) * sizeof(Corner) * 2);
 }
+
+bool ShapeBuilder::afford(uint64_t corner_count) { return has_room(corner_count) && graph_.afford(corner_count / 2); }
 
 uint32_t ShapeBuilder::add_point(Vec3 point) { return points.push(point.limited()) ? points.size() - 1 : 0; }
 

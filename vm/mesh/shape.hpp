@@ -78,6 +78,7 @@ class ShapeBuilder {
 
   // Charges the steps and memory for this many corners. Call it before any long loop.
   bool afford(uint64_t corner_count);
+  bool has_room(uint64_t corner_count);  // the same, but it spends no steps
 
   uint32_t add_point(Vec3 point);
   void add_corner(uint32_t point, const Attributes& at) { corners.push({point, at}); }

@@ -92,7 +92,7 @@ class Quilter {
     const Observer& observer = workshop_.options.observer;
     if (observer.working != nullptr) observer.working(observer.user, call_.graph().origin());
     const uint64_t pixels = uint64_t{1} * size_[0] * size_[1];
-    if (!afford(workshop_, work.floats() * sizeof(float) + 6 * uint64_t{1} * size_[0] * last.side, 100 * pixels))
+    if (!workshop_.afford(work.floats() * sizeof(float) + 6 * uint64_t{1} * size_[0] * last.side, 100 * pixels))
       return {};
     const uint32_t table = call_.graph().add_table(static_cast<uint32_t>(std::min<uint64_t>(work.floats(), kNone)));
     if (table == kNone) return {};
@@ -139,7 +139,7 @@ class Quilter {
 
   bool render(const Domain& domain, const Scalar (&channels)[4], uint8_t count, Array<float>& pixels) {
     const uint64_t values = uint64_t{count} * domain.width * domain.height;
-    if (!afford(workshop_, 2 * values * sizeof(float), 32 * values) || !pixels.assign(static_cast<uint32_t>(values), 0))
+    if (!workshop_.afford(2 * values * sizeof(float), 32 * values) || !pixels.assign(static_cast<uint32_t>(values), 0))
       return false;
     const Sink sink = {
         {channels[0].term, channels[1].term, channels[2].term, channels[3].term},
@@ -149,7 +149,7 @@ class Quilter {
 
   bool render_bytes(const Domain& domain, Scalar grey, Array<uint8_t>& pixels) {
     const uint32_t count = domain.width * domain.height;
-    if (!afford(workshop_, count, count) || !pixels.assign(count, 0)) return false;
+    if (!workshop_.afford(count, count) || !pixels.assign(count, 0)) return false;
     const Sink sink = {{grey.term}, {pixels.begin(), static_cast<size_t>(domain.width), SampleType::U8, 1}};
     return workshop_.render(domain, &sink, 1);
   }

@@ -56,10 +56,6 @@ void pick_one(void* data, uint32_t worker, uint32_t item) {
 
 }  // namespace
 
-bool afford(Workshop& workshop, uint64_t bytes, uint64_t work) {
-  return within_budget(workshop.options.budget, bytes, workshop.work_spent += work, workshop.heap.error);
-}
-
 bool Search::lay_courses(const Grid& grid, uint64_t seed) {
   const Lines lines[2] = {courses_[0].find(guide_), courses_[1].find(guide_)};
   for (int axis = 0; axis < 2; ++axis) {
@@ -68,7 +64,7 @@ bool Search::lay_courses(const Grid& grid, uint64_t seed) {
         !measure_bond(guide_, 1 - axis, grid.axes[1 - axis].longest_patch(), bond_))
       return false;
     const uint64_t steps = uint64_t{1} * grid.axes[axis].count * guide_.places(grid, axis);
-    if (!afford(workshop_, 2 * steps, 64 * steps * guide_.size[axis]) || !courses_[axis].lay(guide_, grid, seed))
+    if (!workshop_.afford(2 * steps, 64 * steps * guide_.size[axis]) || !courses_[axis].lay(guide_, grid, seed))
       return false;
   }
   return !workshop_.heap.error.failed();
@@ -79,7 +75,7 @@ bool Search::run(const Grid& grid, const Wish& wish, uint64_t seed, Array<Pick>&
   const uint32_t workers = options.observer.working != nullptr ? 1 : options.jobs.workers;
   Matcher matcher(workshop_.heap, guide_, grid, wish, options.simd);
   Array<Tap> taps(workshop_.heap);
-  if (!afford(workshop_, matcher.bytes() + sizeof(Pick) * uint64_t{grid.patches()}, matcher.work()) ||
+  if (!workshop_.afford(matcher.bytes() + sizeof(Pick) * uint64_t{grid.patches()}, matcher.work()) ||
       !matcher.prepare(courses_, bond_.size() == 0 ? nullptr : bond_.begin()) || !picks.assign(grid.patches(), {}) ||
       !taps.assign(workers * kMostTaps, {}))
     return false;

@@ -6,9 +6,6 @@
 
 namespace leaven::vm::quilting {
 
-// Holds work that is about to be done to the budgets.
-bool afford(Workshop& workshop, uint64_t bytes, uint64_t work);
-
 class Search {
  public:
   // The guide must have its tones.

@@ -47,7 +47,7 @@ bool transfer(Workshop& workshop, Search& search, const Guide& guide, const Corr
   Array<uint32_t> donor(workshop.heap);
   Array<uint32_t> quilt(workshop.heap);
   const uint64_t pixels = uint64_t{maps.donor.size()} + maps.target.size();
-  if (!afford(workshop, pixels * sizeof(uint32_t), 64 * pixels * maps.passes) || !donor.assign(maps.donor.size(), 0) ||
+  if (!workshop.afford(pixels * sizeof(uint32_t), 64 * pixels * maps.passes) || !donor.assign(maps.donor.size(), 0) ||
       !quilt.assign(maps.target.size(), 0))
     return false;
 

@@ -83,9 +83,11 @@ class Graph {
   [[nodiscard]] uint64_t effort() const { return effort_; }
   void add_effort(uint64_t effort) { effort_ += effort; }
 
-  // Adds effort, and says whether to go on: one instruction may not spend more than a whole budget either.
-  bool afford(uint64_t effort) { return (effort_ += effort) <= step_budget_ ? !heap_.error.failed() : refuse_steps(); }
-  void set_step_budget(uint64_t steps) { step_budget_ = steps; }
+  // Adds effort, and says whether to go on, so that one instruction cannot outlast what is left of the budget.
+  bool afford(uint64_t effort) { return (effort_ += effort) <= steps_left_ ? !heap_.error.failed() : refuse_steps(); }
+  void set_step_budget(uint64_t steps) { step_budget_ = steps_left_ = steps; }
+  void set_steps_left(uint64_t steps) { steps_left_ = steps; }
+  [[nodiscard]] uint64_t step_budget() const { return step_budget_; }
   bool refuse_steps();
 
  private:
@@ -100,6 +102,7 @@ class Graph {
   uint32_t asset_flags_ = 0;
   uint64_t effort_ = 0;
   uint64_t step_budget_ = 0;
+  uint64_t steps_left_ = 0;
 };
 
 // For a formula of a surface where pixels are needed. Always returns false.

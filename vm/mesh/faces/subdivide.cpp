@@ -166,7 +166,7 @@ void subdivide(Call& call, const Reshaping& from, ShapeBuilder& to) {
   uint64_t final_corners = 0;
   for (uint32_t f = 0; f < from.shape.faces.count; ++f)
     final_corners += uint64_t{from.shape.faces[f].count} << (2 * levels.whole() * selected[1 - side][f]);
-  if (final_corners > kMaxCorners && !to.afford(final_corners)) return;  // sooner than the last level would say so
+  if (!to.has_room(final_corners)) return;  // sooner than the last level would say so
   split_hollow_faces(from.shape, selected[1 - side], *builders[side], selected[side]);
   for (int32_t level = 0; level < levels.whole() && !to.failed(); ++level, side = 1 - side) {
     ShapeBuilder& builder = *builders[1 - side];
