@@ -206,8 +206,29 @@ class Baker {
     return job_.spend_work(probes_.size() * kWorkToATexel);
   }
 
+  // The caller chose how many texels there are, so they count as work and not as the recipe's steps. A batch gets its
+  // share of the work that is left, so a paint that would run out is refused at the first.
+  bool evaluate_batch(const vm::mesh::Probing& probing, Span<const vm::Term> formulas, uint32_t batches_left) {
+    vm::Workshop& workshop = job_.workshop;
+    vm::Graph& graph = workshop.graph;
+    const vm::Budget whole = workshop.options.budget;
+    const uint64_t share = (whole.work - workshop.work_spent) / batches_left;
+    const uint64_t steps = graph.take_effort();
+    workshop.options.budget.work = share;
+    graph.set_step_budget(UINT64_MAX);
+    const bool done = vm::mesh::evaluate(workshop, probing, formulas, values_);
+    workshop.options.budget = whole;
+    graph.set_step_budget(whole.steps);
+    graph.take_effort();
+    const vm::Plan& plan = workshop.renderer.plan();
+    if (!done && workshop.heap.error.status == vm::Status::OverWorkBudget && plan.work() > share) {
+      workshop.heap.error = {};  // it names only the share
+      return job_.refuse_work();
+    }
+    return done && job_.spend_work(plan.work()) && job_.spend_steps(steps + graph.size() / 16 + plan.effort());
+  }
+
   bool evaluate(const Paint& paint, vm::mesh::Probing probing, Span<const Vec3> samples) {
-    vm::Graph& graph = job_.workshop.graph;
     vm::Term formulas[kChannels];
     uint32_t count = 0;
     for (const vm::Term term : paint.formulas.channels) {
@@ -219,12 +240,7 @@ class Baker {
                                          texels_.size() - first < at_once ? texels_.size() - first : at_once};
       if (!add_probes(some, samples)) return false;
       probing.probes = {probes_.begin(), probes_.size()};
-
-      // The caller chose how many texels there are, so they count as work and not as the recipe's steps.
-      const uint64_t steps = graph.take_effort();
-      if (!vm::mesh::evaluate(job_.workshop, probing, {formulas, count}, values_)) return false;
-      graph.take_effort();
-      if (!job_.spend_steps(steps + graph.size() / 16 + job_.workshop.renderer.plan().effort())) return false;
+      if (!evaluate_batch(probing, {formulas, count}, (texels_.size() - first + at_once - 1) / at_once)) return false;
       for (uint32_t i = 0; i < some.count; ++i) write(paint, some[i], &values_[i * samples.count], samples.count);
     }
     return true;

@@ -26,10 +26,12 @@ bool ResultJob::has_room(uint64_t bytes) {
 }
 
 bool ResultJob::spend_work(uint64_t units) {
-  const uint64_t budget = workshop.options.budget.work;
-  if ((workshop.work_spent += units) <= budget) return !failed();
+  return (workshop.work_spent += units) <= workshop.options.budget.work ? !failed() : refuse_work();
+}
+
+bool ResultJob::refuse_work() {
   return heap.error.fail(vm::Status::OverWorkBudget, "the mesh's maps need more than the budget of % units of work",
-                         vm::digits(budget));
+                         vm::digits(workshop.options.budget.work));
 }
 
 void* ResultJob::take_bytes(uint64_t size) {
