@@ -12,7 +12,9 @@ namespace {
 
 // As Make and Ninja read it.
 std::string escaped(const std::string& path) {
-  if (path.find('\n') != std::string::npos) throw Failure("a depfile cannot hold a path with a line break in it");
+  // No escape of these suits both, and after a `;` Make would run the rest of the line as a command.
+  if (path.find_first_of("\n\r\t;|") != std::string::npos || path.ends_with('\\'))
+    throw Failure("a depfile cannot hold a path with a line break, a tab, `;` or `|` in it, or `\\` at its end");
   std::string text;
   for (const char c : path) {
     if (c == ' ' || c == '#' || c == ':') text += '\\';
