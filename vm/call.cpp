@@ -9,7 +9,7 @@ namespace {
 // Work that is done during the run also costs steps. Nobody knows yet how much more is to come, so on the far larger
 // budget of work alone a refusal could take minutes. A search stops far short of its upper bound.
 constexpr uint64_t kPixelWorkToAStep = 768;
-constexpr uint64_t kSearchWorkToAStep = 4096;
+constexpr uint64_t kSearchWorkToAStep = 1024;
 
 // Larger planes would stay beside the meshes that come next, and double what a run can hold.
 constexpr uint64_t kKeptForMeasures = 16 << 20;

@@ -12,6 +12,7 @@ constexpr uint64_t kWorkOfTest = 20;
 constexpr uint64_t kTestsToAStep = 6;
 constexpr uint64_t kTestsForDart = 8;
 constexpr uint32_t kMembersInCache = 1 << 15;  // a dart costs a test more for each so many
+constexpr uint32_t kLookAhead = 8;
 
 class Placer {
  public:
@@ -29,6 +30,7 @@ class Placer {
       if (agents[member].placed()) enter(member);
     }
     for (uint32_t member = 0; member < agents.size() && !blueprint_.heap.error.failed(); ++member) {
+      if (member + kLookAhead < agents.size() && agents.size() > kMembersInCache) fetch_cells(member + kLookAhead);
       if (!agents[member].placed()) place(member);
     }
     return !blueprint_.heap.error.failed();
@@ -41,6 +43,18 @@ class Placer {
     };
     return heads_[(one_lane::hash(cell(point.y, down)) + cell(point.x, right)) & (heads_.size() - 1)];
   }
+
+  // Those of its first dart.
+  void fetch_cells([[maybe_unused]] uint32_t member) const {
+#if defined(__GNUC__)
+    if (blueprint_.agents[member].placed()) return;
+    const Group& group = blueprint_.groups[blueprint_.agents[member].group];
+    const Vec point = blueprint_.zone(group.zone).sample(combine(key_of(group, member), 0)).point;
+    for (int32_t down = -1; down <= 1; ++down) __builtin_prefetch(&head(point, 0, down));
+#endif
+  }
+
+  static uint64_t key_of(const Group& group, uint32_t member) { return combine(~group.bits, member - group.first); }
 
   void enter(uint32_t member) {
     uint32_t& first = head(blueprint_.agents[member].position);
@@ -101,7 +115,7 @@ class Placer {
     const Zone zone = blueprint_.zone(group.zone);
     const Arena& arena = blueprint_.arena;
     const float radius = agent.body.radius;
-    const uint64_t key = combine(~group.bits, member - group.first);
+    const uint64_t key = key_of(group, member);
     const uint64_t tests_for_dart = kTestsForDart + blueprint_.agents.size() / kMembersInCache + zone.count;
     bool clear = false;
     for (uint32_t dart = 0; dart < kDarts && !clear && afford(tests_for_dart); ++dart) {
