@@ -83,10 +83,9 @@ void Interpreter::enter(const AssetUse& use) {
 }
 
 bool Interpreter::begin_asset(const Routine& asset, const Scope& scope, const Moment& moment, const AssetUse* outer) {
-  const auto earlier = static_cast<uint32_t>(&asset - program_->routines().begin());  // all that it can refer to
   steps_ += variant_.setting_count;
   enter({&asset,
-         globals_end_,
+         globals_.size(),
          {scope.seed, 0, scope.control, scope.pin, false, scope.trail, scope.sharing},
          moment,
          outer,
@@ -96,12 +95,8 @@ bool Interpreter::begin_asset(const Routine& asset, const Scope& scope, const Mo
     use_.scope.seed = asset.seed;
     use_.scope.pin = 0;
   }
-  if (globals_end_ + earlier > kMaxValues) {
+  if (globals_.size() > kMaxValues)
     return workshop_.heap.error.fail(Status::OverMemoryBudget, "too many assets use one another");
-  }
-  const uint32_t end = globals_end_ + earlier;
-  if (end > globals_.size() && !globals_.extend(end - globals_.size(), {})) return false;
-  globals_end_ = end;
   // Kept settings reach the assets that are used inside, as the caller's do. The outermost wins.
   for (const AssetUse* use = &use_; use != nullptr && use->kept != nullptr; use = use->outer) {
     for (uint32_t i = 0; i < use->asset->kept_settings && charge(1); ++i) {
@@ -126,15 +121,16 @@ void Interpreter::set_param(uint32_t routine, Value value) {
     value = as_number(value);
     value.term = clamp(param.whole ? floor(value.number() + 0.5F) : value.number(), param.low, param.high).term;
   }
-  const uint32_t slot = use_.globals + routine;
-  if (slot < globals_end_ && (globals_[slot].given() || filled_.push(slot))) globals_[slot] = value;
+  const uint32_t known = global_index_.find(key_of_global(routine));
+  if (known != kNone) {
+    globals_[known] = value;
+  } else if (!failed() && globals_.push(value)) {
+    global_index_.add(key_of_global(routine));
+  }
 }
 
-void Interpreter::drop_globals(uint32_t from) {
-  for (; filled_.size() > 0 && filled_.back() >= from; filled_.truncate(filled_.size() - 1))
-    globals_[filled_.back()] = {};
-  globals_end_ = from;
-}
+// Two uses start at the same place only while the outer has no globals, and it gains none until the inner ends.
+uint64_t Interpreter::key_of_global(uint32_t routine) const { return scramble(uint64_t{use_.globals} << 32 | routine); }
 
 void Interpreter::run_asset(uint32_t base) {
   const Routine& asset = *use_.asset;
@@ -297,9 +293,8 @@ bool Interpreter::charge(uint64_t steps) {
 }
 
 void Interpreter::run_global(uint32_t routine) {
-  const uint32_t slot = use_.globals + routine;
-  if (slot >= globals_end_) return mismatch();  // a block carried in from a later asset
-  if (!globals_[slot].given()) {
+  if (&program_->routines()[routine] >= use_.asset) return mismatch();  // a block carried in from a later asset
+  if (global_index_.find(key_of_global(routine)) == kNone) {
     const Trail trail = {use_.scope.trail, Trail::Step::Global, 0, routine};
     run_body(program_->routines()[routine].code, stack_.size(), use_.scope.at(0, &trail));
     if (failed()) return;
@@ -307,7 +302,7 @@ void Interpreter::run_global(uint32_t routine) {
     ++globals_set_;
     stack_.truncate(stack_.size() - 1);
   }
-  replace(stack_.size(), globals_[slot]);
+  if (!failed()) replace(stack_.size(), globals_[global_index_.find(key_of_global(routine))]);
 }
 
 void Interpreter::run_use(const Instruction& instruction, const Scope& scope, uint32_t base) {
@@ -321,7 +316,8 @@ void Interpreter::run_use(const Instruction& instruction, const Scope& scope, ui
   for (uint32_t i = base; i < stack_.size(); ++i) set_param(params.varint(), stack_[i]);
   stack_.truncate(base);
   run_asset(base);
-  drop_globals(use_.globals);
+  globals_.truncate(use_.globals);
+  if (!failed()) global_index_.truncate(use_.globals);
   enter(outer);
   if (failed()) return;
   const Value model = stack_.back();

@@ -29,7 +29,7 @@ struct Variant {
 class Interpreter {
  public:
   explicit Interpreter(Workshop& workshop)
-      : workshop_(workshop), stack_(workshop.heap), globals_(workshop.heap), filled_(workshop.heap) {}
+      : workshop_(workshop), stack_(workshop.heap), globals_(workshop.heap), global_index_(workshop.heap) {}
 
   // Retries until every constraint holds. Then result(i) is the asset's i-th output, or with `only_param`, result(0)
   // is the value of that routine.
@@ -75,7 +75,7 @@ class Interpreter {
   // One use of an asset. Its params and its file's constants are worked out once, when first read.
   struct AssetUse {
     const Routine* asset = nullptr;
-    uint32_t globals = 0;
+    uint32_t globals = 0;  // the first of its own
     Scope scope;
     Moment moment;
     const AssetUse* outer = nullptr;
@@ -101,7 +101,7 @@ class Interpreter {
   void apply_setting(uint32_t routine, const float value[4]);
   void enter(const AssetUse& use);
   void set_param(uint32_t routine, Value value);
-  void drop_globals(uint32_t from);
+  [[nodiscard]] uint64_t key_of_global(uint32_t routine) const;
   void run_asset(uint32_t base);
   void run_body(Bytes code, uint32_t base, const Scope& scope, uint32_t results = 1);
   void execute(const Instruction& instruction, const Scope& scope);
@@ -130,9 +130,8 @@ class Interpreter {
   AssetUse use_;
   const uint8_t* excerpt_ = nullptr;
   Array<Value> stack_;
-  Array<Value> globals_;      // all Absent but the filled, so a use costs the same in a pack of any size
-  Array<uint32_t> filled_;    // their places, oldest first
-  uint32_t globals_end_ = 0;  // of the innermost use's
+  Array<Value> globals_;  // only those that have a value, so a use costs the same in a pack of any size
+  HashIndex global_index_;
   uint32_t globals_set_ = 0;  // goes up with each, whose items must then stay in the store
   uint32_t offset_ = 0;
   uint32_t depth_ = 0;

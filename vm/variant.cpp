@@ -46,7 +46,8 @@ void Interpreter::attempt(const Moment& moment, uint32_t only_param) {
   if (moment.progress == 0) workshop_.outlines_move = false;
   workshop_.draws.begin_attempt();
   stack_.truncate(0);
-  drop_globals(0);
+  globals_.truncate(0);
+  global_index_.clear();
   if (begin_asset(program_->routines()[variant_.asset], {variant_.seed}, moment))
     only_param == kNone ? run_asset(0) : run_global(only_param);
 }
