@@ -46,13 +46,11 @@ Packed unpacked(const Arguments& arguments) {
 }
 
 // This comes first, so that a new pack never stands beside an old list.
-void write_depfile(const Arguments& arguments, const Packed& packed) {
-  protect_inputs(arguments.destination, packed.read);
-  protect_inputs(arguments.depfile, packed.read);
+void stage_depfile(const Arguments& arguments, const Packed& packed, FileSet& files) {
   if (arguments.depfile.empty()) return;
   std::string rule = escaped(arguments.destination) + ':';
   for (const std::filesystem::path& file : packed.read) rule += ' ' + escaped(file.string());
-  write_file(arguments.depfile, bytes_of(rule + '\n'));
+  files.stage(arguments.depfile, bytes_of(rule + '\n'));
 }
 
 }  // namespace
@@ -61,8 +59,10 @@ int compile(const Arguments& arguments) {
   const Packed packed = pack_recipes(arguments, arguments.compression);
   if (extension_of(arguments.destination) == ".recipe")
     throw BadUsage(fmt::format("-o {} names a recipe, and this writes bytecode", arguments.destination));
-  write_depfile(arguments, packed);
-  write_file(arguments.destination, packed.bytes);
+  FileSet files(packed.read);
+  stage_depfile(arguments, packed, files);
+  files.stage(arguments.destination, packed.bytes);
+  files.commit();
   print(arguments.destination + '\n');
   return 0;
 }
@@ -86,11 +86,11 @@ int embed(const Arguments& arguments) {
         !read_file(written, kEmbeddedNotice.size()).starts_with(kEmbeddedNotice))
       throw Failure(fmt::format("{} was not written by `leaven embed`, and would be lost", written.string()));
   }
-  write_depfile(arguments, packed);
-  StagedFile header(header_path, bytes_of(text.header));
-  StagedFile source(path, bytes_of(text.source));
-  header.commit();
-  source.commit();
+  FileSet files(packed.read);
+  stage_depfile(arguments, packed, files);
+  files.stage(header_path, bytes_of(text.header));
+  files.stage(path, bytes_of(text.source));
+  files.commit();
   print(fmt::format("{}\n{}\n", path.string(), header_path.string()));
   return 0;
 }

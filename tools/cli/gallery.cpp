@@ -188,11 +188,9 @@ int gallery(const Arguments& arguments) {
   const std::string page = extension_of(name) == ".md" ? markdown_page(exhibits) : html_page(exhibits);
   files.emplace_back(name, std::vector<uint8_t>(page.begin(), page.end()));
 
-  for (const auto& file : files) protect_inputs(folder / file.first, inputs);
-  for (const auto& [path, bytes] : files) {
-    write_file(folder / path, bytes);
-    print((folder / path).string() + '\n');
-  }
+  FileSet staged(inputs);
+  for (const auto& [path, bytes] : files) staged.stage(folder / path, bytes);
+  for (const fs::path& path : staged.commit()) print(path.string() + '\n');
   return 0;
 }
 
