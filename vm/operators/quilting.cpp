@@ -139,7 +139,7 @@ class Quilter {
 
   bool render(const Domain& domain, const Scalar (&channels)[4], uint8_t count, Array<float>& pixels) {
     const uint64_t values = uint64_t{count} * domain.width * domain.height;
-    if (!workshop_.afford(2 * values * sizeof(float), 32 * values) || !pixels.assign(static_cast<uint32_t>(values), 0))
+    if (!workshop_.afford(2 * values * sizeof(float), 96 * values) || !pixels.assign(static_cast<uint32_t>(values), 0))
       return false;
     const Sink sink = {
         {channels[0].term, channels[1].term, channels[2].term, channels[3].term},

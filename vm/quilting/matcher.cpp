@@ -82,11 +82,13 @@ uint64_t Matcher::bytes() const {
 
 uint64_t Matcher::work() const {
   const uint64_t area = uint64_t{1} * grid_.axes[0].longest_patch() * grid_.axes[1].longest_patch();
-  const uint64_t rim =  // a patch has at most two neighbours on each axis
-      uint64_t{1} * grid_.axes[0].overlap * (grid_.axes[0].longest_patch() + grid_.axes[1].longest_patch());
+  const uint64_t rim =  // on average, a patch is fitted to one neighbour on each axis
+      uint64_t{1} * grid_.axes[0].overlap * (grid_.axes[0].longest_patch() + grid_.axes[1].longest_patch()) / 2;
   const uint64_t wished = wish_.donor == nullptr ? 0 : area;
-  const uint64_t coarse_taps = std::min<uint64_t>((rim + wished) / (coarse_.scale * coarse_.scale), kMostTaps) + 4;
-  const uint64_t fine_taps = std::min<uint64_t>(4 * rim + wished, kMostTaps) + 4;
+  constexpr uint64_t kFewestTaps = 32;  // setting up a block takes about as long as these
+  const uint64_t coarse_taps =
+      std::clamp<uint64_t>((rim + wished) / (coarse_.scale * coarse_.scale), kFewestTaps, kMostTaps) + 4;
+  const uint64_t fine_taps = std::clamp<uint64_t>(4 * rim + wished, kFewestTaps, kMostTaps) + 4;
   const uint64_t blocks = std::min<uint64_t>(blocks_[0] * blocks_[1], most_blocks());
   const uint64_t each = (blocks * coarse_taps + kShortlist * fine_taps) * kBlockColumns * kBlockRows / 2 + 32 * area;
   uint64_t barring = 0;
