@@ -12,7 +12,6 @@ using vm::mesh::kChannels;
 // A texel this near to a facet is evaluated, at its nearest point. That takes in all that a bilinear read touches.
 constexpr float kTexelReach = 1.5F;
 
-constexpr uint32_t kProbesAtOnce = 1U << 16;
 constexpr uint64_t kWorkToATexel = 200;
 
 // A texel that differs by more than this from the next is evaluated again, at the four points of a turned grid.
@@ -181,7 +180,11 @@ class Baker {
   }
 
   bool paint_texels(const Paint& paint) {
-    const vm::mesh::Probing probing = probing_for(paint);
+    constexpr uint32_t kBatches = 16;
+    constexpr uint32_t kMostAtOnce = 1U << 20;
+    vm::mesh::Probing probing = probing_for(paint);
+    // Each batch works out the paint's textures anew, so batches of one size would cost the square of the texels.
+    probing.at_once = std::clamp(owners_.size() / kBatches, probing.at_once, kMostAtOnce);
     if (!evaluate(paint, probing, {kCentre, 1})) return false;
     uint32_t sharp = 0;
     for (const uint32_t texel : texels_) {
@@ -234,7 +237,7 @@ class Baker {
     for (const vm::Term term : paint.formulas.channels) {
       if (!term.constant()) formulas[count++] = term;
     }
-    const uint32_t at_once = kProbesAtOnce / samples.count;
+    const uint32_t at_once = probing.at_once / samples.count;
     for (uint32_t first = 0; first < texels_.size(); first += at_once) {
       const Span<const uint32_t> some = {&texels_[first],
                                          texels_.size() - first < at_once ? texels_.size() - first : at_once};

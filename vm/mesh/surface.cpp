@@ -9,8 +9,6 @@ namespace {
 // whole: an Input, and the two halves of a name's hash. No plan ever holds one.
 const Kernel kInput = {.role = Role::Positional, .traits = kMovable | kOfSurface};
 
-// Probes go through the planner as a picture with one to a pixel, this many at a time.
-constexpr uint32_t kProbesAtOnce = 1U << 16;
 constexpr uint32_t kProbeFloats = sizeof(Probe) / sizeof(float);
 
 bool evaluate_some(Workshop& workshop, const Probing& probing, Span<const Term> formulas, uint32_t table,
@@ -143,7 +141,7 @@ bool evaluate(Workshop& workshop, const Probing& probing, Span<const Term> formu
   if (!workshop.archive.afford(uint64_t{count} * formulas.count * sizeof(float)) ||
       !values.assign(count * formulas.count, 0))
     return false;
-  const uint32_t padded = round_up(count < kProbesAtOnce ? count : kProbesAtOnce, kBatchLanes);
+  const uint32_t padded = round_up(count < probing.at_once ? count : probing.at_once, kBatchLanes);
   Array<float> some(workshop.heap);
   bool constant = true;
   for (const Term formula : formulas) constant = constant && formula.constant();
@@ -152,9 +150,9 @@ bool evaluate(Workshop& workshop, const Probing& probing, Span<const Term> formu
     const float value = formulas[f / padded].value;
     some[f] = value == value ? value : 0;
   }
-  for (uint32_t first = 0; first < count; first += kProbesAtOnce) {
+  for (uint32_t first = 0; first < count; first += probing.at_once) {
     Probing chunk = probing;
-    chunk.probes = {&probing.probes[first], count - first < kProbesAtOnce ? count - first : kProbesAtOnce};
+    chunk.probes = {&probing.probes[first], count - first < probing.at_once ? count - first : probing.at_once};
     if (!constant) {
       const Graph::Mark mark = workshop.graph.mark();
       const uint32_t table = workshop.graph.add_table(kProbeFloats * padded);

@@ -60,7 +60,8 @@ struct Probing {
   Domain canvas = {};          // the size at which textures are worked out
   const Mesh* mesh = nullptr;  // for `in_part`
   uint32_t part = 0;
-  float pixel = 0;  // the length between probes, if edges are to be antialiased
+  float pixel = 0;              // the length between probes, if edges are to be antialiased
+  uint32_t at_once = 1U << 16;  // they go through the planner as a picture with one to a pixel, this many at a time
 };
 
 // Gives formula f at probe i in values[f * probes.count + i], never as a NaN.
