@@ -1,4 +1,6 @@
 // `leaven serve`: a line of JSON for each line of JSON, with the pixels in a shared file.
+#include "tools/cli/serve.hpp"
+
 #include "tools/cli/record.hpp"
 #include "tools/cli/serve_request.hpp"
 #include "tools/cli/shared_file.hpp"
@@ -178,11 +180,16 @@ class Server {
 
 }  // namespace
 
-int serve(const Arguments& arguments) {
+void serve_requests(const Arguments& arguments, std::istream& requests,
+                    const std::function<void(std::string_view)>& answer) {
   Server server(arguments);
-  for (std::string line; std::getline(std::cin, line);) {
-    if (line.find_first_not_of(" \t\r") != std::string::npos) print(server.answer(line));
+  for (std::string line; std::getline(requests, line);) {
+    if (line.find_first_not_of(" \t\r") != std::string::npos) answer(server.answer(line));
   }
+}
+
+int serve(const Arguments& arguments) {
+  serve_requests(arguments, std::cin, print);
   return 0;
 }
 
