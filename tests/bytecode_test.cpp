@@ -6,6 +6,7 @@
 #include <libdeflate.h>
 
 #include <random>
+#include <set>
 
 namespace leaven::test {
 namespace {
@@ -226,7 +227,27 @@ TEST(Mutation, OfRecipesIsSurvived) {
     }
   }
   mutate(texts, fuzz::try_recipe);
+  mutate(texts, fuzz::try_syntax);
 }
+
+TEST(Mutation, OfWholePacksIsSurvived) {
+  const compiler::Compilation compilation({kSourceDir / "samples/sprites/guns.recipe"});
+  mutate({compilation.pack(Compression::None), compilation.pack(Compression::Zstd)}, fuzz::try_pack);
+}
+
+template <class Target>
+void mutate_seeds(const std::string& name, Target target) {
+  std::set<Bytecode> seeds;
+  for (const auto& entry : std::filesystem::directory_iterator(kSourceDir / "tests/fuzz/seeds" / name)) {
+    const std::string text = read_file(entry, 1 << 16);
+    seeds.emplace(text.begin(), text.end());
+    EXPECT_TRUE(target(bytes_of(text))) << entry;
+  }
+  mutate({seeds.begin(), seeds.end()}, target);
+}
+
+TEST(Mutation, OfPalettesIsSurvived) { mutate_seeds("palette", fuzz::try_palette); }
+TEST(Mutation, OfRequestsIsSurvived) { mutate_seeds("serve", fuzz::try_serve); }
 
 }  // namespace
 }  // namespace leaven::test

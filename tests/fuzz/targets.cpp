@@ -1,10 +1,12 @@
 #include "tests/fuzz/targets.hpp"
 
 #include "compiler/disassembler.hpp"
+#include "formats/container.hpp"
 #include "formats/files/file_io.hpp"
 #include "leaven.hpp"
 #include "runtime/internal.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace leaven::fuzz {
@@ -12,10 +14,23 @@ namespace {
 
 constexpr uint32_t kMostAssets = 6;
 
-void insist(bool promise, const char* detail) {
-  if (promise) return;
-  std::fprintf(stderr, "a promise is broken: %s\n", detail);
-  std::abort();
+void insist_on_identifier(std::string_view name) {
+  insist(!name.empty() && name.size() <= kMaxNameLength && is_name_start(name[0]) &&
+             std::all_of(name.begin(), name.end(), is_name_part),
+         "a name is an identifier");
+}
+
+void list_names(const Pack& pack, uint32_t asset) {
+  const leaven_asset_info info = pack.asset(asset);
+  insist_on_identifier(info.name);
+  for (uint32_t i = 0; i < info.output_count; ++i) insist_on_identifier(pack.output(asset, i).name);
+  for (uint32_t i = 0; i < info.param_count; ++i) insist_on_identifier(pack.param(asset, i).name);
+  for (uint32_t i = 0; i < info.animation_count; ++i) insist_on_identifier(pack.animation(asset, i).name);
+  for (uint32_t i = 0; i < info.export_count; ++i) {
+    insist_on_identifier(pack.exported(asset, i).name);
+    for (uint32_t option = 0; option < pack.exported(asset, i).option_count; ++option)
+      insist_on_identifier(pack.export_option(asset, i, option));
+  }
 }
 
 // The still frame flattened, then the last animation in parts, then a few instances. Each frame has a budget of its
@@ -61,7 +76,7 @@ void step_crowd(const Pack& pack, uint32_t asset, bool from_compiler) {
 
 // On one lane, where UBSan sees every conversion.
 void expand_all(const Pack& pack, bool from_compiler) {
-  Context context({.max_memory = 16 << 20, .max_work = 20'000'000, .max_steps = 20'000, .simd = LEAVEN_SIMD_NONE});
+  Context context({.max_memory = 16 << 20, .max_work = 20'000'000, .max_steps = 60'000, .simd = LEAVEN_SIMD_NONE});
   for (uint32_t asset = 0; asset < std::min(pack.asset_count(), kMostAssets); ++asset) {
     uint8_t pixels[5 * 3 * 4];
     std::vector<leaven_target> targets;
@@ -83,6 +98,26 @@ void expand_all(const Pack& pack, bool from_compiler) {
 }
 
 }  // namespace
+
+void insist(bool promise, const char* detail) {
+  if (promise) return;
+  std::fprintf(stderr, "a promise is broken: %s\n", detail);
+  std::abort();
+}
+
+bool try_pack(std::span<const uint8_t> file) {
+  std::vector<uint8_t> bytes(file.begin(), file.end());
+  if (bytes.size() >= kHeaderBytes) {
+    const uint32_t checksum = checksum_of(read_header({bytes.data(), bytes.data() + bytes.size()}));
+    for (size_t i = 0; i < sizeof checksum; ++i)
+      bytes[kHeaderBytes - sizeof checksum + i] = static_cast<uint8_t>(checksum >> (8 * i));
+  }
+  leaven_error error;
+  const Pack pack(bytes, &error);
+  insist(static_cast<bool>(pack) == (error.message[0] == 0), "there is a pack or a message, and not both");
+  for (uint32_t asset = 0; pack && asset < pack.asset_count(); ++asset) list_names(pack, asset);
+  return static_cast<bool>(pack);
+}
 
 bool try_payload(std::span<const uint8_t> payload) {
   const Pack pack(compiler::make_pack({payload.begin(), payload.end()}, compiler::Compression::None));
