@@ -10,6 +10,7 @@ corpus=$folder/$3
 mkdir -p "$corpus"
 
 for recipe in "$here"/../../samples/*/*.recipe "$here"/../{interop,language,platform}/*.recipe; do
+  grep -qE '^(texture|sprite|mesh|crowd|keep) ' "$recipe" || continue # a library compiles to nothing
   seed=$corpus/$(basename "$recipe" .recipe)
   case $3 in
     recipe | syntax) cp "$recipe" "$seed" ;;
