@@ -83,8 +83,7 @@ void Interpreter::enter(const AssetUse& use) {
 }
 
 bool Interpreter::begin_asset(const Routine& asset, const Scope& scope, const Moment& moment, const AssetUse* outer) {
-  const auto earlier = static_cast<uint32_t>(&asset - program_->routines().begin());  // all that it can refer to
-  steps_ += earlier / 8 + variant_.setting_count;
+  steps_ += variant_.setting_count;
   enter({&asset,
          globals_.size(),
          {scope.seed, 0, scope.control, scope.pin, false, scope.trail, scope.sharing},
@@ -96,10 +95,8 @@ bool Interpreter::begin_asset(const Routine& asset, const Scope& scope, const Mo
     use_.scope.seed = asset.seed;
     use_.scope.pin = 0;
   }
-  if (globals_.size() + earlier > kMaxValues) {
+  if (globals_.size() > kMaxValues)
     return workshop_.heap.error.fail(Status::OverMemoryBudget, "too many assets use one another");
-  }
-  if (!globals_.extend(earlier, {})) return false;
   // Kept settings reach the assets that are used inside, as the caller's do. The outermost wins.
   for (const AssetUse* use = &use_; use != nullptr && use->kept != nullptr; use = use->outer) {
     for (uint32_t i = 0; i < use->asset->kept_settings && charge(1); ++i) {
@@ -124,8 +121,16 @@ void Interpreter::set_param(uint32_t routine, Value value) {
     value = as_number(value);
     value.term = clamp(param.whole ? floor(value.number() + 0.5F) : value.number(), param.low, param.high).term;
   }
-  if (use_.globals + routine < globals_.size()) globals_[use_.globals + routine] = value;
+  const uint32_t known = global_index_.find(key_of_global(routine));
+  if (known != kNone) {
+    globals_[known] = value;
+  } else if (!failed() && globals_.push(value)) {
+    global_index_.add(key_of_global(routine));
+  }
 }
+
+// Two uses start at the same place only while the outer has no globals, and it gains none until the inner ends.
+uint64_t Interpreter::key_of_global(uint32_t routine) const { return scramble(uint64_t{use_.globals} << 32 | routine); }
 
 void Interpreter::run_asset(uint32_t base) {
   const Routine& asset = *use_.asset;
@@ -282,14 +287,14 @@ void Interpreter::run_loop(const Instruction& instruction, const Scope& inner, f
 
 bool Interpreter::charge(uint64_t steps) {
   steps_ += steps + workshop_.graph.take_effort();
-  if (steps_ > workshop_.options.budget.steps) workshop_.graph.refuse_steps();
+  if (steps_ > workshop_.options.budget.steps) return workshop_.graph.refuse_steps();
+  workshop_.graph.set_steps_left(workshop_.options.budget.steps - steps_);
   return !failed();
 }
 
 void Interpreter::run_global(uint32_t routine) {
-  const uint32_t slot = use_.globals + routine;
-  if (slot >= globals_.size()) return mismatch();  // a block carried in from a later asset
-  if (!globals_[slot].given()) {
+  if (&program_->routines()[routine] >= use_.asset) return mismatch();  // a block carried in from a later asset
+  if (global_index_.find(key_of_global(routine)) == kNone) {
     const Trail trail = {use_.scope.trail, Trail::Step::Global, 0, routine};
     run_body(program_->routines()[routine].code, stack_.size(), use_.scope.at(0, &trail));
     if (failed()) return;
@@ -297,7 +302,7 @@ void Interpreter::run_global(uint32_t routine) {
     ++globals_set_;
     stack_.truncate(stack_.size() - 1);
   }
-  replace(stack_.size(), globals_[slot]);
+  if (!failed()) replace(stack_.size(), globals_[global_index_.find(key_of_global(routine))]);
 }
 
 void Interpreter::run_use(const Instruction& instruction, const Scope& scope, uint32_t base) {
@@ -312,6 +317,7 @@ void Interpreter::run_use(const Instruction& instruction, const Scope& scope, ui
   stack_.truncate(base);
   run_asset(base);
   globals_.truncate(use_.globals);
+  if (!failed()) global_index_.truncate(use_.globals);
   enter(outer);
   if (failed()) return;
   const Value model = stack_.back();

@@ -12,7 +12,6 @@ using vm::mesh::kChannels;
 // A texel this near to a facet is evaluated, at its nearest point. That takes in all that a bilinear read touches.
 constexpr float kTexelReach = 1.5F;
 
-constexpr uint32_t kProbesAtOnce = 1U << 16;
 constexpr uint64_t kWorkToATexel = 200;
 
 // A texel that differs by more than this from the next is evaluated again, at the four points of a turned grid.
@@ -181,7 +180,11 @@ class Baker {
   }
 
   bool paint_texels(const Paint& paint) {
-    const vm::mesh::Probing probing = probing_for(paint);
+    constexpr uint32_t kBatches = 16;
+    constexpr uint32_t kMostAtOnce = 1U << 20;
+    vm::mesh::Probing probing = probing_for(paint);
+    // Each batch works out the paint's textures anew, so batches of one size would cost the square of the texels.
+    probing.at_once = std::clamp(owners_.size() / kBatches, probing.at_once, kMostAtOnce);
     if (!evaluate(paint, probing, {kCentre, 1})) return false;
     uint32_t sharp = 0;
     for (const uint32_t texel : texels_) {
@@ -206,25 +209,41 @@ class Baker {
     return job_.spend_work(probes_.size() * kWorkToATexel);
   }
 
+  // The caller chose how many texels there are, so they count as work and not as the recipe's steps. A batch gets its
+  // share of the work that is left, so a paint that would run out is refused at the first.
+  bool evaluate_batch(const vm::mesh::Probing& probing, Span<const vm::Term> formulas, uint32_t batches_left) {
+    vm::Workshop& workshop = job_.workshop;
+    vm::Graph& graph = workshop.graph;
+    const vm::Budget whole = workshop.options.budget;
+    const uint64_t share = (whole.work - workshop.work_spent) / batches_left;
+    const uint64_t steps = graph.take_effort();
+    workshop.options.budget.work = share;
+    graph.set_step_budget(UINT64_MAX);
+    const bool done = vm::mesh::evaluate(workshop, probing, formulas, values_);
+    workshop.options.budget = whole;
+    graph.set_step_budget(whole.steps);
+    graph.take_effort();
+    const vm::Plan& plan = workshop.renderer.plan();
+    if (!done && workshop.heap.error.status == vm::Status::OverWorkBudget && plan.work() > share) {
+      workshop.heap.error = {};  // it names only the share
+      return job_.refuse_work();
+    }
+    return done && job_.spend_work(plan.work()) && job_.spend_steps(steps + graph.size() / 16 + plan.effort());
+  }
+
   bool evaluate(const Paint& paint, vm::mesh::Probing probing, Span<const Vec3> samples) {
-    vm::Graph& graph = job_.workshop.graph;
     vm::Term formulas[kChannels];
     uint32_t count = 0;
     for (const vm::Term term : paint.formulas.channels) {
       if (!term.constant()) formulas[count++] = term;
     }
-    const uint32_t at_once = kProbesAtOnce / samples.count;
+    const uint32_t at_once = probing.at_once / samples.count;
     for (uint32_t first = 0; first < texels_.size(); first += at_once) {
       const Span<const uint32_t> some = {&texels_[first],
                                          texels_.size() - first < at_once ? texels_.size() - first : at_once};
       if (!add_probes(some, samples)) return false;
       probing.probes = {probes_.begin(), probes_.size()};
-
-      // The caller chose how many texels there are, so they count as work and not as the recipe's steps.
-      const uint64_t steps = graph.take_effort();
-      if (!vm::mesh::evaluate(job_.workshop, probing, {formulas, count}, values_)) return false;
-      graph.take_effort();
-      if (!job_.spend_steps(steps + graph.size() / 16 + job_.workshop.renderer.plan().effort())) return false;
+      if (!evaluate_batch(probing, {formulas, count}, (texels_.size() - first + at_once - 1) / at_once)) return false;
       for (uint32_t i = 0; i < some.count; ++i) write(paint, some[i], &values_[i * samples.count], samples.count);
     }
     return true;

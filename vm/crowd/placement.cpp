@@ -8,15 +8,21 @@ namespace {
 constexpr uint32_t kDarts = 200;
 constexpr uint64_t kWorkOfTest = 20;
 
+// How many darts will miss is not known beforehand, so placing is also held to the far smaller budget of steps.
+constexpr uint64_t kTestsToAStep = 6;
+constexpr uint64_t kTestsForDart = 8;
+constexpr uint32_t kMembersInCache = 1 << 15;  // a dart costs a test more for each so many
+constexpr uint32_t kLookAhead = 8;
+
 class Placer {
  public:
-  Placer(Blueprint& blueprint, uint64_t work)
-      : blueprint_(blueprint), tests_left_(work / kWorkOfTest), heads_(blueprint.heap), next_(blueprint.heap) {}
+  Placer(Blueprint& blueprint, uint64_t work, uint64_t steps)
+      : blueprint_(blueprint), work_(work), steps_(steps), heads_(blueprint.heap), next_(blueprint.heap) {}
 
   bool run() {
     const Array<Agent>& agents = blueprint_.agents;
     uint32_t buckets = 16;
-    while (buckets < agents.size()) buckets *= 2;
+    while (buckets < 4 * agents.size()) buckets *= 2;  // each member of another cell is a miss in the cache
     if (!heads_.assign(buckets, kNone) || !next_.assign(agents.size(), kNone)) return false;
     for (const Agent& agent : agents) widest_ = greater(widest_, 2 * agent.body.radius);
     per_metre_ = 1 / (1.01F * widest_ + kTiny);
@@ -24,6 +30,7 @@ class Placer {
       if (agents[member].placed()) enter(member);
     }
     for (uint32_t member = 0; member < agents.size() && !blueprint_.heap.error.failed(); ++member) {
+      if (member + kLookAhead < agents.size() && agents.size() > kMembersInCache) fetch_cells(member + kLookAhead);
       if (!agents[member].placed()) place(member);
     }
     return !blueprint_.heap.error.failed();
@@ -37,6 +44,18 @@ class Placer {
     return heads_[(one_lane::hash(cell(point.y, down)) + cell(point.x, right)) & (heads_.size() - 1)];
   }
 
+  // Those of its first dart.
+  void fetch_cells([[maybe_unused]] uint32_t member) const {
+#if defined(__GNUC__)
+    if (blueprint_.agents[member].placed()) return;
+    const Group& group = blueprint_.groups[blueprint_.agents[member].group];
+    const Vec point = blueprint_.zone(group.zone).sample(combine(key_of(group, member), 0)).point;
+    for (int32_t down = -1; down <= 1; ++down) __builtin_prefetch(&head(point, 0, down));
+#endif
+  }
+
+  static uint64_t key_of(const Group& group, uint32_t member) { return combine(~group.bits, member - group.first); }
+
   void enter(uint32_t member) {
     uint32_t& first = head(blueprint_.agents[member].position);
     next_[member] = first;
@@ -44,10 +63,13 @@ class Placer {
   }
 
   bool afford(uint64_t tests) {
-    if (tests > tests_left_)
-      return blueprint_.heap.error.fail(Status::OverWorkBudget, "placing the members passes the work budget");
-    tests_left_ -= tests;
-    return true;
+    Error& error = blueprint_.heap.error;
+    tests_ += tests;
+    if (tests_ > work_ / kWorkOfTest)
+      return error.fail(Status::OverWorkBudget, "placing the members passes the work budget");
+    return tests_ / kTestsToAStep <= steps_ ||
+           error.fail(Status::OverWorkBudget, "finding room for the members takes more than the budget of % steps",
+                      digits(steps_));
   }
 
   bool is_clear_of_obstacles(Vec point, float radius) {
@@ -93,9 +115,10 @@ class Placer {
     const Zone zone = blueprint_.zone(group.zone);
     const Arena& arena = blueprint_.arena;
     const float radius = agent.body.radius;
-    const uint64_t key = combine(~group.bits, member - group.first);
+    const uint64_t key = key_of(group, member);
+    const uint64_t tests_for_dart = kTestsForDart + blueprint_.agents.size() / kMembersInCache + zone.count;
     bool clear = false;
-    for (uint32_t dart = 0; dart < kDarts && !clear && afford(zone.count); ++dart) {
+    for (uint32_t dart = 0; dart < kDarts && !clear && afford(tests_for_dart); ++dart) {
       const Zone::Sample sample = zone.sample(combine(key, dart));
       const Vec point = arena.confined(sample.point, 0);
       const bool free = !sample.spare && is_clear_of_obstacles(point, radius);
@@ -106,7 +129,9 @@ class Placer {
   }
 
   Blueprint& blueprint_;
-  uint64_t tests_left_;
+  uint64_t work_;
+  uint64_t steps_;
+  uint64_t tests_ = 0;
   Array<uint32_t> heads_;
   Array<uint32_t> next_;
   float widest_ = 0;
@@ -115,6 +140,6 @@ class Placer {
 
 }  // namespace
 
-bool place_members(Blueprint& blueprint, uint64_t work) { return Placer(blueprint, work).run(); }
+bool place_members(Blueprint& blueprint, uint64_t work, uint64_t steps) { return Placer(blueprint, work, steps).run(); }
 
 }  // namespace leaven::vm::crowd
