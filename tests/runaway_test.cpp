@@ -89,6 +89,30 @@ TEST(Baking, ALargeMapHasNoMoreBatchesThanASmallOne) {
   EXPECT_EQ(error.status, LEAVEN_CANCELLED) << error.message;
 }
 
+// Beginning in slices runs the bytecode and admits the plan, but computes no pixel.
+void expect_admitted(const std::filesystem::path& recipe, uint32_t width, uint64_t max_memory = 0) {
+  const Pack pack(compiler::Compilation({recipe}).pack());
+  Context context({.max_memory = max_memory, .max_steps = 5'000'000});
+  for (uint32_t asset = 0; asset < pack.asset_count(); ++asset) {
+    uint8_t unwritten = 0;
+    std::vector<leaven_target> targets;
+    for (uint32_t i = 0; i < pack.asset(asset).output_count; ++i)
+      targets.push_back({i, LEAVEN_FORMAT_RGBA8, &unwritten});
+    leaven_error error;
+    context.begin(pack, {asset, 1, width, 0, targets.data(), uint32_t(targets.size())}, &error);
+    EXPECT_STREQ(error.message, "") << pack.asset(asset).name << " at " << width;
+  }
+}
+
+TEST(Budgets, AdmitTheSamplesAtLargeSizesWithHalfTheStepsToSpare) {
+  for (const std::string folder : {"materials", "sprites", "meshes", "tiles", "creatures", "crowds"}) {
+    for (const auto& recipe : recipes_in("samples/" + folder)) expect_admitted(recipe, 1024);
+  }
+  for (const std::string name : {"plate", "bricks", "gravel"})
+    expect_admitted(kSourceDir / "samples/materials" / (name + ".recipe"), 4096,
+                    uint64_t{4} << 30);  // as the command allows
+}
+
 uint64_t least_steps(const Bytecode& bytecode, uint32_t asset = 0) {
   uint64_t refused = 0;
   uint64_t enough = 1 << 17;
