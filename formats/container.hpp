@@ -7,6 +7,10 @@ namespace leaven {
 
 inline constexpr size_t kHeaderBytes = 8;
 
+// Of outputs, params, exports, options, animations, cast, kept values and kept modifiers, in all of a pack's headers.
+// A byte or two makes one, so the payload's own limit would let them take gigabytes.
+inline constexpr uint32_t kMaxHeaderEntries = 1U << 20;
+
 // 0xB1 cannot begin UTF-8 text, so a pack is never mistaken for a recipe.
 inline constexpr uint8_t kMagic[2] = {0xB1, 'L'};
 

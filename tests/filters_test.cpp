@@ -226,5 +226,10 @@ TEST(Slope, IsTheRiseForEachWidth) {
   }
 }
 
+TEST(Filters, RadialBlurWorksAtOneSize) {
+  const Bytecode blurred = compile(texture("out g = noise().radial_blur(0.2, spin: 10deg)"));
+  EXPECT_EQ(error_of(blurred, {.width = 256, .options = {.max_memory = 1 << 20}}).status, LEAVEN_OK);
+}
+
 }  // namespace
 }  // namespace leaven::test

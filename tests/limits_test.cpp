@@ -1,4 +1,5 @@
 // Limits from both sides. Those of source text are in language_test.cpp, and those of one member in crowd_test.cpp.
+#include "formats/container.hpp"
 #include "formats/manual.hpp"
 #include "runtime/internal.hpp"
 #include "tests/support/cli_fixture.hpp"
@@ -225,6 +226,23 @@ TEST(BothSides, OfEveryOperatorsParameters) {
     }
   }
   EXPECT_GT(tried, 150);
+}
+
+// Each asset lists its output and the 255 params of its file.
+TEST(BothSides, OfEntriesInHeaders) {
+  std::string recipe;
+  for (int i = 0; i < 255; ++i) recipe += fmt::format("param p{} = 0\n", i);
+  for (uint32_t i = 0; i < kMaxHeaderEntries / 256; ++i) recipe += fmt::format("texture t{} {{ out g = 0 }}\n", i);
+  const Bytecode fullest = compile(recipe);
+  EXPECT_TRUE(Pack(fullest));
+  EXPECT_THAT(diagnostics_of(recipe + "texture more { out g = 0 }"), HasSubstr("may list at most 1048576"));
+
+  Bytecode payload(fullest.begin() + kHeaderBytes, fullest.end());
+  const Bytecode more = compile("texture more { out g = 0 }");
+  payload.insert(payload.end(), more.begin() + kHeaderBytes, more.end());
+  leaven_error error;
+  EXPECT_FALSE(Pack(compiler::make_pack(payload, compiler::Compression::Plain), &error));
+  EXPECT_THAT(error.message, HasSubstr("too many entries"));
 }
 
 // The compiler would need several source files to reach these.

@@ -113,7 +113,7 @@ TEST_F(Writing, NoNameOfAPartBreaksOutOfAMeshFile) {
   succeed("leaven compile p.recipe --compress plain -o p.lvb");
   std::string pack = read("p.lvb");
   pack.replace(pack.find("../@v 9 #@@@"), 12, "../\nv 9 #\"\xFF\\");
-  seal(reinterpret_cast<uint8_t*>(pack.data()), pack.size(), 0);
+  seal(reinterpret_cast<uint8_t*>(pack.data()), pack.size(), PayloadForm::Plain);
   write("p.lvb", pack);
   succeed("leaven export p.lvb -o deep/out/m.obj --size 16 && leaven export p.lvb -o deep/out/m.glb --size 16");
   EXPECT_THAT(read("deep/out/m.obj"), HasSubstr("\no ../_v_9_____\n"));

@@ -1,4 +1,5 @@
 // Reads a kept asset, and gives its values in place of draws.
+#include "formats/container.hpp"
 #include "formats/hash.hpp"
 #include "vm/call.hpp"
 
@@ -14,6 +15,7 @@ uint64_t read_bits(ByteReader& reader) {
 
 KeptValue Program::read_kept_value(ByteReader& reader, uint64_t id) {
   KeptValue kept = {id, static_cast<KeptForm>(reader.byte())};
+  if (kept_.size() + kept_modifiers_.size() > kMaxHeaderEntries) reader.fail();  // one asset may list any number
   switch (kept.form) {
     case KeptForm::Attempt:
     case KeptForm::Item: kept.bits = reader.varint(); break;

@@ -1,6 +1,8 @@
 // Reads the routines of a pack.
 #include "vm/program.hpp"
 
+#include "formats/container.hpp"
+
 namespace leaven::vm {
 namespace {
 
@@ -158,6 +160,10 @@ void Program::read_routine(ByteReader& reader) {
     }
   }
   if (!routine.is_kept()) routine.code = reader.body();
+  if (outputs_.size() + params_.size() + exports_.size() + options_.size() + animations_.size() + cast_.size() +
+          kept_.size() + kept_modifiers_.size() >
+      kMaxHeaderEntries)
+    malformed(heap_.error, routine.start, "too many entries in the headers");
   if (reader.failed() || routine.low > routine.high) malformed(heap_.error, routine.start, "a bad routine header");
   if (routines_.size() == kMaxRoutines) malformed(heap_.error, routine.start, "too many routines");
   if (heap_.error.failed() || !(routine.is_kept() || verify(*this, routine, heap_.error))) return;

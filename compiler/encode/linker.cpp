@@ -2,6 +2,7 @@
 
 #include "compiler/encode/code_writer.hpp"
 #include "compiler/modules.hpp"
+#include "formats/container.hpp"
 
 #include <fmt/core.h>
 
@@ -34,6 +35,11 @@ class Linker {
         linked_.payload.bytes.size() > kMaxUnpackedBytes) {
       diagnostics_.error({}, fmt::format("a pack holds at most {} MiB of bytecode, {} routines and {} names of fields",
                                          kMaxUnpackedBytes >> 20, kMaxRoutines, kMaxFieldId));
+    }
+    if (header_entries_ > kMaxHeaderEntries) {
+      diagnostics_.error({},
+                         fmt::format("the assets of a pack may list at most {} outputs, params and the like; split it",
+                                     kMaxHeaderEntries));
     }
     return std::move(linked_);
   }
@@ -129,6 +135,7 @@ class Linker {
     Chunk& out = linked_.payload;
     const KeptAsset& kept = routine.kept;
     out.varint(kKeptRoutine | (is_imported(routine) ? kImportedAsset << 4U : 0));
+    header_entries_ += kept.settings.size() + kept.draws.size();
     out.name(routine.name());
     out.varint(linkage_.indices.at(routine.source));
     write_bits(kept.seed);
@@ -160,6 +167,7 @@ class Linker {
         for (const float channel : value.value) out.byte(static_cast<uint32_t>(std::lround(channel * 255)));
         return;
       case KeptForm::List:
+        header_entries_ += value.count;
         out.varint(value.count);
         for (const vm::ListedModifier& modifier : std::span(kept.modifiers).subspan(value.bits, value.count)) {
           out.varint(modifier.kind);
@@ -184,6 +192,7 @@ class Linker {
     }
     if (routine.kind != RoutineKind::Asset) return;
 
+    header_entries_ += routine.outputs.size() + params.size() + routine.animations.size() + routine.cast.size();
     out.varint(routine.width * 2 + (routine.height != routine.width ? 1 : 0));
     if (routine.height != routine.width) out.varint(routine.height);
     out.varint(routine.outputs.size());
@@ -215,6 +224,7 @@ class Linker {
     Chunk& out = linked_.payload;
     out.varint(exports.size());
     for (const ExportInfo& entry : exports) {
+      header_entries_ += 1 + entry.options.size();
       out.byte(static_cast<uint32_t>(entry.kind));
       if (entry.kind != ExportKind::Anchor) out.name(entry.name);
       if (entry.kind == ExportKind::Choice) out.varint(entry.options.size());
@@ -240,6 +250,7 @@ class Linker {
   std::map<const Routine*, CodeWriter> writers_;
   std::map<const Routine*, std::vector<const Routine*>> params_read_;
   std::map<const Module*, Sites> global_sites_;  // a file's params and constants draw in one scope
+  size_t header_entries_ = 0;
   Linked linked_;
 };
 
