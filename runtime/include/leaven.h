@@ -166,7 +166,13 @@ void leaven_pool_destroy(leaven_pool* pool);
 /* ---- Expanding ---- */
 
 /* All give the same bits. */
-typedef enum leaven_simd { LEAVEN_SIMD_BEST, LEAVEN_SIMD_NONE, LEAVEN_SIMD_BASELINE, LEAVEN_SIMD_AVX2, LEAVEN_SIMD_AVX512 } leaven_simd;
+typedef enum leaven_simd {
+  LEAVEN_SIMD_BEST,
+  LEAVEN_SIMD_NONE,
+  LEAVEN_SIMD_BASELINE,
+  LEAVEN_SIMD_AVX2,
+  LEAVEN_SIMD_AVX512
+} leaven_simd;
 
 /* `report` hears often how much of the current call is done, from 0 to 1, and cancels it by returning anything but 0.
  * With a job system, several workers may call it at once. It must not use the context. */
