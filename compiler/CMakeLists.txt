@@ -23,7 +23,8 @@ add_library(leaven_compiler STATIC
   lower/calls.cpp lower/embedding.cpp lower/literals.cpp lower/lowerer.cpp lower/models.cpp lower/statements.cpp lower/values.cpp
   keep/breeding.cpp keep/combinations.cpp keep/dial.cpp keep/effects.cpp keep/kept_assets.cpp keep/labels.cpp
   keep/listing.cpp keep/lists.cpp keep/resolver.cpp keep/specimen.cpp keep/subject.cpp
-  syntax/comments.cpp syntax/diagnostics.cpp syntax/expressions.cpp syntax/keep.cpp syntax/lexer.cpp syntax/parser.cpp syntax/source.cpp)
+  syntax/comments.cpp syntax/constant.cpp syntax/diagnostics.cpp syntax/expressions.cpp syntax/keep.cpp syntax/lexer.cpp
+  syntax/parser.cpp syntax/source.cpp)
 leaven_tool_target(leaven_compiler)
 target_link_libraries(leaven_compiler PUBLIC leaven_vm leaven_manual leaven_files fmt::fmt PRIVATE leaven_readers PkgConfig::libzstd)
 add_subdirectory(format)

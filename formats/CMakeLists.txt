@@ -15,11 +15,11 @@ if(LEAVEN_TOOLS)
   target_link_libraries(leaven_files PRIVATE GIF::GIF JPEG::JPEG PkgConfig::libdeflate)
 
   find_package(fmt REQUIRED)
-  add_library(leaven_atlas_json STATIC files/atlas_json.cpp)
-  leaven_tool_target(leaven_atlas_json)
-  target_link_libraries(leaven_atlas_json PRIVATE fmt::fmt)
-
   find_package(nlohmann_json REQUIRED)
+  add_library(leaven_json STATIC files/atlas_json.cpp files/json_string.cpp)
+  leaven_tool_target(leaven_json)
+  target_link_libraries(leaven_json PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+
   add_library(leaven_mesh_files STATIC
     files/glb_document.cpp files/glb_props.cpp files/glb_writer.cpp files/obj_writer.cpp files/rig.cpp)
   leaven_tool_target(leaven_mesh_files)

@@ -16,7 +16,7 @@ add_library(leaven_serving STATIC
   cli/frames.cpp cli/input.cpp cli/print.cpp cli/progress.cpp cli/record.cpp cli/seeds.cpp cli/serve.cpp
   cli/serve_request.cpp cli/shared_file.cpp cli/variants.cpp cli/watch.cpp)
 leaven_tool_target(leaven_serving)
-target_link_libraries(leaven_serving PUBLIC leaven_common leaven_compiler leaven::runtime
+target_link_libraries(leaven_serving PUBLIC leaven_common leaven_compiler leaven_json leaven::runtime
   nlohmann_json::nlohmann_json Threads::Threads)
 
 add_executable(leaven
@@ -35,7 +35,7 @@ add_executable(leaven::cli ALIAS leaven)
 set_target_properties(leaven PROPERTIES EXPORT_NAME cli)
 leaven_tool_target(leaven)
 target_include_directories(leaven SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-target_link_libraries(leaven PRIVATE leaven_serving leaven_common leaven_compiler leaven_fit leaven_readers leaven_formatter leaven_preview leaven::runtime leaven_atlas_json
-  leaven_mesh_files CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(leaven PRIVATE leaven_serving leaven_common leaven_compiler leaven_fit leaven_readers leaven_formatter
+  leaven_preview leaven::runtime leaven_json leaven_mesh_files CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 add_subdirectory(editor)
 add_subdirectory(fit)

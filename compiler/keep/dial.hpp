@@ -3,6 +3,7 @@
 
 #include "compiler/ir.hpp"
 #include "compiler/keep/listing.hpp"
+#include "compiler/syntax/constant.hpp"
 #include "vm/call.hpp"
 
 namespace leaven::compiler::keep {

@@ -2,6 +2,7 @@
 
 #include "compiler/keep/dial.hpp"
 #include "compiler/keep/specimen.hpp"
+#include "compiler/syntax/constant.hpp"
 
 #include <algorithm>
 
@@ -13,7 +14,7 @@ KeptAsset table_of(const keep::Subject& subject, const keep::Specimen& specimen)
   KeptAsset kept = {specimen.choice.seed};
   for (const vm::Setting& setting : specimen.choice.settings) {
     const Routine* param = subject.linked().routines[setting.routine];
-    keep::Constant value = {{}, param->kind == RoutineKind::ColorParam};
+    Constant value = {{}, param->kind == RoutineKind::ColorParam};
     std::copy_n(setting.value, 4, value.value);
     kept.settings.emplace_back(param, keep::kept_constant(value));
   }

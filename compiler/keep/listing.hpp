@@ -58,18 +58,6 @@ std::string import_path(const std::filesystem::path& source, const std::filesyst
 // Without blanks, and with colours in lower case.
 std::string normalised(std::string_view text);
 
-struct Constant {
-  float value[4] = {};
-  bool color = false;
-
-  bool operator==(const Constant&) const = default;
-};
-
-std::string color_text(const float rgba[4]);
-
-// A number with any sign and unit, `true`, `false` or a colour. `width` is what `px` is a share of.
-std::optional<Constant> constant_in(std::string_view text, uint32_t width);
-
 // Digits, with any sign, that fit 64 bits.
 std::optional<uint64_t> whole_bits_in(std::string_view text);
 

@@ -1,5 +1,6 @@
 #include "compiler/keep/subject.hpp"
 
+#include "compiler/syntax/constant.hpp"
 #include "formats/files/file_io.hpp"
 #include "formats/hash.hpp"
 #include "vm/kernels/kernels.hpp"

@@ -289,8 +289,7 @@ void check_model_size(const ObjModel& model, const std::filesystem::path& path) 
 }
 
 void refuse_other_formats(std::string_view name) {
-  std::string extension = std::filesystem::path(name).extension().string();
-  for (char& letter : extension) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter;
+  const std::string extension = extension_of(name);
   for (const std::string_view other : words_in(".3ds .3mf .blend .dae .fbx .glb .gltf .ply .stl .usd .usdz .vox")) {
     if (extension == other)
       throw Failure(fmt::format("only Wavefront OBJ is read; convert this {} file to .obj first", other));

@@ -1,6 +1,8 @@
 // The text is written directly, an entry to a line: a JSON tree that keeps its order takes quadratic time to build.
 #include "formats/files/atlas_json.hpp"
 
+#include "formats/files/json_string.hpp"
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -14,16 +16,7 @@ using Entries = std::vector<std::string>;
 constexpr const char* kLoopWords[] = {"loop", "once", "ping_pong"};
 constexpr float kStillMilliseconds = 100;  // Aseprite's default
 
-std::string in_quotes(std::string_view text) {
-  std::string json = "\"";
-  for (const char letter : text) {
-    const bool plain = static_cast<uint8_t>(letter) >= ' ' && letter != '"' && letter != '\\';
-    json += plain ? std::string(1, letter) : fmt::format("\\u{:04x}", static_cast<int>(letter));
-  }
-  return json + '"';
-}
-
-std::string member(std::string_view key, const std::string& value) { return in_quotes(key) + ": " + value; }
+std::string member(std::string_view key, const std::string& value) { return json_string(key) + ": " + value; }
 
 // `brackets` is "{}" or "[]". Strings hold no line breaks, so every one in an entry may be indented.
 std::string in_lines(std::string_view brackets, const Entries& entries) {
@@ -54,7 +47,7 @@ class AtlasWriter {
       Entries names;
       for (size_t i = 0; i < clip->frames.size(); ++i) {
         frames.push_back(member(frame_name(*clip, i), '{' + frame_members(*clip, i, milliseconds(*clip)) + '}'));
-        names.push_back(in_quotes(frame_name(*clip, i)));
+        names.push_back(json_string(frame_name(*clip, i)));
       }
       if (clip->animation.empty()) continue;
       // An AnimatedSprite plays only forward, so the way back is listed too.
@@ -67,7 +60,7 @@ class AtlasWriter {
     if (page == 0 && atlas_.pages.size() > 1) {
       Entries others;
       for (size_t other = 1; other < atlas_.pages.size(); ++other)
-        others.push_back(in_quotes(atlas_.stem(other) + ".json"));
+        others.push_back(json_string(atlas_.stem(other) + ".json"));
       meta.push_back(member("related_multi_packs", in_lines("[]", others)));
     }
     meta.push_back(member("animations", in_lines("{}", timings)));
@@ -86,7 +79,7 @@ class AtlasWriter {
       for (const Clip* clip : clips_on_[page]) {
         for (size_t i = 0; i < clip->frames.size(); ++i) {
           if (clip->frames[i].page != page) continue;
-          frames.push_back(fmt::format(R"({{"filename": {}, {}}})", in_quotes(frame_name(*clip, i)),
+          frames.push_back(fmt::format(R"({{"filename": {}, {}}})", json_string(frame_name(*clip, i)),
                                        frame_members(*clip, i, milliseconds(*clip))));
         }
       }
@@ -104,12 +97,12 @@ class AtlasWriter {
       if (clip.animation.empty()) continue;
       Entries frames;
       for (size_t i = 0; i < clip.frames.size(); ++i)
-        frames.push_back(fmt::format(R"({{"frame": {}}})", in_quotes(frame_name(clip, i))));
+        frames.push_back(fmt::format(R"({{"frame": {}}})", json_string(frame_name(clip, i))));
       animations.push_back(fmt::format(
           R"({{"key": {}, "type": "frame", "frameRate": {}, "repeat": {}, "yoyo": {}, "defaultTextureKey": {}, )"
           R"("frames": [{}]}})",
-          in_quotes(clip_name(clip)), clip.rate, clip.loop == Loop::Once ? 0 : -1, clip.loop == Loop::PingPong,
-          in_quotes(atlas_.name), fmt::join(frames, ", ")));
+          json_string(clip_name(clip)), clip.rate, clip.loop == Loop::Once ? 0 : -1, clip.loop == Loop::PingPong,
+          json_string(atlas_.name), fmt::join(frames, ", ")));
     }
     return in_lines("{}", {member("anims", in_lines("[]", animations))});
   }
@@ -120,7 +113,7 @@ class AtlasWriter {
     Entries tags;
     for (const Clip* clip : clips_on_[page]) {
       tags.push_back(fmt::format(R"({{"name": {}, "from": {}, "to": {}, "direction": "{}"{}}})",
-                                 in_quotes(clip_name(*clip)), frames.size(), frames.size() + clip->frames.size() - 1,
+                                 json_string(clip_name(*clip)), frames.size(), frames.size() + clip->frames.size() - 1,
                                  clip->loop == Loop::PingPong ? "pingpong" : "forward",
                                  clip->loop == Loop::Once ? R"(, "repeat": "1")" : ""));
       for (size_t i = 0; i < clip->frames.size(); ++i) {
@@ -169,12 +162,12 @@ class AtlasWriter {
 
   [[nodiscard]] Entries page_members(size_t page) const {
     Entries members = {
-        member("app", R"("Leaven")"), member("image", in_quotes(atlas_.picture_name(page, 0))),
+        member("app", R"("Leaven")"), member("image", json_string(atlas_.picture_name(page, 0))),
         member("format", R"("RGBA8888")"),
         member("size", fmt::format(R"({{"w": {}, "h": {}}})", atlas_.pages[page].width, atlas_.pages[page].height)),
         member("scale", R"("1")")};
     for (size_t layer = 1; layer < atlas_.layers.size(); ++layer)
-      members.push_back(member(atlas_.layers[layer] + "Map", in_quotes(atlas_.picture_name(page, layer))));
+      members.push_back(member(atlas_.layers[layer] + "Map", json_string(atlas_.picture_name(page, layer))));
     return members;
   }
 
@@ -189,12 +182,12 @@ class AtlasWriter {
       const std::string turned =
           variant.directions == 1 ? "" : fmt::format(R"(, "directions": {})", variant.directions);
       const std::string membership = variant.member ? fmt::format(R"(, "member": {}, "member_seed": {})",
-                                                                  *variant.member, in_quotes(variant.member_seed))
+                                                                  *variant.member, json_string(variant.member_seed))
                                                     : "";
-      variants.push_back(
-          member(variant_name(variant),
-                 fmt::format(R"({{"asset": {}, "seed": {}{}, "crisp": {}{}, "exports": {}}})", in_quotes(variant.asset),
-                             in_quotes(variant.seed), membership, variant.crisp, turned, variant.exports)));
+      variants.push_back(member(
+          variant_name(variant),
+          fmt::format(R"({{"asset": {}, "seed": {}{}, "crisp": {}{}, "exports": {}}})", json_string(variant.asset),
+                      json_string(variant.seed), membership, variant.crisp, turned, variant.exports)));
     }
     members.push_back(member("scaleMode", crisp ? R"("nearest")" : R"("linear")"));
     members.push_back(member("variants", in_lines("{}", variants)));

@@ -6,6 +6,7 @@
 #endif
 
 #include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -65,6 +66,12 @@ bool give_name(std::FILE* /*file*/, const fs::path& /*name*/) { return false; }
 #endif
 
 }  // namespace
+
+std::string extension_of(const fs::path& path) {
+  std::string extension = path.extension().string();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
+  return extension;
+}
 
 std::string read_file(const fs::path& path, size_t limit) {
   std::FILE* file = std::fopen(path.string().c_str(), "rb");

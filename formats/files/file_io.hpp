@@ -16,6 +16,9 @@ class Failure : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// With its dot, in lower case.
+std::string extension_of(const std::filesystem::path& path);
+
 // Stops after `limit` bytes and one more, so that the caller can refuse a larger file at once.
 std::string read_file(const std::filesystem::path& path, size_t limit);
 std::string read_standard_input(size_t limit);

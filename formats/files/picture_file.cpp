@@ -1,12 +1,12 @@
 #include "formats/files/picture_file.hpp"
 
+#include "formats/files/file_io.hpp"
 #include "formats/files/gif_writer.hpp"
 #include "formats/files/ktx2_writer.hpp"
 #include "formats/files/png_writer.hpp"
 #include "formats/files/tga_writer.hpp"
 
 #include <bit>
-#include <cctype>
 
 namespace leaven {
 namespace {
@@ -40,8 +40,7 @@ std::vector<uint8_t> encode_still_gif(Picture& picture) {
 }  // namespace
 
 std::optional<FileFormat> format_named_by(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string extension = extension_of(path);
   for (size_t i = 0; i < kFileFormats.size() && !extension.empty(); ++i) {
     if (extension.substr(1) == kFileFormats[i].name) return static_cast<FileFormat>(i);
   }

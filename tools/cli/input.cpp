@@ -1,6 +1,6 @@
 #include "tools/cli/input.hpp"
 
-#include "compiler/keep/listing.hpp"
+#include "compiler/syntax/constant.hpp"
 #include "formats/container.hpp"
 #include "tools/cli/frames.hpp"
 
@@ -13,9 +13,9 @@ namespace leaven::cli {
 namespace {
 
 using Names = std::vector<std::string_view>;
+using compiler::Constant;
+using compiler::constant_in;
 using compiler::suggest_or_list;
-using compiler::keep::Constant;
-using compiler::keep::constant_in;
 
 template <class NameAt>
 void add_names(Names& names, NameAt name_at) {

@@ -1,9 +1,8 @@
 #include "tools/cli/record.hpp"
 
-#include "compiler/keep/listing.hpp"
+#include "compiler/syntax/constant.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -17,15 +16,11 @@ uint64_t hash_of(std::span<const Picture> pictures) {
   return hash;
 }
 
-std::string json_string(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
 namespace {
 
 // fmt writes a float in the fewest digits that read back as it. As a double, 0.1 would be 0.10000000149011612.
 std::string json_value(leaven_export_kind kind, const leaven_value& given) {
-  if (kind == LEAVEN_EXPORT_COLOR) return json_string(compiler::keep::color_text(given.value));
+  if (kind == LEAVEN_EXPORT_COLOR) return json_string(compiler::color_text(given.value));
   if (kind == LEAVEN_EXPORT_QUOTA) return given.value[0] != 0 ? "true" : "false";
   if (kind == LEAVEN_EXPORT_CHOICE) return json_string(given.option);
   return kind == LEAVEN_EXPORT_POINT ? fmt::format("[{},{}]", given.value[0], given.value[1])

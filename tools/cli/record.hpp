@@ -1,14 +1,13 @@
 // The line that --json prints for a file.
 #pragma once
 
+#include "formats/files/json_string.hpp"
 #include "tools/cli/views.hpp"
 
 namespace leaven::cli {
 
 // 64-bit FNV-1a.
 uint64_t hash_of(std::span<const Picture> pictures);
-
-std::string json_string(std::string_view text);
 
 // An object of all the exports but a sprite's anchor.
 std::string json_exports(const Pack& pack, uint32_t asset, const leaven_value* values);

@@ -1,5 +1,6 @@
 #include "tools/cli/sources.hpp"
 
+#include "compiler/syntax/constant.hpp"
 #include "runtime/internal.hpp"
 
 #include <fmt/core.h>
@@ -19,8 +20,8 @@ std::vector<compiler::keep::Line> setting_lines(const Input& input, const Job& j
   for (const leaven_setting& setting : job.settings) {
     std::erase_if(lines, [&](const compiler::keep::Line& earlier) { return earlier.name == setting.name; });
     const leaven_param_info param = input.pack().param(job.asset, input.pack().find_param(job.asset, setting.name));
-    lines.push_back({setting.name, param.channels == 1 ? fmt::format("{}", setting.value[0])
-                                                       : compiler::keep::color_text(setting.value)});
+    lines.push_back({setting.name,
+                     param.channels == 1 ? fmt::format("{}", setting.value[0]) : compiler::color_text(setting.value)});
   }
   return lines;
 }

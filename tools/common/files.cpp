@@ -1,14 +1,6 @@
 #include "tools/common/files.hpp"
 
-#include <cctype>
-
 namespace leaven {
-
-std::string extension_of(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
-  return extension;
-}
 
 void protect_inputs(const std::filesystem::path& destination, const std::vector<std::filesystem::path>& inputs) {
   std::error_code absent;

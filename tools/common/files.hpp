@@ -8,9 +8,6 @@
 
 namespace leaven {
 
-// With its dot, in lower case.
-std::string extension_of(const std::filesystem::path& path);
-
 // Refuses to write `destination` over one of the files that were read.
 void protect_inputs(const std::filesystem::path& destination, const std::vector<std::filesystem::path>& inputs);
 

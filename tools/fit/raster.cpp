@@ -1,6 +1,6 @@
 #include "tools/fit/raster.hpp"
 
-#include "compiler/keep/listing.hpp"
+#include "compiler/syntax/constant.hpp"
 #include "formats/hash.hpp"
 #include "tools/common/numbers.hpp"
 
@@ -103,7 +103,7 @@ Color rounded_to_bytes(Color color) {
 std::string color_text(Color straight_color) {
   const Color exact = rounded_to_bytes(straight_color);
   const float rgba[4] = {exact[0], exact[1], exact[2], exact[3]};
-  return compiler::keep::color_text(rgba);
+  return compiler::color_text(rgba);
 }
 
 std::string number_text(double value, int digits) {

@@ -1,6 +1,6 @@
 #include "tools/editor/model/control_edits.hpp"
 
-#include "compiler/keep/listing.hpp"
+#include "compiler/syntax/constant.hpp"
 #include "tools/editor/model/values.hpp"
 
 #include <fmt/core.h>
@@ -47,7 +47,7 @@ Edit with_number(std::string_view text, const Control& control, double number) {
 }
 
 Edit with_color(const Control& control, const Rgba& color) {
-  return {control.slot.filled(compiler::keep::color_text(color.data()))};
+  return {control.slot.filled(compiler::color_text(color.data()))};
 }
 
 Edit with_value(const Control& control, const std::string& value) {
@@ -117,7 +117,7 @@ Edit with_stop_added(const Control& ramp, float at) {
   std::vector<Point> places = ramp.points;
   places.insert(places.begin() + static_cast<ptrdiff_t>(index), {at});
   return {beside(ramp.children[0].slot.range, ramp.children[previous].slot.range,
-                 greys ? thousandths(color[0]) : compiler::keep::color_text(color.data())),
+                 greys ? thousandths(color[0]) : compiler::color_text(color.data())),
           ramp.items.empty() ? all_places(ramp, places) : beside(ramp.items[0], ramp.items[previous], thousandths(at))};
 }
 

@@ -1,6 +1,6 @@
 #include "tools/editor/model/painter.hpp"
 
-#include "compiler/keep/listing.hpp"
+#include "compiler/syntax/constant.hpp"
 #include "formats/files/mipmaps.hpp"
 #include "formats/hash.hpp"
 #include "runtime/worker.hpp"
@@ -143,7 +143,7 @@ std::string Painter::flat_value(uint32_t output) const {
     if (!channel.term.constant() || !std::isfinite(channel.number())) return "";
     channels[c] = channel.number();
   }
-  return color.grey ? decimal(rounded(channels[0], 4)) : compiler::keep::color_text(channels.data());
+  return color.grey ? decimal(rounded(channels[0], 4)) : compiler::color_text(channels.data());
 }
 
 }  // namespace leaven::editor

@@ -1,6 +1,6 @@
 #include "tools/editor/model/values.hpp"
 
-#include "compiler/keep/listing.hpp"
+#include "compiler/syntax/constant.hpp"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 namespace leaven::editor {
 namespace {
 
-using compiler::keep::color_text;
+using compiler::color_text;
 
 Rgba color_of(const Syntax& literal) {
   Rgba color;

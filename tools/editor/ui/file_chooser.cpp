@@ -1,4 +1,4 @@
-#include "tools/common/files.hpp"
+#include "formats/files/file_io.hpp"
 #include "tools/editor/ui/dialogs.hpp"
 
 #include <fmt/format.h>
