@@ -73,7 +73,8 @@ def section(path: Path, seen: set[Path]) -> str:
 
 def amalgamation() -> str:
     folders = [ROOT / "vm", ROOT / "runtime"]
-    sources = [ROOT / "formats/container.cpp"] + [path for top in folders for path in sorted(top.rglob("*.cpp"))]
+    format_core = [path for path in sorted(ROOT.glob("formats/*.cpp")) if path.name != "manual.cpp"]
+    sources = format_core + [path for top in folders for path in sorted(top.rglob("*.cpp"))]
     lane_headers = [path for path in sorted((ROOT / "vm").rglob("*.hpp")) if has_lanes(path)]
     licence = "\n".join(f"// {line}".rstrip() for line in read(ROOT / "LICENSE").splitlines())
 

@@ -21,7 +21,7 @@ void apply_paint(const PaintedNode& paint, Placed& placed) {
 
 // A disc that is scaled unevenly becomes a polygon inside the oval, grown by the radius of the oval's tightest curve.
 void stretch_disc(Graph& graph, Placed& placed) {
-  using namespace one_lane;
+  using one_lane::divide, one_lane::sin_of_turns, one_lane::sqrt;
   constexpr uint32_t kCorners = 64;
   auto oval = get_from_table<PieceNode>(graph, placed.node);
   const Affine& map = placed.map;
