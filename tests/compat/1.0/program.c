@@ -90,12 +90,13 @@ static void take_mesh(const leaven_request* request) {
   const leaven_mesh_options options = {.texture_size = 64};
   const leaven_mesh* mesh = leaven_mesh_create(context, pack, request, &options, &error);
   insist(mesh != NULL, "a mesh");
-  for (const leaven_shape* shape = mesh->shapes; shape != mesh->shapes + mesh->shape_count; ++shape) {
+  for (uint32_t i = 0; i < mesh->shape_count; ++i) {
+    const leaven_shape* shape = &mesh->shapes[i];
     take(shape->vertices, shape->vertex_count * sizeof *shape->vertices);
     take(shape->indices, shape->index_count * sizeof *shape->indices);
   }
-  for (const leaven_map* map = mesh->maps; map != mesh->maps + mesh->map_count; ++map)
-    take(map->pixels, (size_t)4 * map->width * map->height);
+  for (uint32_t i = 0; i < mesh->map_count; ++i)
+    take(mesh->maps[i].pixels, (size_t)4 * mesh->maps[i].width * mesh->maps[i].height);
   take(mesh->materials, mesh->material_count * sizeof *mesh->materials);
   take(mesh->poses, mesh->part_count * sizeof *mesh->poses);
   leaven_mesh_destroy(mesh);
@@ -193,7 +194,8 @@ static void print_instances(void) {
   const leaven_request request = {.asset = leaven_find_asset(pack, "person")};
   const leaven_instances* all = leaven_instances_create(context, pack, &request, seeds, 3, NULL, &error);
   insist(all != NULL, "instances");
-  for (const leaven_member* member = all->members; member != all->members + all->member_count; ++member) {
+  for (uint32_t i = 0; i < all->member_count; ++i) {
+    const leaven_member* member = &all->members[i];
     take(member->poses, member->part_count * sizeof *member->poses);
     take(member->weights, member->weight_count * sizeof *member->weights);
     take(member->coats, member->coat_count * sizeof *member->coats);
