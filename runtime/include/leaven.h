@@ -1,8 +1,8 @@
 /* Leaven's runtime: expands compiled recipes into pixels. docs/runtime.md is the guide.
  *
  * Zero each struct that you fill: 0 is every field's default, as a null pointer is for a whole struct of options.
- * Every `error` may be null, and so may what is destroyed. A pack never changes, so threads may share it. A context
- * serves one thread at a time.
+ * Every `error` may be null, and so may what is destroyed. An empty array that the library gives may be null too. A
+ * pack never changes, so threads may share it. A context serves one thread at a time.
  *
  * A program keeps compiling, and keeps running with a later shared library:
  * - No function, field or constant is removed, renamed, moved or given another type, value or meaning.
