@@ -47,3 +47,4 @@ add_test(NAME Docs.TheFormatPageIsEnoughForASecondDecoder
   COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/decoder/check.py $<TARGET_FILE:leaven>)
 add_test(NAME Platform.HashesAreTheExpectedOnes
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/platform/hashes.sh $<TARGET_FILE:leaven> $<TARGET_FILE:leaven-hashes>)
+set_tests_properties(Platform.HashesAreTheExpectedOnes PROPERTIES COST 1000)  # the longest, so it starts first
