@@ -62,18 +62,40 @@ std::vector<const Syntax*> alike_in(const Syntax& formula) {
   return parts;
 }
 
-// A number without a unit that is over a full turn. Inside a formula it may be 7, since `0..7` is short for any angle.
+bool has_ends(const Syntax& syntax) { return syntax.form == Form::Range || syntax.form == Form::Spread; }
+
+// That of a number, with or without a sign.
+Suffix suffix_of(const Syntax& syntax) {
+  if (syntax.form == Form::Prefix && syntax.text() != "not") return suffix_of(syntax[0]);
+  return syntax.form == Form::Number ? syntax.literal.suffix : Suffix::None;
+}
+
+// How far from zero a number without a unit is. For anything else it is 0.
+float bare_size(const Syntax& syntax) {
+  return suffix_of(syntax) == Suffix::None ? std::abs(literal_number(syntax).value_or(0)) : 0;
+}
+
+// A number, range or spread as it would be written with the unit on each number that needs it.
+std::string with_unit(const Syntax& syntax, std::string_view unit) {
+  if (!has_ends(syntax)) return fmt::format("{}{}", syntax.span.text(), unit);
+  const auto end = [&](size_t side) {
+    return fmt::format("{}{}", syntax[side].span.text(), bare_size(syntax[side]) > 0 ? unit : "");
+  };
+  return end(0) + (syntax.form == Form::Range ? ".." : " ~ ") + end(1);
+}
+
+// A number without a unit that is over a full turn, or the range or spread that it is an end of.
+// Inside a formula it may be 7, since `0..7` is short for any angle.
 const Syntax* meant_in_degrees(const Syntax& formula, float most = 2 * kPi + 0.01F) {
-  if (const std::optional<float> number = literal_number(formula))
-    return is_digit(formula.span.text().back()) && std::abs(*number) > most ? &formula : nullptr;
+  if (literal_number(formula)) return bare_size(formula) > most ? &formula : nullptr;
   for (const Syntax* part : alike_in(formula)) {
-    if (const Syntax* found = meant_in_degrees(*part, 7)) return found;
+    if (const Syntax* found = meant_in_degrees(*part, 7)) return found == part && has_ends(formula) ? &formula : found;
   }
   return nullptr;
 }
 
 std::string in_radians(const Syntax& bare) {
-  return fmt::format("an angle without a unit is in radians; did you mean `{}deg`?", bare.span.text());
+  return fmt::format("an angle without a unit is in radians; did you mean `{}`?", with_unit(bare, "deg"));
 }
 
 const Syntax* written_in_px(const Syntax& formula) {
@@ -114,6 +136,20 @@ void Lowerer::check_habits(const OperatorInfo& op, const Matched& matched) {
   const bool wave = (op.name == "sin" || op.name == "cos") && written(0) != nullptr;
   if (const Syntax* bare = wave ? bare_turn_in(*written(0)) : nullptr)
     diagnostics_.warning(bare->span, in_radians(*bare));
+}
+
+// People write `5..30deg` and mean both ends. A fraction beside a unit is likely meant, and so is `1..150%`.
+void Lowerer::check_ends(const Syntax& ends) {
+  for (const size_t side : {0, 1}) {
+    const float bare = bare_size(ends[side]);
+    const Suffix other = suffix_of(ends[1 - side]);
+    const char* unit = nullptr;
+    if (other == Suffix::Degrees && bare >= 1) unit = "deg";
+    if (other == Suffix::Pixels && (side == 0 || ends.form == Form::Spread ? bare >= 1 : bare > 1)) unit = "px";
+    if (other == Suffix::Percent && bare > 1 && side == 0 && ends.form == Form::Range) unit = "%";
+    if (unit != nullptr)
+      fail(ends.span, fmt::format("each number needs its own unit; did you mean `{}`?", with_unit(ends, unit)));
+  }
 }
 
 void Lowerer::check_literal(const manifest::Param& param, const Syntax& syntax) {

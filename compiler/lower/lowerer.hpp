@@ -172,6 +172,7 @@ class Lowerer {
 
   // literals.cpp
   void check_literal(const manifest::Param& param, const Syntax& syntax);
+  void check_ends(const Syntax& ends);
   void check_habits(const OperatorInfo& op, const Matched& matched);
   void check_unit(const Routine& function, const Syntax& parameter, const Syntax* given);
   void check_list_lengths(const Node& call);

@@ -80,6 +80,7 @@ Node* Lowerer::single_value(const Syntax& syntax) {
 
 // The whole range shares its site with the real one, so that a draw survives being moved in or out of `int`.
 Node* Lowerer::range(const Syntax& syntax, bool whole) {
+  check_ends(syntax);
   const auto end = [&](size_t side) { return whole ? single_value(syntax[side]) : value(syntax[side]); };
   Node node = {Code::Operator, syntax.span, {end(0), end(1)}};
   if (per_instance_ && !whole)
@@ -193,6 +194,7 @@ Node* Lowerer::infix(const Syntax& syntax) {
 }
 
 Node* Lowerer::spread(const Syntax& syntax) {
+  check_ends(syntax);
   const Syntax& amount = syntax[1];
   const bool one_sided = amount.form == Form::Prefix && amount.text() != "not";
   const Syntax& size = one_sided ? amount[0] : amount;
