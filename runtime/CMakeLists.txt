@@ -3,7 +3,7 @@ add_library(leaven_runtime STATIC context.cpp crowd.cpp pack.cpp worker.cpp
   atlas/pixels.cpp atlas/skyline.cpp population/excerpt.cpp population/glance.cpp population/population.cpp
   instances/api.cpp instances/coats.cpp instances/morphs.cpp instances/wiring.cpp
   mesh/api.cpp mesh/baking.cpp mesh/charts.cpp mesh/flatten.cpp mesh/job.cpp mesh/paints.cpp mesh/search.cpp
-  mesh/contents.cpp mesh/roster.cpp mesh/shapes.cpp mesh/swatches.cpp
+  mesh/baking_plan.cpp mesh/contents.cpp mesh/roster.cpp mesh/shapes.cpp mesh/swatches.cpp
   tiles/api.cpp tiles/inlay.cpp tiles/joiner.cpp tiles/salience.cpp tiles/terrain.cpp tiles/tiling.cpp)
 add_library(leaven::runtime ALIAS leaven_runtime)
 leaven_game_target(leaven_runtime)

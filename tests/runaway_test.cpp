@@ -69,24 +69,51 @@ TEST(Runaways, AFullZoneIsNotSearchedForLong) {
   EXPECT_TRUE(Crowd(usual, pack, {}));
 }
 
-TEST(Runaways, ACostlyMaterialIsRefusedBeforeItIsBaked) {
-  const Pack pack(compile(
-      "mesh m { n = 0; repeat 200 { n = n + solid_noise(octaves: 12) }; out mesh = cube().material(n); out g = 0 }"));
-  TaskCount count = {.most = 100};
-  Context context({.progress = count.progress()});
-  leaven_error error;
-  EXPECT_FALSE(MeshBuffers(context, pack, {}, {1024}, &error));
-  EXPECT_EQ(error.status, LEAVEN_OVER_WORK_BUDGET) << error.message;
+// In the last two, the first material is within the budget.
+TEST(Runaways, CostlyMaterialsAreRefusedBeforeAnyIsBaked) {
+  const Pack pack(compile(R"(
+    fn costly(of) { n = 0; repeat 10 { n = n + solid_noise(octaves: 12) }; n * of }
+    fn flat(of) { n = 0; repeat 10 { n = n + noise(octaves: 12) }; n * of }
+    mesh one { n = 0; repeat 200 { n = n + solid_noise(octaves: 12) }; out mesh = cube().material(n); out g = 0 }
+    mesh last_of_two {
+      n = 0; repeat 400 { n = n + solid_noise(octaves: 12) }
+      out mesh = cube().material(costly(1)).join(cube().material(n)); out g = 0
+    }
+    mesh many_tiles {
+      size 1024
+      m = cube(); repeat 200 as i { m = m.join(cube().material(flat(i + 1))) }; out mesh = m; out g = 0
+    })"));
+  for (uint32_t asset = 0; asset < pack.asset_count(); ++asset) {
+    TaskCount count = {.most = 5};  // the interpreter reports too
+    Context context({.progress = count.progress()});
+    leaven_error error;
+    EXPECT_FALSE(MeshBuffers(context, pack, {asset}, {1024}, &error));
+    EXPECT_EQ(error.status, LEAVEN_OVER_WORK_BUDGET) << pack.asset(asset).name << ": " << error.message;
+  }
 }
 
-// A texture is worked out for each batch of texels. In batches the size of a small map's, this would not be begun.
-TEST(Baking, ALargeMapHasNoMoreBatchesThanASmallOne) {
-  const Pack pack(compile("mesh m { out mesh = grid(columns: 1).material(u.blur(0.01) * (x + 1)); out g = 0 }"));
-  TaskCount count = {.most = 10};
-  Context context({.max_work = 25'000'000'000, .progress = count.progress()});
+int tasks_to_bake(const std::string& paint) {
+  const Pack pack(compile("mesh m { out mesh = grid(columns: 1).material(" + paint + "); out g = 0 }"));
+  TaskCount count = {.most = 1 << 20};
+  Context context({.max_work = 1'000'000'000, .progress = count.progress()});
   leaven_error error;
-  EXPECT_FALSE(MeshBuffers(context, pack, {}, {2048}, &error));
-  EXPECT_EQ(error.status, LEAVEN_CANCELLED) << error.message;
+  EXPECT_TRUE(MeshBuffers(context, pack, {}, {512}, &error)) << error.message;
+  return count.tasks;
+}
+
+// The page has 16 batches. A blur of its size takes 16 tasks to store, and as many for each direction.
+TEST(Baking, WorksOutATextureOnceForAllBatches) {
+  const int for_texture = tasks_to_bake("v.blur(0.01) * (x + 1)") - tasks_to_bake("v * (x + 1)");
+  EXPECT_GT(for_texture, 0);
+  EXPECT_LT(for_texture, 100);
+}
+
+// The caller chose the size of the page, so the planes that follow from it are no part of the recipe's steps.
+TEST(Baking, TexturesMayHoldMoreThanTheStepsAllow) {
+  const Pack pack(compile("mesh m { out mesh = grid(columns: 1).material(v.blur(0.01) * (x + 1)); out g = 0 }"));
+  Context context({.max_steps = 20'000});
+  leaven_error error;
+  EXPECT_TRUE(MeshBuffers(context, pack, {}, {512}, &error)) << error.message;
 }
 
 // Beginning in slices runs the bytecode and admits the plan, but computes no pixel.

@@ -6,8 +6,8 @@ add_library(leaven_vm STATIC
   operators/animation.cpp operators/oklch.cpp operators/shelf.cpp
   parts/assembly.cpp parts/draw.cpp parts/outlines.cpp parts/polygon.cpp parts/tree.cpp
   operators/modifiers.cpp
-  mesh/archive.cpp mesh/assembly.cpp mesh/displace.cpp mesh/materials.cpp mesh/mesh.cpp mesh/reshape.cpp mesh/shape.cpp
-  mesh/sockets.cpp mesh/space.cpp mesh/surface.cpp mesh/triangles.cpp
+  mesh/archive.cpp mesh/assembly.cpp mesh/batches.cpp mesh/displace.cpp mesh/materials.cpp mesh/mesh.cpp mesh/reshape.cpp
+  mesh/shape.cpp mesh/sockets.cpp mesh/space.cpp mesh/surface.cpp mesh/triangles.cpp
 
   mesh/cube.cpp
   mesh/faces/chamfer.cpp mesh/faces/edges.cpp mesh/faces/extrude.cpp mesh/faces/parting.cpp mesh/faces/subdivide.cpp
@@ -48,7 +48,7 @@ if(LEAVEN_GNU_LIKE AND NOT LEAVEN_SMALL)
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   # These loop over the parts and vertices of each variant or frame.
   set_source_files_properties(mesh/assembly.cpp mesh/displace.cpp mesh/materials.cpp mesh/mesh.cpp mesh/shape.cpp
-    mesh/sockets.cpp mesh/space.cpp mesh/surface.cpp mesh/triangles.cpp mesh/drawing/camera.cpp
+    mesh/batches.cpp mesh/sockets.cpp mesh/space.cpp mesh/surface.cpp mesh/triangles.cpp mesh/drawing/camera.cpp
     mesh/drawing/extents.cpp mesh/drawing/projection.cpp mesh/drawing/stage.cpp mesh/drawing/sun.cpp
     mesh/drawing/survey.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   # These loop over a donor's pixels, or over the places of its patches.

@@ -187,15 +187,28 @@ Value Call::refuse(const char* message) const {
   return {};
 }
 
-bool Workshop::render(const Domain& domain, const Sink* sinks, uint32_t count) {
+Options Workshop::options_alone() const {
   Options alone = options;
   alone.jobs = {};
   alone.pace = Pace::Part;
-  if (heap.error.failed() || !renderer.admit(graph, domain, sinks, count, alone, work_spent)) return false;
-  graph.add_effort(graph.size() / 16 + 2 * renderer.plan().effort() + domain.width * domain.height / 16);
-  const bool done = archive.afford(renderer.needed_bytes()) &&
-                    graph.afford(renderer.plan().work() / kPixelWorkToAStep) && renderer.start(graph, alone);
+  return alone;
+}
+
+bool Workshop::afford_plan(uint64_t pixels, uint64_t work) {
+  return archive.afford(renderer.needed_bytes()) &&
+         graph.afford(graph.size() / 16 + 2 * renderer.plan().effort() + pixels / 16 + work / kPixelWorkToAStep);
+}
+
+void Workshop::release_large_planes() {
   if (renderer.needed_bytes() > kKeptForMeasures) renderer.release();
+}
+
+bool Workshop::render(const Domain& domain, const Sink* sinks, uint32_t count) {
+  const Options alone = options_alone();
+  if (heap.error.failed() || !renderer.admit(graph, domain, sinks, count, alone, work_spent)) return false;
+  const bool done =
+      afford_plan(uint64_t{1} * domain.width * domain.height, renderer.plan().work()) && renderer.start(graph, alone);
+  release_large_planes();
   return done;
 }
 

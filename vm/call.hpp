@@ -35,6 +35,11 @@ struct Workshop {
   // Works out rasters now, for a builder that needs their values.
   [[nodiscard]] bool render(const Domain& domain, const Sink* sinks, uint32_t count);
 
+  // The parts of that: how such a rendering runs, the steps for the renderer's plan, and what follows it.
+  [[nodiscard]] Options options_alone() const;
+  bool afford_plan(uint64_t pixels, uint64_t work);
+  void release_large_planes();
+
   // Holds to the budgets what a builder is about to do, and the memory that it takes meanwhile.
   bool afford(uint64_t bytes, uint64_t work);
 

@@ -81,7 +81,7 @@ bool add_means(ResultJob& job, const Part& part, Span<const SharedWiring::Run> r
   vm::Term formulas[kCoatBytes];
   for (uint32_t c = 0; c < kCoatBytes; ++c) formulas[c] = material.channels[kCoatChannels[c]];
   Array<float> values(job.heap);
-  if (job.failed() || !evaluate(job.workshop, {{probes.begin(), probes.size()}, job.canvas(kCanvasSide)},
+  if (job.failed() || !evaluate(job.workshop, {job.canvas(kCanvasSide)}, {probes.begin(), probes.size()},
                                 {formulas, kCoatBytes}, values))
     return false;
   for (uint32_t first = 0; first < probes.size(); first += samples) {

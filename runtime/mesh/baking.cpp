@@ -1,23 +1,22 @@
 #include "runtime/mesh/baking.hpp"
 
 #include "runtime/mesh/search.hpp"
+#include "vm/mesh/batches.hpp"
 #include "vm/sort.hpp"
+
+#include <algorithm>
 
 namespace leaven::runtime {
 namespace {
 
+using vm::mesh::Batches;
 using vm::mesh::kBump;
 using vm::mesh::kChannels;
-
-// A texel this near to a facet is evaluated, at its nearest point. That takes in all that a bilinear read touches.
-constexpr float kTexelReach = 1.5F;
-
-constexpr uint64_t kWorkToATexel = 200;
 
 // A texel that differs by more than this from the next is evaluated again, at the four points of a turned grid.
 constexpr int kSharpStep = 12;
 constexpr Vec3 kCentre[] = {{0.5F, 0.5F}};
-constexpr Vec3 kTurnedGrid[] = {{0.375F, 0.125F}, {0.875F, 0.375F}, {0.625F, 0.875F}, {0.125F, 0.625F}};
+constexpr Vec3 kTurnedGrid[kSharpSamples] = {{0.375F, 0.125F}, {0.875F, 0.375F}, {0.625F, 0.875F}, {0.125F, 0.625F}};
 
 // The range of x where a triangle is between two heights.
 Box part_between(const Vec3 (&triangle)[3], float top, float bottom) {
@@ -53,63 +52,37 @@ Vec3 turned_to_chart(const Facet& facet, Vec3 bump) {
 
 class Baker {
  public:
-  Baker(MeshJob& job, const Paints& paints, Span<Facet> facets, Span<Chart> charts, const Page& page)
+  Baker(MeshJob& job, const Paints& paints, Span<Facet> facets, const BakingPlan& plan)
       : job_(job),
         paints_(paints),
         facets_(facets),
-        charts_(charts),
-        page_(page),
+        plan_(plan),
+        page_(plan.page),
         owners_(job.heap),
-        texels_(job.heap),
-        probes_(job.heap),
-        values_(job.heap) {}
+        texels_(job.heap) {}
 
   bool run() {
     Array<uint64_t> by_paint(job_.heap);
-    for (uint32_t i = 0; i < charts_.count; ++i) by_paint.push(uint64_t{charts_[i].paint} << 32 | i);
-    if (!add_maps() || !find_owners()) return false;
+    for (uint32_t i = 0; i < plan_.charts.size(); ++i) by_paint.push(uint64_t{plan_.charts[i].paint} << 32 | i);
+    if (!find_owners()) return false;
     sort(by_paint);
     for (uint32_t i = 0; i < by_paint.size(); ++i) {
-      const Chart& chart = charts_[static_cast<uint32_t>(by_paint[i])];
+      const Chart& chart = plan_.charts[static_cast<uint32_t>(by_paint[i])];
       if (!list_texels(chart)) return false;
       if (i + 1 < by_paint.size() && by_paint[i + 1] >> 32 == chart.paint) continue;
-      if (!paint_texels(paints_[chart.paint])) return false;
+      if (!paint_texels(paints_[chart.paint], plan_.paints[chart.paint])) return false;
     }
     return fill_gutters();
   }
 
  private:
-  bool add_maps() {
-    const uint64_t area = uint64_t{page_.width} * page_.height;
-    for (uint32_t kind = 0; kind < LEAVEN_MAP_KINDS; ++kind) {
-      for (const Chart& chart : charts_) {
-        if (pixels_[kind] != nullptr || !paints_[chart.paint].needs(kind)) continue;
-        maps_[kind] = job_.maps.size();
-        pixels_[kind] = job_.add_map(page_.width, page_.height, false);
-        if (pixels_[kind] == nullptr) return false;
-      }
-    }
-    return job_.has_room(12 * area) && job_.spend_work(area * kWorkToATexel);
-  }
-
   // Each texel goes to the nearest facet of the chart that it lies in.
   bool find_owners() {
     Array<float> gaps(job_.heap);
     if (!owners_.assign(page_.width * page_.height, kNone) || !gaps.assign(owners_.size(), kTexelReach * kTexelReach))
       return false;
-    for (uint32_t index = 0; index < facets_.count && !job_.failed(); ++index) {
-      Facet& facet = facets_[index];
-      if (facet.chart == kNone) continue;
-      const Chart& chart = charts_[facet.chart];
-      const Vec3 corner = {static_cast<float>(chart.x + page_.gutter) + 0.5F,
-                           static_cast<float>(chart.y + page_.gutter) + 0.5F};
-      for (Vec3& at : facet.at) at = (at * page_.density + corner).limited();
-      leaven_material material = paints_[facet.paint].factors;
-      for (uint32_t kind = 0; kind < LEAVEN_MAP_KINDS; ++kind) {
-        if (material.maps[kind] != kNone) material.maps[kind] = maps_[kind];
-      }
-      facet.material = job_.add_material(material);
-      claim_texels(index, chart, gaps);
+    for (uint32_t index = 0; index < facets_.count; ++index) {
+      if (facets_[index].chart != kNone) claim_texels(index, plan_.charts[facets_[index].chart], gaps);
     }
     return !job_.failed();
   }
@@ -124,7 +97,6 @@ class Baker {
       if (row.empty()) continue;
       const uint32_t first = texel_within(row.low.x - kTexelReach, chart.x, chart.width);
       const uint32_t last = texel_within(row.high.x + kTexelReach, chart.x, chart.width);
-      if (!job_.spend_work((last + 1 - first) * kWorkToATexel)) return;
       for (uint32_t x = first; x <= last; ++x) {
         const uint32_t texel = y * page_.width + x;
         if (gaps[texel] < 1e-4F) continue;
@@ -146,30 +118,10 @@ class Baker {
     return true;
   }
 
-  // Textures are worked out at about the size at which they show in the charts.
-  [[nodiscard]] vm::mesh::Probing probing_for(const Paint& paint) const {
-    Vec3 areas;  // at rest, in u and v, and in texels
-    for (uint32_t i = 0; i < texels_.size(); i += 1 + texels_.size() / 256) {
-      const Facet& facet = facets_[owners_[texels_[i]]];
-      const Probe a = facet.site(0);
-      const Probe b = facet.site(1);
-      const Probe c = facet.site(2);
-      const float texels = abs(double_area(facet.at).z);
-      if (texels < 0.01F) continue;
-      const Vec3 own = {double_area({a.position, b.position, c.position}).length(),
-                        abs(double_area({{a.u, a.v}, {b.u, b.v}, {c.u, c.v}}).z), texels};
-      areas += own * (1 / texels);
-    }
-    const auto most = static_cast<float>(job_.texture_size);
-    const float side = paint.reads_uv && areas.y > 0 ? vm::one_lane::sqrt(tidy(areas.z / areas.y)) : most / 2;
-    return {.canvas = job_.canvas(static_cast<uint32_t>(min(max(side, 64), most))),
-            .pixel = vm::one_lane::sqrt(tidy(divide(areas.x, areas.z)))};
-  }
-
   [[nodiscard]] bool is_sharp(uint32_t texel, uint32_t paint) const {
     for (const uint32_t other : {texel - 1, texel + 1, texel - page_.width, texel + page_.width}) {
       if (other >= owners_.size() || owners_[other] == kNone || facets_[owners_[other]].paint != paint) continue;
-      for (const uint8_t* map : pixels_) {
+      for (const uint8_t* map : plan_.pixels) {
         for (size_t c = 0; c < 3 && map != nullptr; ++c) {
           const int step = map[size_t{4} * texel + c] - map[size_t{4} * other + c];
           if (step > kSharpStep || step < -kSharpStep) return true;
@@ -179,91 +131,66 @@ class Baker {
     return false;
   }
 
-  bool paint_texels(const Paint& paint) {
-    constexpr uint32_t kBatches = 16;
-    constexpr uint32_t kMostAtOnce = 1U << 20;
-    vm::mesh::Probing probing = probing_for(paint);
-    // Each batch works out the paint's textures anew, so batches of one size would cost the square of the texels.
-    probing.at_once = std::clamp(owners_.size() / kBatches, probing.at_once, kMostAtOnce);
-    if (!evaluate(paint, probing, {kCentre, 1})) return false;
+  // The plan has paid for these steps.
+  bool plan_again(Batches& batches, const Paint& paint, const PaintPlan& planned) {
+    vm::Graph& graph = job_.workshop.graph;
+    const VaryingChannels formulas(paint);
+    const uint64_t steps = graph.take_effort();
+    const bool done = batches.plan(planned.probing, {formulas.terms, formulas.count}, planned.texels);
+    graph.take_effort();
+    graph.add_effort(steps);
+    return done;
+  }
+
+  bool paint_texels(const Paint& paint, const PaintPlan& planned) {
+    Batches batches(job_.workshop, job_.workshop.options);
+    if (!plan_again(batches, paint, planned) || !evaluate(batches, paint, {kCentre, 1})) return false;
     uint32_t sharp = 0;
     for (const uint32_t texel : texels_) {
       if (is_sharp(texel, facets_[owners_[texel]].paint)) texels_[sharp++] = texel;
     }
     texels_.truncate(sharp);
-    const bool done = evaluate(paint, probing, {kTurnedGrid, 4});
+    const bool done = evaluate(batches, paint, {kTurnedGrid, kSharpSamples});
     texels_.truncate(0);
     return done;
   }
 
-  bool add_probes(Span<const uint32_t> texels, Span<const Vec3> samples) {
-    if (!probes_.assign(texels.count * samples.count, {})) return false;
-    Probe* probe = probes_.begin();
-    for (const uint32_t texel : texels) {
-      const Facet& facet = facets_[owners_[texel]];
-      const Probe sites[3] = {facet.site(0), facet.site(1), facet.site(2)};
-      const uint32_t row = texel / page_.width;
-      const Vec3 corner = {static_cast<float>(texel % page_.width), static_cast<float>(row)};
-      for (const Vec3 sample : samples) *probe++ = blend(sites, nearest_shares(facet.at, corner + sample));
-    }
-    return job_.spend_work(probes_.size() * kWorkToATexel);
+  void set_probes(Batches& batches, uint32_t first_probe, uint32_t texel, Span<const Vec3> samples) const {
+    const Facet& facet = facets_[owners_[texel]];
+    const Probe sites[3] = {facet.site(0), facet.site(1), facet.site(2)};
+    const uint32_t row = texel / page_.width;
+    const Vec3 corner = {static_cast<float>(texel % page_.width), static_cast<float>(row)};
+    for (uint32_t i = 0; i < samples.count; ++i)
+      batches.set(first_probe + i, blend(sites, nearest_shares(facet.at, corner + samples[i])));
   }
 
-  // The caller chose how many texels there are, so they count as work and not as the recipe's steps. A batch gets its
-  // share of the work that is left, so a paint that would run out is refused at the first.
-  bool evaluate_batch(const vm::mesh::Probing& probing, Span<const vm::Term> formulas, uint32_t batches_left) {
-    vm::Workshop& workshop = job_.workshop;
-    vm::Graph& graph = workshop.graph;
-    const vm::Budget whole = workshop.options.budget;
-    const uint64_t share = (whole.work - workshop.work_spent) / batches_left;
-    const uint64_t steps = graph.take_effort();
-    workshop.options.budget.work = share;
-    graph.set_step_budget(UINT64_MAX);
-    const bool done = vm::mesh::evaluate(workshop, probing, formulas, values_);
-    workshop.options.budget = whole;
-    graph.set_step_budget(whole.steps);
-    graph.take_effort();
-    const vm::Plan& plan = workshop.renderer.plan();
-    if (!done && workshop.heap.error.status == vm::Status::OverWorkBudget && plan.work() > share) {
-      workshop.heap.error = {};  // it names only the share
-      return job_.refuse_work();
-    }
-    return done && job_.spend_work(plan.work()) && job_.spend_steps(steps + graph.size() / 16 + plan.effort());
-  }
-
-  bool evaluate(const Paint& paint, vm::mesh::Probing probing, Span<const Vec3> samples) {
-    vm::Term formulas[kChannels];
-    uint32_t count = 0;
-    for (const vm::Term term : paint.formulas.channels) {
-      if (!term.constant()) formulas[count++] = term;
-    }
-    const uint32_t at_once = probing.at_once / samples.count;
+  bool evaluate(Batches& batches, const Paint& paint, Span<const Vec3> samples) {
+    const uint32_t at_once = batches.size() / samples.count;
     for (uint32_t first = 0; first < texels_.size(); first += at_once) {
-      const Span<const uint32_t> some = {&texels_[first],
-                                         texels_.size() - first < at_once ? texels_.size() - first : at_once};
-      if (!add_probes(some, samples)) return false;
-      probing.probes = {probes_.begin(), probes_.size()};
-      if (!evaluate_batch(probing, {formulas, count}, (texels_.size() - first + at_once - 1) / at_once)) return false;
-      for (uint32_t i = 0; i < some.count; ++i) write(paint, some[i], &values_[i * samples.count], samples.count);
+      const uint32_t some = std::min(texels_.size() - first, at_once);
+      for (uint32_t i = 0; i < some; ++i) set_probes(batches, i * samples.count, texels_[first + i], samples);
+      if (!batches.run()) return false;
+      for (uint32_t i = 0; i < some; ++i) write(paint, texels_[first + i], batches, i * samples.count, samples.count);
     }
     return true;
   }
 
-  void write(const Paint& paint, uint32_t texel, const float* values, uint32_t samples) {
+  void write(const Paint& paint, uint32_t texel, const Batches& batches, uint32_t first_probe, uint32_t samples) {
+    uint32_t formula = 0;
     float channels[kChannels];
     for (uint32_t c = 0; c < kChannels; ++c) {
       channels[c] = paint.formulas.channels[c].value;
       if (paint.formulas.channels[c].constant()) continue;
+      const float* values = batches.values(formula++) + first_probe;
       float sum = 0;
       for (uint32_t sample = 0; sample < samples; ++sample) sum += clamp(values[sample], 0, 1);
       channels[c] = sum / static_cast<float>(samples);
-      values += probes_.size();
     }
     if (paint.needs(LEAVEN_MAP_NORMAL))
       store(turned_to_chart(facets_[owners_[texel]], vector_at(channels + kBump)), channels + kBump);
     for (uint32_t kind = 0; kind < LEAVEN_MAP_KINDS; ++kind) {
-      if (pixels_[kind] == nullptr) continue;
-      uint8_t* pixel = pixels_[kind] + size_t{4} * texel;
+      if (plan_.pixels[kind] == nullptr) continue;
+      uint8_t* pixel = plan_.pixels[kind] + size_t{4} * texel;
       for (uint32_t c = 0; c < 3; ++c)
         pixel[c] = static_cast<uint8_t>(clamp(channels[channel_of(kind, c)], 0, 1) * 255 + 0.5F);
       pixel[3] = 255;
@@ -285,7 +212,7 @@ class Baker {
         if (to >= owners_.size() || owners_[to] != kNone) continue;
         owners_[to] = owners_[from];
         texels_[end++] = to;
-        for (uint8_t* map : pixels_) {
+        for (uint8_t* map : plan_.pixels) {
           if (map != nullptr) std::memcpy(map + size_t{4} * to, map + size_t{4} * from, 4);
         }
       }
@@ -296,20 +223,16 @@ class Baker {
   MeshJob& job_;
   const Paints& paints_;
   Span<Facet> facets_;
-  Span<Chart> charts_;
+  const BakingPlan& plan_;
   Page page_;
-  uint32_t maps_[LEAVEN_MAP_KINDS] = {};
-  uint8_t* pixels_[LEAVEN_MAP_KINDS] = {};
   Array<uint32_t> owners_;  // a facet for each texel
   Array<uint32_t> texels_;
-  Array<Probe> probes_;
-  Array<float> values_;
 };
 
 }  // namespace
 
-bool bake(MeshJob& job, const Paints& paints, Span<Facet> facets, Span<Chart> charts, const Page& page) {
-  return Baker(job, paints, facets, charts, page).run();
+bool bake(MeshJob& job, const Paints& paints, Span<Facet> facets, const BakingPlan& plan) {
+  return Baker(job, paints, facets, plan).run();
 }
 
 }  // namespace leaven::runtime

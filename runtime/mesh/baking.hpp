@@ -1,11 +1,11 @@
 // Evaluates paints at the texels of their charts.
 #pragma once
 
-#include "runtime/mesh/charts.hpp"
+#include "runtime/mesh/baking_plan.hpp"
 
 namespace leaven::runtime {
 
-// Adds the page's maps. Each facet that is in a chart gets its material, and its place in texels.
-bool bake(MeshJob& job, const Paints& paints, Span<Facet> facets, Span<Chart> charts, const Page& page);
+// The plan has paid for all of it.
+bool bake(MeshJob& job, const Paints& paints, Span<Facet> facets, const BakingPlan& plan);
 
 }  // namespace leaven::runtime

@@ -26,10 +26,7 @@ bool ResultJob::has_room(uint64_t bytes) {
 }
 
 bool ResultJob::spend_work(uint64_t units) {
-  return (workshop.work_spent += units) <= workshop.options.budget.work ? !failed() : refuse_work();
-}
-
-bool ResultJob::refuse_work() {
+  if ((workshop.work_spent += units) <= workshop.options.budget.work) return !failed();
   return heap.error.fail(vm::Status::OverWorkBudget, "the mesh's maps need more than the budget of % units of work",
                          vm::digits(workshop.options.budget.work));
 }

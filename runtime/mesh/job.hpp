@@ -88,7 +88,6 @@ class ResultJob {
   bool has_room(uint64_t bytes);
   bool spend_steps(uint64_t steps) { return workshop.graph.afford(steps); }
   bool spend_work(uint64_t units);
-  bool refuse_work();
   [[nodiscard]] bool failed() const { return heap.error.failed(); }
 
   // Counts memory that is held until the job ends as part of the result.

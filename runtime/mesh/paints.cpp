@@ -91,10 +91,22 @@ uint32_t Paints::tile(const Material& material, uint32_t kind) {
   }
   sink.target = {job_.add_map(domain.width, domain.height, wraps), size_t{4} * domain.width, vm::SampleType::U8, 4};
   if (job_.failed() ||
-      !workshop.renderer.render(workshop.graph, domain, &sink, 1, workshop.options, workshop.work_spent) ||
-      !job_.spend_steps(workshop.graph.size() / 16 + workshop.renderer.plan().effort()))
+      !workshop.renderer.admit(workshop.graph, domain, &sink, 1, workshop.options, workshop.work_spent) ||
+      !job_.spend_steps(workshop.graph.size() / 16 + 2 * workshop.renderer.plan().effort()) ||
+      !blank_tiles_.push({sink, domain}))
     return kNone;
   return tiles_.push(job_.maps.size() - 1) && known_tiles_.add(hash) ? tiles_.back() : kNone;
+}
+
+bool Paints::end_frame() {
+  vm::Workshop& workshop = job_.workshop;
+  for (const BlankTile& blank : blank_tiles_) {
+    uint64_t paid = 0;
+    if (!workshop.renderer.render(workshop.graph, blank.domain, &blank.sink, 1, workshop.options, paid)) return false;
+  }
+  blank_tiles_.truncate(0);
+  contents_.end_frame();
+  return true;
 }
 
 // What ends at the canvas does not repeat, so beyond it no tile can stand for it.

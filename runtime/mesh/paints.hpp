@@ -27,14 +27,21 @@ struct Paint {
 class Paints {
  public:
   explicit Paints(MeshJob& job)
-      : job_(job), paints_(job.heap), known_(job.heap), tiles_(job.heap), known_tiles_(job.heap), contents_(job) {}
+      : job_(job),
+        paints_(job.heap),
+        known_(job.heap),
+        tiles_(job.heap),
+        known_tiles_(job.heap),
+        blank_tiles_(job.heap),
+        contents_(job) {}
 
   // A material keeps its index from frame to frame. `strays` says that u or v goes beyond 0 to 1. Check for an error.
   uint32_t find_or_add(const vm::mesh::Material& material, bool strays);
 
-  // Call it before the graph is built again.
-  void end_frame() { contents_.end_frame(); }
+  // Renders the new tiles. Call it before the graph is built again.
+  bool end_frame();
 
+  [[nodiscard]] uint32_t size() const { return paints_.size(); }
   Paint& operator[](uint32_t index) const { return paints_[index]; }
 
  private:
@@ -45,6 +52,12 @@ class Paints {
     uint32_t own_height = 0;
   };
 
+  // One whose work has been charged, and not yet done.
+  struct BlankTile {
+    vm::Sink sink;
+    vm::Domain domain;
+  };
+
   Survey survey(Span<const vm::Term> terms);
   uint32_t tile(const vm::mesh::Material& material, uint32_t kind);
 
@@ -53,6 +66,7 @@ class Paints {
   vm::HashIndex known_;
   Array<uint32_t> tiles_;
   vm::HashIndex known_tiles_;
+  Array<BlankTile> blank_tiles_;
   Contents contents_;
 };
 

@@ -139,45 +139,41 @@ float Shapes::expected_texel() const {
 }
 
 // What an animation lays bare, as `fracture` does, is seen briefly and often has more area than all the rest.
-bool Shapes::bake_facets() {
+bool Shapes::chart_facets(BakingPlan& plan) {
   constexpr float kLaidBare = 0.5F;
   const float texel = expected_texel();
-  Array<Chart> charts(job_.heap);
+  Array<Chart>& charts = plan.charts;
   for (const Pending& each : pending_) {
     if (!add_charts(job_, paints_, {&facets_[each.first_facet], each.facet_count}, each.scale,
                     each.scale * (density_ > 0 ? kLaidBare : 1), texel, charts))
       return false;
   }
   if (charts.size() == 0) return true;
-  Page page;
   const Span<Facet> facets = {facets_.begin(), facets_.size()};
-  if (!pack_charts(job_, {charts.begin(), charts.size()}, density_, page) ||
-      !bake(job_, paints_, facets, {charts.begin(), charts.size()}, page) ||
-      (job_.animated && !swatches_.add(facets, page)))
+  if (!pack_charts(job_, {charts.begin(), charts.size()}, density_, plan.page) ||
+      !plan_baking(job_, paints_, facets, plan) || (job_.animated && !swatches_.add(facets, plan.page)))
     return false;
-  if (density_ == 0) density_ = page.density;
-  for (Facet& facet : facets) {
-    if (facet.chart == kNone) continue;
-    paints_[facet.paint].baked = true;
-    for (Vec3& at : facet.at) at = {at.x / static_cast<float>(page.width), at.y / static_cast<float>(page.height)};
-  }
+  if (density_ == 0) density_ = plan.page.density;
+  for (const Chart& chart : charts) paints_[chart.paint].baked = true;
   return true;
 }
 
+// Pixels come last, when no budget can refuse the frame any more.
 bool Shapes::end_frame() {
-  if (job_.failed() || !bake_facets()) return false;
+  BakingPlan plan(job_.heap);
+  if (job_.failed() || !chart_facets(plan)) return false;
   for (const Pending& each : pending_) {
-    if (!wire(each)) return false;
+    if (!wire(each, plan.page)) return false;
   }
+  if (plan.charts.size() > 0 && !bake(job_, paints_, {facets_.begin(), facets_.size()}, plan)) return false;
   pending_.truncate(0);
   facets_.truncate(0);
-  paints_.end_frame();
-  return true;
+  return paints_.end_frame();
 }
 
 // Corners that look alike share a vertex. Those of flat faces never do in an animation, since it may part their
 // normals.
-bool Shapes::wire(const Pending& pending) {
+bool Shapes::wire(const Pending& pending, const Page& page) {
   const Facet* facets = &facets_[pending.first_facet];
   const Shape& shape = *facets->shape;
   Array<uint64_t> order(job_.heap);
@@ -196,7 +192,9 @@ bool Shapes::wire(const Pending& pending) {
     if ((i == 0 || ranges.back().material != facet.material) && !ranges.push({facet.material, i, 0})) return false;
     ++ranges.back().index_count;
     const uint32_t corner = facet.corners[i % 3];
-    leaven_vertex vertex = {{}, {}, {tidy(facet.at[i % 3].x), tidy(facet.at[i % 3].y)}, {0, 0, 0, 1}};
+    Vec3 uv = facet.at[i % 3];
+    if (facet.chart != kNone) uv = {uv.x / static_cast<float>(page.width), uv.y / static_cast<float>(page.height)};
+    leaven_vertex vertex = {{}, {}, {tidy(uv.x), tidy(uv.y)}, {0, 0, 0, 1}};
     store(normals_[corner], vertex.normal);
     for (uint32_t c = 0; c < 3; ++c) vertex.color[c] = tidy(clamp(shape.corners[corner].at.color[c], 0, 1));
     const bool apart = job_.animated && shape.faces[facet.face].crease > 0.999F;

@@ -1,6 +1,7 @@
 // Turns the VM's shapes into vertex buffers, each distinct one once.
 #pragma once
 
+#include "runtime/mesh/baking_plan.hpp"
 #include "runtime/mesh/swatches.hpp"
 
 namespace leaven::runtime {
@@ -46,8 +47,8 @@ class Shapes {
   void follow(const Shape& shape, uint32_t base);
   void add_facets(const Shape& shape);
   [[nodiscard]] float expected_texel() const;
-  bool bake_facets();
-  bool wire(const Pending& pending);
+  bool chart_facets(BakingPlan& plan);
+  bool wire(const Pending& pending, const Page& page);
   void place_vertices(const Shape& shape, leaven_shape& to, const leaven_vertex* like);
   const float* tangents_of(const leaven_shape& shape);
 

@@ -2,49 +2,15 @@
 
 #include "formats/hash.hpp"
 #include "vm/kernels/kernels.hpp"
+#include "vm/mesh/batches.hpp"
+
+#include <algorithm>
 
 namespace leaven::vm::mesh {
 namespace {
 
 // whole: an Input, and the two halves of a name's hash. No plan ever holds one.
 const Kernel kInput = {.role = Role::Positional, .traits = kMovable | kOfSurface};
-
-constexpr uint32_t kProbeFloats = sizeof(Probe) / sizeof(float);
-
-bool evaluate_some(Workshop& workshop, const Probing& probing, Span<const Term> formulas, uint32_t table,
-                   Array<float>& values) {
-  Graph& graph = workshop.graph;
-  const uint32_t padded = values.size() / formulas.count;
-  for (uint32_t i = 0; i < probing.probes.count; ++i) {
-    const auto floats = one_lane::load<std::array<float, kProbeFloats>>(&probing.probes[i]);
-    for (uint32_t column = 0; column < kProbeFloats; ++column)
-      *graph.table(table + column * padded + i) = floats[column];
-  }
-  const auto column = [&](uint32_t index) {
-    return make_node(graph, kernel::table, {0, {}, {}, table + index * padded});
-  };
-  Substitution substitute(graph);
-  for (uint32_t i = 0; i < kSelected; ++i) substitute.inputs[i] = column(i);
-  substitute.inputs[kSelected] = column(kSelected + 2);
-  const Scalar u = column(kSelected);
-  Resampler textures(graph, {u, column(kSelected + 1)}, u, probing.canvas);
-  substitute.textures = &textures;
-  substitute.pixel = max(probing.pixel, 1e-6F);
-  substitute.canvas = &probing.canvas;
-  substitute.mesh = probing.mesh;
-  substitute.part = probing.part;
-
-  Array<Sink> sinks(workshop.heap);
-  for (uint32_t f = 0; f < formulas.count; ++f) {
-    auto* row = reinterpret_cast<uint8_t*>(&values[f * padded]);
-    sinks.push({{substitute(formulas[f]).term}, {row, kBatchWidth * sizeof(float), SampleType::F32, 1}});
-  }
-  const Domain domain = {kBatchWidth, static_cast<int32_t>(padded / kBatchWidth), probing.canvas.aspect};
-  const uint64_t work_before = std::exchange(workshop.work_spent, 0);  // charged as steps, which the archive remembers
-  const bool done = workshop.render(domain, sinks.begin(), sinks.size());
-  workshop.work_spent = work_before;
-  return done;
-}
 
 }  // namespace
 
@@ -136,31 +102,29 @@ Material material_at_rest(Graph& graph, const Part& part, uint32_t slot) {
   return material;
 }
 
-bool evaluate(Workshop& workshop, const Probing& probing, Span<const Term> formulas, Array<float>& values) {
-  const uint32_t count = probing.probes.count;
+bool evaluate(Workshop& workshop, const Probing& probing, Span<const Probe> probes, Span<const Term> formulas,
+              Array<float>& values) {
+  const uint32_t count = probes.count;
   if (!workshop.archive.afford(uint64_t{count} * formulas.count * sizeof(float)) ||
       !values.assign(count * formulas.count, 0))
     return false;
-  const uint32_t padded = round_up(count < probing.at_once ? count : probing.at_once, kBatchLanes);
-  Array<float> some(workshop.heap);
-  bool constant = true;
-  for (const Term formula : formulas) constant = constant && formula.constant();
-  if (!some.assign(padded * formulas.count, 0)) return false;
-  for (uint32_t f = 0; f < some.size() && constant; ++f) {
-    const float value = formulas[f / padded].value;
-    some[f] = value == value ? value : 0;
-  }
-  for (uint32_t first = 0; first < count; first += probing.at_once) {
-    Probing chunk = probing;
-    chunk.probes = {&probing.probes[first], count - first < probing.at_once ? count - first : probing.at_once};
-    if (!constant) {
-      const Graph::Mark mark = workshop.graph.mark();
-      const uint32_t table = workshop.graph.add_table(kProbeFloats * padded);
-      if (table == kNone || !evaluate_some(workshop, chunk, formulas, table, some)) return false;
-      workshop.graph.rewind(mark);
+  if (count == 0 || std::all_of(formulas.begin(), formulas.end(), [](Term formula) { return formula.constant(); })) {
+    for (uint32_t i = 0; i < values.size(); ++i) {
+      const float value = formulas[i / count].value;
+      values[i] = value == value ? value : 0;
     }
-    for (uint32_t f = 0; f < formulas.count; ++f)
-      std::memcpy(&values[f * count + first], &some[f * padded], chunk.probes.count * sizeof(float));
+    return true;
+  }
+  Batches batches(workshop, workshop.options_alone());
+  if (!batches.plan(probing, formulas, count)) return false;
+  // The work is charged as steps alone, which the archive remembers.
+  const uint64_t runs = batches.count_for(count);
+  if (!workshop.afford_plan(runs * batches.size(), batches.work_for(runs))) return false;
+  for (uint32_t first = 0; first < count; first += batches.size()) {
+    const uint32_t some = std::min(count - first, batches.size());
+    for (uint32_t i = 0; i < some; ++i) batches.set(i, probes[first + i]);
+    if (!batches.run()) return false;
+    for (uint32_t f = 0; f < formulas.count; ++f) std::copy_n(batches.values(f), some, &values[f * count + first]);
   }
   return true;
 }
@@ -197,7 +161,7 @@ bool probes_of(Graph& graph, const Part& part, Sites sites, Array<Probe>& probes
 
 bool evaluate_on(Call& call, const Mesh& mesh, uint32_t part, Span<const Probe> probes, Span<const Term> formulas,
                  Array<float>& values) {
-  return evaluate(call.workshop(), {probes, canvas(call.declared().width, call.declared().height), &mesh, part},
+  return evaluate(call.workshop(), {canvas(call.declared().width, call.declared().height), &mesh, part}, probes,
                   formulas, values);
 }
 

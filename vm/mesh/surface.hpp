@@ -56,16 +56,15 @@ struct Probe {
 };
 
 struct Probing {
-  Span<const Probe> probes;
   Domain canvas = {};          // the size at which textures are worked out
   const Mesh* mesh = nullptr;  // for `in_part`
   uint32_t part = 0;
-  float pixel = 0;              // the length between probes, if edges are to be antialiased
-  uint32_t at_once = 1U << 16;  // they go through the planner as a picture with one to a pixel, this many at a time
+  float pixel = 0;  // the length between probes, if edges are to be antialiased
 };
 
 // Gives formula f at probe i in values[f * probes.count + i], never as a NaN.
-bool evaluate(Workshop& workshop, const Probing& probing, Span<const Term> formulas, Array<float>& values);
+bool evaluate(Workshop& workshop, const Probing& probing, Span<const Probe> probes, Span<const Term> formulas,
+              Array<float>& values);
 
 // Probes in the mesh's coordinates, one for each face, point or corner of a part. Bare points have no normals,
 // which take most of the time.

@@ -93,6 +93,7 @@ void Plan::begin_tape(uint32_t domain) {
   tape_domain_ = domain;
   tape_ = {placement_.domain(domain), steps_.size(), 0, constants_.size()};
   tape_floats_ = 0;
+  work_before_tape_ = work_;
   registers_.truncate(0);
 }
 

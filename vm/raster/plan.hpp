@@ -51,6 +51,7 @@ class Plan {
   [[nodiscard]] uint64_t plane_floats() const { return plane_floats_; }
   [[nodiscard]] uint64_t frame_floats() const { return frame_floats_; }
   [[nodiscard]] uint64_t work() const { return work_; }
+  [[nodiscard]] uint64_t work_of_last_pass() const { return work_ - work_before_tape_; }
 
   // What planning itself took, in the interpreter's steps.
   [[nodiscard]] uint64_t effort() const {
@@ -136,6 +137,7 @@ class Plan {
   uint64_t plane_floats_ = 0;
   uint64_t frame_floats_ = 0;
   uint64_t work_ = 0;
+  uint64_t work_before_tape_ = 0;
 };
 
 }  // namespace leaven::vm

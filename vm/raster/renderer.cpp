@@ -154,6 +154,11 @@ bool Renderer::start(const Graph& graph, const Options& options) {
   return true;
 }
 
+bool Renderer::repeat_last_pass(const Options& options) {
+  pass_ = plan_.passes().size() - 1;
+  return run_tasks(options, kNone) || cancel(heap_.error);
+}
+
 float Renderer::resume(const Options& options) {
   constexpr float kNearlyAll = 0.999F;
   const StandardFloats floats;

@@ -78,6 +78,9 @@ class Renderer {
   bool start(const Graph& graph, const Options& options);
   [[nodiscard]] uint64_t needed_bytes() const { return (plan_.plane_floats() + plan_.frame_floats()) * sizeof(float); }
 
+  // Writes the sinks of a rendering that has ended again, for a caller who has changed a table that only they read.
+  bool repeat_last_pass(const Options& options);
+
   // Gives back the planes of a rendering that has ended.
   void release() { memory_.release(); }
 
