@@ -99,6 +99,14 @@ std::string tile_sets(Context& context, const Pack& pack) {
   return pixels;
 }
 
+std::string baked_maps(Context& context, const Pack& pack) {
+  const MeshBuffers mesh(context, pack, {pack.find_asset("tower")}, {.texture_size = 200});
+  demand(mesh && !mesh.maps().empty(), "no maps");
+  std::string pixels;
+  for (const leaven_map& map : mesh.maps()) pixels += bytes_in(map.pixels, size_t{4} * map.width * map.height);
+  return pixels;
+}
+
 // One load is watched to its end, and the next is cancelled part way.
 std::string in_background(Context& context, const Pack& pack) {
   std::string pixels;
@@ -171,6 +179,7 @@ void try_all_paths() {
   try_path("populations", populations, pack, pool);
   try_path("a crowd", crowd_steps, pack, pool);
   try_path("tile sets", tile_sets, pack, pool);
+  try_path("baking", baked_maps, pack, pool);
   try_path("the background", in_background, pack, pool);
 }
 
