@@ -57,7 +57,7 @@ uint64_t Batches::work_for(uint64_t batches) const {
   return plan.work() + (batches - 1) * plan.work_of_last_pass();
 }
 
-void Batches::set(uint32_t index, const Probe& probe) {
+void Batches::set(uint32_t index, const Probe& probe) const {
   const auto floats = one_lane::load<std::array<float, kProbeFloats>>(&probe);
   float* first = workshop_.graph.table(table_ + index);
   for (size_t column = 0; column < kProbeFloats; ++column) first[column * size_] = floats[column];

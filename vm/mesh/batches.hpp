@@ -27,7 +27,7 @@ class Batches {
   [[nodiscard]] uint64_t count_for(uint64_t probes) const { return (probes + size_ - 1) / size_; }
   [[nodiscard]] uint64_t work_for(uint64_t batches) const;
 
-  void set(uint32_t index, const Probe& probe);
+  void set(uint32_t index, const Probe& probe) const;
   bool run();
 
   // One for each probe of the batch that ran last, never a NaN.

@@ -109,9 +109,9 @@ bool evaluate(Workshop& workshop, const Probing& probing, Span<const Probe> prob
       !values.assign(count * formulas.count, 0))
     return false;
   if (count == 0 || std::all_of(formulas.begin(), formulas.end(), [](Term formula) { return formula.constant(); })) {
-    for (uint32_t i = 0; i < values.size(); ++i) {
-      const float value = formulas[i / count].value;
-      values[i] = value == value ? value : 0;
+    for (uint32_t f = 0; f < formulas.count; ++f) {
+      const float value = formulas[f].value;
+      for (uint32_t i = 0; i < count; ++i) values[f * count + i] = value == value ? value : 0;
     }
     return true;
   }
